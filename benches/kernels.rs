@@ -6,7 +6,7 @@ use std::time::Instant;
 use pcgm::base::vector::{LANES, best_two, zero_prices};
 use pcgm::base::{OuterProduct, OuterProducts, Run};
 use pcgm::energy::{EnergyKind, pairwise_value};
-use pcgm::search::starts::shuffled;
+use pcgm::multistart::starts::shuffled;
 use pcgm::{Matrix, Result};
 
 /// The best rate of `job`, which does `amount` of work, in 10⁹ a second.

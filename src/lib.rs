@@ -5,6 +5,7 @@
 //! and each imports only from those listed before it.
 
 pub mod base;
+pub mod options;
 
 pub mod assignment;
 pub mod geometry;
@@ -12,9 +13,11 @@ pub mod geometry;
 pub mod concavity;
 pub mod energy;
 
-pub mod search;
+pub mod descent;
+pub mod multistart;
 
-pub mod solver;
+pub mod graphs;
+pub(crate) mod partial;
 
 pub mod collection;
 pub mod points;
@@ -33,11 +36,11 @@ pub use collection::{Collection, match_collection};
 pub use concavity::ConvexityBound;
 pub use energy::Gauge;
 pub use geometry::{Kernel, Mesh};
-pub use io::read_mesh;
-pub use points::{PointMatch, match_points};
-pub use shapes::{PreparedShape, ShapeMatch, match_prepared, match_shapes};
-pub use solver::Options;
-pub use solver::{
+pub use graphs::{
     Match, concave_search, frank_wolfe, linear_assignment, match_graphs, solve_qap, solve_quadratic,
 };
-pub use solver::{convexity_bound, convexity_bound_from_eigenvalues, convexity_bound_from_hessian};
+pub use graphs::{convexity_bound, convexity_bound_from_eigenvalues, convexity_bound_from_hessian};
+pub use io::read_mesh;
+pub use options::Options;
+pub use points::{PointMatch, match_points};
+pub use shapes::{PreparedShape, ShapeMatch, match_prepared, match_shapes};

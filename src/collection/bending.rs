@@ -6,8 +6,8 @@ use super::settings::Settings;
 use super::specimen::{NODES, Specimen};
 use crate::base::{Matrix, Result, Run, UNMATCHED, memory};
 use crate::geometry::{Mesh, Repaired, Surface, gather, geodesic_distances};
+use crate::options::{Metric, Options};
 use crate::shapes::{PreparedShape, match_within};
-use crate::solver::{Metric, Options};
 
 /// Maps whose images lie closer than this on average, at area 1, are the same but for detail.
 const AGREEING_GAP: f64 = 0.12;

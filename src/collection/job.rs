@@ -9,7 +9,7 @@ use super::specimen::NODES;
 use super::{Collection, PairResults, Specimen};
 use crate::base::{Error, Result, Run, invalid, memory};
 use crate::geometry::Mesh;
-use crate::solver::Options;
+use crate::options::Options;
 
 /// Preparing a shape takes about as long as this many pairs.
 const PREPARATION_IN_PAIRS: f64 = 4.0;

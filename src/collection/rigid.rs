@@ -14,10 +14,11 @@ use super::settings::Settings;
 use super::specimen::Specimen;
 use super::surface_fit::{Fit, fit};
 use crate::base::{Matching, Matrix, Result, Run, random};
+use crate::descent::{Algorithm, Descent, Effort, Start};
 use crate::energy::{EnergyKind, Pairwise};
 use crate::geometry::{Kernel, Point};
-use crate::search::{Algorithm, Descent, Effort, Start};
-use crate::solver::{Mirror, keep_distinct};
+use crate::multistart::keep_distinct;
+use crate::options::Mirror;
 
 const STARTS: usize = 12;
 const START_SIZE: usize = 48;

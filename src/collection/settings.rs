@@ -7,7 +7,7 @@ use super::{bending, rigid};
 use crate::base::{Matching, Result, Run, invalid};
 use crate::energy::EnergyKind;
 use crate::geometry::Kernel;
-use crate::solver::{Metric, Mirror, Options, Protocol, Scale, Strategy};
+use crate::options::{Metric, Mirror, Options, Protocol, Scale, Strategy};
 
 const DEFAULT_SAMPLES: usize = 200;
 const MOST_SAMPLES: usize = 10_000;

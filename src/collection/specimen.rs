@@ -6,7 +6,7 @@ use super::records::{Fingerprint, fingerprint};
 use super::settings::Settings;
 use crate::base::{Result, Run, invalid};
 use crate::geometry::{Mesh, Point, PointTree, RepairReport, Repaired, Surface};
-use crate::solver::Scale;
+use crate::options::Scale;
 
 /// How many nodes stand for a surface, unless there are more samples.
 pub(super) const NODES: usize = 2500;

@@ -14,7 +14,7 @@ use super::view::{View, pcgm_matrix};
 use crate::base::memory;
 use crate::collection::{CollectionJob, Specimen, all_pairs};
 use crate::io::{Label, PairStore, write_collection};
-use crate::solver::Options;
+use crate::options::Options;
 
 #[derive(Clone, Default)]
 pub(super) struct Study {

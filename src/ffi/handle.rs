@@ -9,7 +9,7 @@ use super::record::Record;
 use super::running::{Background, Watcher};
 use super::status::{Outcome, PCGM_INFEASIBLE, PCGM_INVALID, fail, guard, pcgm_status};
 use crate::base::{Cancel, Limits, ProgressCallback, Run};
-use crate::solver::Options;
+use crate::options::Options;
 
 /// Options, the input of a job, and its last result.
 #[derive(Default)]

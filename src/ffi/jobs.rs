@@ -8,7 +8,8 @@ use super::meshes::Shapes;
 use super::record::Record;
 use super::running::pcgm_solver_run;
 use super::status::{Outcome, PCGM_OK, fail, pcgm_status};
-use crate::solver::{self, Options};
+use crate::graphs::{self};
+use crate::options::Options;
 use crate::{collection, io, points, shapes};
 
 pub(super) type Job = fn(&Problem, &Options) -> Outcome<Record>;
@@ -27,33 +28,33 @@ macro_rules! jobs {
 
 const JOBS: &[(&str, Job)] = jobs! { |problem, options|
     match_graphs needs "affinities" {
-        Input::Affinities(ab) => solver::match_graphs(&ab[0], &ab[1], options),
+        Input::Affinities(ab) => graphs::match_graphs(&ab[0], &ab[1], options),
     }
     frank_wolfe needs "affinities" {
-        Input::Affinities(ab) => solver::frank_wolfe(&ab[0], &ab[1], options),
+        Input::Affinities(ab) => graphs::frank_wolfe(&ab[0], &ab[1], options),
     }
     concave_search needs "affinities" {
-        Input::Affinities(ab) => solver::concave_search(&ab[0], &ab[1], options),
+        Input::Affinities(ab) => graphs::concave_search(&ab[0], &ab[1], options),
     }
     convexity_bound needs "affinities, eigenvalues or a quadratic energy" {
         Input::Affinities(ab) =>
-            solver::convexity_bound(&ab[0], &ab[1], dimension(problem), options),
+            graphs::convexity_bound(&ab[0], &ab[1], dimension(problem), options),
         Input::Eigenvalues(values) =>
-            solver::convexity_bound_from_eigenvalues(values, dimension(problem), options),
+            graphs::convexity_bound_from_eigenvalues(values, dimension(problem), options),
         Input::Quadratic(matrix, shape) =>
-            solver::convexity_bound_from_hessian(&**matrix, *shape, dimension(problem), options),
+            graphs::convexity_bound_from_hessian(&**matrix, *shape, dimension(problem), options),
     }
     solve_qap needs "affinities" {
-        Input::Affinities(fd) => solver::solve_qap(&fd[0], &fd[1], options),
+        Input::Affinities(fd) => graphs::solve_qap(&fd[0], &fd[1], options),
     }
     match_points needs "points" {
         Input::Points(xy) => points::match_points(&xy[0], &xy[1], options),
     }
     solve_quadratic needs "a quadratic energy" {
-        Input::Quadratic(matrix, shape) => solver::solve_quadratic(&**matrix, *shape, options),
+        Input::Quadratic(matrix, shape) => graphs::solve_quadratic(&**matrix, *shape, options),
     }
     linear_assignment needs "costs" {
-        Input::Costs(costs) => solver::linear_assignment(&**costs, options),
+        Input::Costs(costs) => graphs::linear_assignment(&**costs, options),
     }
     match_shapes needs "two shapes" {
         Input::Shapes(all) if all.count() == 2 => all.matched(options),

@@ -13,8 +13,8 @@ use super::view::{View, pcgm_matrix};
 use crate::base::{Result, memory};
 use crate::geometry::Mesh;
 use crate::io::{Label, write_ply};
+use crate::options::Options;
 use crate::shapes::{self, PreparedShape, ShapeMatch};
-use crate::solver::Options;
 
 /// The slot of the source shape.
 pub const PCGM_SOURCE: usize = 0;

@@ -7,7 +7,7 @@ use super::handle::{State, pcgm_solver, with_idle};
 use super::pointers::{c_string, require_struct, text};
 use super::status::{Outcome, fail, guard, pcgm_status};
 use super::view::{View, pcgm_matrix};
-use crate::solver::{OPTIONS, OptionKind, OptionSpec, OptionValue, Options};
+use crate::options::{OPTIONS, OptionKind, OptionSpec, OptionValue, Options};
 
 /// The description of an option. Its text lasts as long as the library is loaded.
 #[repr(C)]

@@ -8,9 +8,9 @@ use crate::base::{Error, Matrix, Result, StopReason};
 use crate::collection::Collection;
 use crate::concavity::ConvexityBound;
 use crate::geometry::{Mesh, RepairReport};
+use crate::graphs::Match;
 use crate::points::PointMatch;
 use crate::shapes::{CreaturePair, PreparedShape, RunnerUp, SampledKernel, ShapeMatch, VertexMap};
-use crate::solver::Match;
 
 pub enum Values {
     Reals(Vec<f64>),

@@ -11,7 +11,7 @@ use super::write_file;
 use crate::base::{Error, Result};
 use crate::collection::{Collection, CollectionJob, Specimen, all_pairs};
 use crate::geometry::Mesh;
-use crate::solver::Options;
+use crate::options::Options;
 
 /// Every file with this ending is read. The number is the version of the format.
 const ENDING: &str = ".v1.pairs";

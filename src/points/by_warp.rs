@@ -6,9 +6,9 @@ use super::odds::Odds;
 use super::warp::{Basis, Warp};
 use crate::base::{Result, Run};
 use crate::energy::PairScore;
-use crate::search::{Trial, spread_sample};
-use crate::solver::or_if_stopped;
-use crate::solver::partial::{Finding, Judge, Pair, Setting};
+use crate::graphs::or_if_stopped;
+use crate::partial::{Finding, Judge, Pair, Setting};
+use crate::partial::{Trial, spread_sample};
 
 /// The most rounds of growing, and of settling.
 const MOST_ROUNDS: (usize, usize) = (40, 8);

@@ -3,8 +3,8 @@
 use crate::assignment::cheapest_map;
 use crate::base::{Error, Matching, Matrix, Result, Run};
 use crate::energy::PairScore;
-use crate::search::{Trial, spread_sample};
-use crate::solver::partial::map_of;
+use crate::partial::map_of;
+use crate::partial::{Trial, spread_sample};
 
 /// Matched pairs that the other points are placed by.
 const ANCHORS: usize = 24;

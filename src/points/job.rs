@@ -7,9 +7,10 @@ use super::warp::{Basis, FEWEST_PAIRS};
 use super::whole::whole;
 use crate::base::{Error, Matching, Matrix, Result, Run, StopReason, invalid, matched_pairs};
 use crate::energy::{AllowedPairs, EnergyKind, PairCosts, PairScore};
-use crate::search::Neighbourhoods;
-use crate::solver::partial::{ByPairs, Finding, Judge, Pair, Search, Setting, map_of, pairs_of};
-use crate::solver::{Mirror, Options, Reduction, Scale};
+use crate::graphs::Reduction;
+use crate::options::{Mirror, Options, Scale};
+use crate::partial::Neighbourhoods;
+use crate::partial::{ByPairs, Finding, Judge, Pair, Search, Setting, map_of, pairs_of};
 
 /// The most points on one side.
 const MOST_POINTS: usize = 100_000;

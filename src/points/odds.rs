@@ -6,7 +6,7 @@ use super::warp::{Fit, Prediction, TAILS};
 use crate::assignment::{Offer, cheapest_offers};
 use crate::base::{Result, Run, memory};
 use crate::energy::{PairCosts, PairScore, squared_distance};
-use crate::solver::partial::{Pair, Setting, log_choose};
+use crate::partial::{Pair, Setting, log_choose};
 
 /// Pairs with lower odds do not compete.
 const LEAST_ODDS: f64 = 0.2;
@@ -141,7 +141,7 @@ impl<'a> Odds<'a> {
         Ok(all.filter(|(pair, _)| chosen.next_if(|offer| offer.pair == *pair).is_some()).collect())
     }
 
-    /// See [`Finding::evidence`](crate::solver::partial::Finding::evidence).
+    /// See [`Finding::evidence`](crate::partial::Finding::evidence).
     pub fn evidence(&self, pairs: &[Pair], fit: &Fit) -> f64 {
         let (m, k) = (self.score.target.size() as f64, pairs.len() as f64);
         let gain = |(&pair, &squared)| self.log_rarity(pair) + self.log_density(squared, fit.noise);

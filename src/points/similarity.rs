@@ -4,8 +4,8 @@ use nalgebra::{DMatrix, DVector};
 
 use super::cloud::Place;
 use crate::base::Matrix;
-use crate::solver::Mirror;
-use crate::solver::partial::Pair;
+use crate::options::Mirror;
+use crate::partial::Pair;
 
 /// Below this share of the largest singular value, the points lie in a plane that can be turned
 /// over, so that a mirror image is also a rotation.

@@ -8,7 +8,7 @@ use super::cloud::{Cloud, Place};
 use super::similarity::Similarity;
 use crate::base::{Result, Run};
 use crate::energy::squared_distance;
-use crate::solver::partial::Pair;
+use crate::partial::Pair;
 
 /// With fewer pairs, a warp fits anything.
 pub const FEWEST_PAIRS: usize = 6;

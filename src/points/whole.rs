@@ -3,8 +3,8 @@
 use super::cloud::{Cloud, distance};
 use crate::base::{Matrix, Result, Run};
 use crate::energy::Pairwise;
-use crate::solver::partial::{Pair, whole_start};
-use crate::solver::{Options, Strategy};
+use crate::options::{Options, Strategy};
+use crate::partial::{Pair, whole_start};
 
 /// Points a side on which the wholes are matched, usually and at most, and the starts of that race.
 const WHOLE_SAMPLES: (usize, usize) = (512, 4096);

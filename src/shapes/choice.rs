@@ -7,7 +7,7 @@ use super::race::{Contender, Field, race};
 use super::refine::Refinement;
 use super::side::Coupling;
 use crate::base::{Error, Result, Run};
-use crate::solver::keep_distinct;
+use crate::multistart::keep_distinct;
 
 /// Refined maps whose images lie nearer than this are the same answer.
 pub(super) const SAME_ANSWER: f32 = 0.15;

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::side::Side;
 use crate::base::{Matrix, Result, Run, UNMATCHED, invalid, multiply, random};
-use crate::solver::Options;
+use crate::options::Options;
 
 /// The most landmarks that become features, and the most features that descriptors are kept as.
 const MOST_FEATURES: usize = 32;

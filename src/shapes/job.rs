@@ -9,7 +9,7 @@ use super::{PreparedShape, RunnerUp, ShapeMatch, VertexMap, choice, paper};
 use crate::base::{Result, Run, StopReason};
 use crate::energy::pairwise_value;
 use crate::geometry::Mesh;
-use crate::solver::{Options, Protocol};
+use crate::options::{Options, Protocol};
 
 /// The lead over the runner-up, in the logarithm of the misfit, that gives a confidence of 1 − 1/e.
 const CLEAR_LEAD: f32 = 0.05;

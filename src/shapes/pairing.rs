@@ -9,7 +9,7 @@ use super::settings::Settings;
 use super::side::{Coupling, Side};
 use crate::base::{Matching, Result, Run, UNMATCHED, invalid, inverse_map};
 use crate::energy::Pairwise;
-use crate::solver::Options;
+use crate::options::Options;
 
 /// With units kept, a source that is this many times the target's size, or its fraction, must be in
 /// other units.

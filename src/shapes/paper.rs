@@ -8,9 +8,9 @@ use super::patches::{Patches, misfits};
 use super::race::Contender;
 use super::side::Pair;
 use crate::base::{Error, Result, Run, random};
-use crate::search::starts::{FEATURES, sampled, upsampled};
-use crate::search::{Effort, Start};
-use crate::solver::{best_of, winner};
+use crate::descent::{Effort, Start};
+use crate::multistart::starts::{FEATURES, sampled, upsampled};
+use crate::multistart::{best_of, winner};
 
 const STARTS: usize = 2000;
 /// The radius of the patches that tell whether a map is mirrored.

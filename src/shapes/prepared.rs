@@ -6,7 +6,7 @@ use super::settings::Settings;
 use crate::base::{Matrix, Result, Run, UNMATCHED, memory};
 use crate::geometry::{Location, Mesh, RepairReport, Repaired, Spectrum, Surface};
 use crate::geometry::{gather, nearest_in_triangle};
-use crate::solver::{Metric, Options};
+use crate::options::{Metric, Options};
 
 /// Edges are cut until they are at most this many times the distance between nodes.
 const LONGEST_EDGE: f64 = 2.0;

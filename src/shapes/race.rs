@@ -8,8 +8,8 @@ use super::patches::{Patches, misfits};
 use super::side::Pair;
 use super::starts::Starts;
 use crate::base::{Error, Matching, Result, Run};
-use crate::search::{Effort, Start};
-use crate::solver::{descend_all, keep_distinct};
+use crate::descent::{Effort, Start};
+use crate::multistart::{descend_all, keep_distinct};
 
 /// Starts whose results are held at once.
 const BATCH: usize = 2048;

@@ -2,7 +2,7 @@
 
 use crate::base::{Matrix, Result, Run};
 use crate::geometry::{Kernel, Mesh, Repaired, Surface, geodesic_distances};
-use crate::solver::{Metric, Options};
+use crate::options::{Metric, Options};
 
 /// How many nodes a shape is reduced to, unless more samples are asked for.
 pub(super) const NODES: usize = 2500;

@@ -2,9 +2,9 @@
 
 use super::sampled::{NODES, Sampled};
 use crate::base::{Matching, Result, invalid};
+use crate::descent::Descent;
 use crate::geometry::Kernel;
-use crate::search::Descent;
-use crate::solver::{Metric, Mirror, Options, Protocol, Scale, Strategy};
+use crate::options::{Metric, Mirror, Options, Protocol, Scale, Strategy};
 
 /// Samples in the first and the last round of the race.
 const FULL_SIZES: [usize; 2] = [40, 120];

@@ -7,7 +7,7 @@ use nalgebra::Matrix3;
 use super::pairing::Pairing;
 use super::side::{Oriented, Side, Vector};
 use crate::base::random;
-use crate::search::starts::{FEATURES, sampled};
+use crate::multistart::starts::{FEATURES, sampled};
 
 /// The default number of starts for each handedness, and the share that are the paper's triples.
 const STARTS: usize = 720;

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use pcgm::base::random::{Random, stream};
 use pcgm::ffi::*;
-use pcgm::solver::{OPTIONS, OptionKind};
+use pcgm::options::{OPTIONS, OptionKind};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 

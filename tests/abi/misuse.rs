@@ -76,7 +76,7 @@ fn every_export_refuses_null() {
         assert_eq!(CStr::from_ptr(pcgm_version()).to_str(), Ok(env!("CARGO_PKG_VERSION")));
         assert_eq!(CStr::from_ptr(pcgm_status_name(-1)), c"unknown");
     }
-    assert_eq!(pcgm_option_count(), pcgm::solver::OPTIONS.len());
+    assert_eq!(pcgm_option_count(), pcgm::options::OPTIONS.len());
     tried.extend(["pcgm_solver_new", "pcgm_describe_option", "pcgm_solver_free"]);
     tried.extend(["pcgm_shape_free", "pcgm_version", "pcgm_status_name", "pcgm_option_count"]);
     tried.insert("pcgm_last_error");

@@ -1,5 +1,5 @@
 use pcgm::collection::match_pairs;
-use pcgm::solver::{Mirror, Scale};
+use pcgm::options::{Mirror, Scale};
 use pcgm::{Error, Mesh, Options, match_collection};
 
 use crate::lumps::*;

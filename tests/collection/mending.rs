@@ -2,8 +2,8 @@
 
 use pcgm::collection::{match_pairs, merge_pairs};
 use pcgm::geometry::Point;
+use pcgm::options::{Metric, Mirror};
 use pcgm::shapes::creature;
-use pcgm::solver::{Metric, Mirror};
 use pcgm::{Mesh, Options, match_collection};
 
 use crate::fuzz::{DISTANCE, IMAGES, LINEAR, sealed};

@@ -67,7 +67,7 @@ fn only_new_or_changed_things_are_computed() {
     ];
     for (name, value) in changes {
         let mut options = Options::default();
-        options.set(name, pcgm::solver::OptionValue::Text(value.into())).unwrap();
+        options.set(name, pcgm::options::OptionValue::Text(value.into())).unwrap();
         assert_eq!(computed(&meshes[..2], options), 1, "{name}");
     }
     assert_eq!(computed(&meshes, Options::default()), 0);

@@ -1,7 +1,7 @@
 use nalgebra::DMatrix;
 use pcgm::geometry::Point;
+use pcgm::options::{Metric, Mirror, Protocol, Scale};
 use pcgm::shapes::creature;
-use pcgm::solver::{Metric, Mirror, Protocol, Scale};
 use pcgm::{Mesh, Options, match_collection};
 
 use crate::lumps::*;

@@ -1,7 +1,7 @@
 use nalgebra::Rotation3;
 use pcgm::geometry::Point;
+use pcgm::options::Metric;
 use pcgm::shapes::{SampledKernel, sample_kernel};
-use pcgm::solver::Metric;
 use pcgm::{Mesh, Options};
 
 use crate::meshes::potato;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use pcgm::base::Run;
+use pcgm::descent::anneal;
 use pcgm::energy::{EnergyKind, Network};
-use pcgm::search::anneal;
-use pcgm::solver::Strategy;
+use pcgm::options::Strategy;
 use pcgm::{Matching, Matrix, Options, SparseMatrix, match_graphs};
 use rand::RngExt;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use pcgm::solver::{Mirror, Scale};
+use pcgm::options::{Mirror, Scale};
 use pcgm::{Error, Matching, Options, Progress, StopReason, UNMATCHED, match_points};
 
 use crate::reference::{pairs, plain};

@@ -1,5 +1,5 @@
 use pcgm::geometry::Point;
-use pcgm::solver::Metric;
+use pcgm::options::Metric;
 use pcgm::{Mesh, Options, StopReason, match_shapes};
 
 use crate::truth::*;

@@ -1,5 +1,5 @@
 use pcgm::geometry::Point;
-use pcgm::solver::Mirror;
+use pcgm::options::Mirror;
 use pcgm::{Options, match_shapes};
 
 use crate::truth::*;

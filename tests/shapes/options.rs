@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use pcgm::solver::{Metric, Mirror, Protocol, Scale};
+use pcgm::options::{Metric, Mirror, Protocol, Scale};
 use pcgm::{Error, Matching, Matrix, Options, match_prepared};
 
 use crate::truth::*;

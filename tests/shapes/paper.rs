@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
+use pcgm::options::Protocol;
 use pcgm::shapes::sample_kernel;
-use pcgm::solver::Protocol;
 use pcgm::{Kernel, Matching, Options, match_shapes};
 
 use crate::truth::*;

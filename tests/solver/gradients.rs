@@ -44,7 +44,7 @@ fn gradients_and_their_updates_match_finite_differences() {
             let linear = options.linear.as_deref().map(Cow::Borrowed);
             let (source, target) = (Cow::Borrowed(&a), Cow::Borrowed(&b));
             let subject = Pairwise::new(source, target, linear, kind, matching, &run).unwrap();
-            let mut maps = (0..).map(|_| pcgm::search::starts::shuffled(n, m, random));
+            let mut maps = (0..).map(|_| pcgm::multistart::starts::shuffled(n, m, random));
             let (map, p, q) = (maps.next().unwrap(), maps.next().unwrap(), maps.next().unwrap());
 
             // The cost is the energy in other units.

@@ -1,4 +1,4 @@
-use pcgm::solver::{OPTIONS, OptionKind, OptionSpec, OptionValue};
+use pcgm::options::{OPTIONS, OptionKind, OptionSpec, OptionValue};
 use pcgm::{Matching, Options};
 
 fn text(text: &str) -> OptionValue {

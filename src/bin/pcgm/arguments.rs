@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, Command, value_parser};
-use pcgm::solver::{OPTIONS, OptionKind, OptionSpec};
+use pcgm::options::{OPTIONS, OptionKind, OptionSpec};
 
 const LIMITS: &[&str] = &["seed", "threads", "time_limit", "memory_limit"];
 const SAMPLING: &[&str] = &["metric", "kernel", "samples"];

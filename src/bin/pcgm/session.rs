@@ -7,7 +7,7 @@ use std::time::Instant;
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pcgm::geometry::RepairReport;
-use pcgm::solver::{OPTIONS, OptionKind, OptionValue};
+use pcgm::options::{OPTIONS, OptionKind, OptionValue};
 use pcgm::{Error, Mesh, Options, Progress, Result, StopReason};
 use serde_json::Value;
 

@@ -1,9 +1,9 @@
 //! The convexity bound as a job.
 
-use super::Options;
 use crate::base::{Matching, MatrixRef, Result, Run, invalid};
 use crate::concavity::{ConvexityBound, Directions, Eigenvalues, Hessian};
 use crate::energy::EnergyKind;
+use crate::options::Options;
 
 /// How likely the energy of matching `a` to `b` is to be convex on a random subspace of
 /// `dimension` (Theorem 2), and whether it is concave (Theorem 1).

@@ -1,11 +1,12 @@
 use super::population::{BROOD, STEPS_PER_NODE, evolve};
-use super::{GraphProblem, Match, Options, Strategy, graph_sizes};
+use super::{GraphProblem, Match, graph_sizes};
 use crate::base::{Matching, MatrixRef, Result, Run, invalid, random};
-use crate::energy::{Energy, EnergyKind};
-use crate::search::{
+use crate::descent::{
     Algorithm, Descent, Effort, Exchanges, PATH_MATRICES, STRIDES, Start, enumerate, follow_path,
     is_enumerable,
 };
+use crate::energy::{Energy, EnergyKind};
+use crate::options::{Options, Strategy};
 
 /// Without a time limit, the search takes this many steps for each node, or as many as look at
 /// this many exchanges in all.
@@ -54,7 +55,7 @@ fn search(problem: &GraphProblem, options: &Options, run: &Run) -> Result<Vec<u3
     let first =
         Descent::default().run(&energy, Algorithm::FrankWolfe, start, Effort::Thorough, run)?.map;
     let improved = (|| {
-        let network = super::graphs::network_of(problem, run)?;
+        let network = super::strategy::network_of(problem, run)?;
         if options.strategy == Strategy::Path {
             starts.push(Start::Map(follow_path(
                 &network,
@@ -78,5 +79,5 @@ fn search(problem: &GraphProblem, options: &Options, run: &Run) -> Result<Vec<u3
             &run.part(0.1, 1.0),
         )
     })();
-    super::graphs::or_if_stopped(improved, Some(first))
+    super::strategy::or_if_stopped(improved, Some(first))
 }

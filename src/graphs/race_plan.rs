@@ -1,8 +1,8 @@
-use super::Options;
 use crate::base::{Matching, Result, Run, UNMATCHED, random};
+use crate::descent::Effort;
 use crate::energy::{Energy, Pairwise, Sketch};
-use crate::search::Effort;
-use crate::search::starts::{self, FEATURES};
+use crate::multistart::starts::{self, FEATURES};
+use crate::options::Options;
 
 /// Nodes in the first round, and the growth from one round to the next.
 const START_SIZE: usize = 40;

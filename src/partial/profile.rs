@@ -3,9 +3,9 @@
 
 use nalgebra::DMatrix;
 
+use super::spread_sample;
 use crate::base::{Result, Run};
 use crate::energy::Affinities;
-use crate::search::spread_sample;
 
 /// Nodes whose affinities among each other are sampled.
 const SAMPLE: usize = 40;

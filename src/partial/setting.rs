@@ -1,9 +1,9 @@
 //! The scale and the tolerance, as far as the options and the data give them.
 
+use super::{Neighbourhoods, Trial, spread_sample};
 use super::{Pair, Profile};
 use crate::base::{Result, Run, quantile};
 use crate::energy::{Affinities, Gauge, PairScore};
-use crate::search::{Neighbourhoods, Trial, spread_sample};
 
 /// The tolerance in standard deviations of the noise.
 pub(super) const DEVIATIONS: f64 = 3.0;

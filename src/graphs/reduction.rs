@@ -1,10 +1,10 @@
 use std::borrow::Cow;
 
-use super::Options;
 use crate::base::{
     Error, Matching, Matrix, MatrixRef, Result, Run, UNMATCHED, invalid, inverse_map, matched_pairs,
 };
-use crate::search::Start;
+use crate::descent::Start;
+use crate::options::Options;
 
 /// The most nodes on one side. Indices must fit an `int32_t`.
 const MOST_NODES: usize = i32::MAX as usize;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::{ByPairs, Pair, Search, Setting, map_of, pairs_of};
 use crate::base::{Matching, Matrix, Result, Run, invalid};
+use crate::descent::isomorphism;
 use crate::energy::{Affinities, AllowedPairs, EnergyKind, PairCosts, PairScore};
-use crate::search::isomorphism;
-use crate::solver::graphs::best_map;
-use crate::solver::{GraphProblem, Match, Options, Reduction, Scale};
+use crate::graphs::best_map;
+use crate::graphs::{GraphProblem, Match, Reduction};
+use crate::options::{Options, Scale};
 
 /// The anchors of [`local_start`].
 const LOCAL_ANCHORS: usize = 8;

@@ -1,12 +1,14 @@
 use super::race::best_after_stop;
-use super::round::winner;
-use super::{Match, Options, Reduction};
+use super::{Match, Reduction};
 use crate::base::{
     AnyMatrix, Matrix, MatrixRef, Result, Run, SparseMatrix, UNMATCHED, invalid, inverse_map,
     matched_pairs, memory, random,
 };
+use crate::descent::{Descent, Effort, Start, enumerate, is_enumerable};
 use crate::energy::{Energy, General, general_value, linear_value};
-use crate::search::{Descent, Effort, Start, enumerate, is_enumerable, starts};
+use crate::multistart::starts;
+use crate::multistart::winner;
+use crate::options::Options;
 
 /// The default number of starts is what fits this many entries of one gradient each.
 const WORK: f64 = 2e7;

@@ -3,11 +3,12 @@
 use rand::RngExt;
 use rand::seq::{SliceRandom, index};
 
-use super::keep_distinct;
 use crate::base::random::{self, Random};
 use crate::base::{Error, Result, Run, UNMATCHED, inverse_map};
+use crate::descent::{Algorithm, Candidate, Descent, Effort, Exchanges, Start};
 use crate::energy::{Energy, moved};
-use crate::search::{Algorithm, Candidate, Descent, Effort, Exchanges, Start, starts};
+use crate::multistart::keep_distinct;
+use crate::multistart::starts;
 
 /// Searches that run at once. It is the same at any thread count, and so is the result.
 pub const BROOD: usize = 4;

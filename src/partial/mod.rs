@@ -3,14 +3,20 @@
 mod by_pairs;
 mod finding;
 mod graphs;
+mod neighbourhood;
 mod profile;
 mod search;
+mod seeds;
 mod setting;
+mod trial;
 
 pub use by_pairs::ByPairs;
 pub use finding::{Finding, Judge, Pair, log_choose, map_of, pairs_of};
 pub use graphs::whole_start;
-pub(super) use graphs::{local_start, match_partially};
+pub(crate) use graphs::{local_start, match_partially};
+pub use neighbourhood::Neighbourhoods;
 pub use profile::Profile;
 pub use search::Search;
+pub use seeds::Seeding;
 pub use setting::Setting;
+pub use trial::{Trial, spread_sample};

@@ -1,7 +1,8 @@
-use super::{Match, Options, Reduction, require_costs};
+use super::{Match, Reduction, require_costs};
 use crate::assignment::{cheapest_map, require_feasible};
 use crate::base::{Matching, Matrix, MatrixRef, Result, Run, UNMATCHED, invalid, matched_pairs};
 use crate::energy::linear_value;
+use crate::options::Options;
 
 /// The cheapest assignment for the n×m `costs`, exact in double precision. +infinity forbids a pair.
 ///

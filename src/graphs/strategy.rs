@@ -1,15 +1,18 @@
 //! The choice of a strategy for two graphs.
 
-use super::partial::{local_start, match_partially};
 use super::population::evolve;
-use super::{GraphProblem, Match, Options, Strategy, dense_graphs, graph_sizes, race, winner};
+use super::{GraphProblem, Match, dense_graphs, graph_sizes, race};
 use crate::base::{Error, Matching, Matrix, MatrixRef, Result, Run, random};
 use crate::concavity::{ConvexityBound, Directions, Hessian};
-use crate::energy::{EnergyKind, Network, Pairwise, is_sparse, linear_value, pairwise_value};
-use crate::search::{
+use crate::descent::{
     Effort, Exchanges, PATH_MATRICES, STRIDES, Start, anneal, follow_path, is_enumerable,
-    isomorphism, isomorphism_bytes, spread_sample,
+    isomorphism, isomorphism_bytes,
 };
+use crate::energy::{EnergyKind, Network, Pairwise, is_sparse, linear_value, pairwise_value};
+use crate::multistart::winner;
+use crate::options::{Options, Strategy};
+use crate::partial::spread_sample;
+use crate::partial::{local_start, match_partially};
 
 /// The nodes a side on which concavity is tested, and the convexity bound below which it passes.
 const CONCAVITY_SAMPLE: usize = 40;
@@ -86,7 +89,7 @@ fn exact_copy(
 }
 
 /// The best map of `problem` that the option `strategy` finds.
-pub(super) fn best_map(problem: &GraphProblem, options: &Options, run: &Run) -> Result<Vec<u32>> {
+pub(crate) fn best_map(problem: &GraphProblem, options: &Options, run: &Run) -> Result<Vec<u32>> {
     if problem.is_empty() {
         return Ok(Vec::new());
     }

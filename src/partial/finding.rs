@@ -1,7 +1,7 @@
 //! A finished partial matching, and the evidence that it is no accident.
 
+use super::Trial;
 use crate::base::{Result, Run, UNMATCHED, matched_pairs};
-use crate::search::Trial;
 
 /// A source and a target.
 pub type Pair = [u32; 2];

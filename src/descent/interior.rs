@@ -1,6 +1,6 @@
 //! Frank-Wolfe inside the polytope, with an exact line search, for where the energy is not concave.
 
-use super::descent::Descent;
+use super::run::Descent;
 use crate::assignment::FORBIDDEN;
 use crate::base::{Matching, Matrix, Result, Run, matched_pairs};
 use crate::energy::{Energy, Gradient};

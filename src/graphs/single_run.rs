@@ -1,8 +1,9 @@
 //! One run of each of the paper's algorithms.
 
-use super::{GraphProblem, Match, Options, dense_graphs, graph_sizes};
+use super::{GraphProblem, Match, dense_graphs, graph_sizes};
 use crate::base::{Matching, MatrixRef, Result, invalid};
-use crate::search::{Algorithm, Descent, Effort, Start};
+use crate::descent::{Algorithm, Descent, Effort, Start};
+use crate::options::Options;
 
 /// One run of Algorithm 1, from the option `start` or else from the barycentre.
 ///

@@ -1,11 +1,13 @@
 //! The race of starts on bare matrices, from coarse to fine.
 
+use super::GraphProblem;
 use super::race_plan::Plan;
-use super::round::{best_of, winner};
-use super::{GraphProblem, Options};
 use crate::base::{Error, Matching, Result, Run, StopReason, UNMATCHED, matched_pairs, random};
+use crate::descent::{Descent, Start, enumerate, is_enumerable};
 use crate::energy::{Energy, Pairwise};
-use crate::search::{Descent, Start, enumerate, is_enumerable, starts};
+use crate::multistart::starts;
+use crate::multistart::{best_of, winner};
+use crate::options::Options;
 
 /// The most survivors of the first round, and by how much each later round thins them.
 const SURVIVORS: usize = 60;

@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::base::{Error, Result, Run};
+use crate::descent::{Algorithm, Candidate, Descent, Effort, Start};
 use crate::energy::Energy;
-use crate::search::{Algorithm, Candidate, Descent, Effort, Start};
 
 /// Starts whose results are held at once.
 const BATCH: usize = 4096;

@@ -1,10 +1,11 @@
 use std::borrow::Cow;
 
-use super::{Match, Options, Reduction};
+use super::{Match, Reduction};
 use crate::base::vector::sum_of;
 use crate::base::{Matching, Matrix, MatrixRef, Result, Run, matched_pairs};
+use crate::descent::Descent;
 use crate::energy::{EnergyKind, Pairwise, linear_value, pairwise_value, shrink_for};
-use crate::search::Descent;
+use crate::options::Options;
 
 /// Two dense graphs as the searches take them. What the fixed pairs add is in the linear term.
 pub struct GraphProblem<'a> {

@@ -2,7 +2,7 @@
 //! vote on them by their gaps to both. The seeds with most votes then race as they grow.
 
 use super::neighbourhood::{NEIGHBOURS, Neighbourhood, Neighbourhoods};
-use super::partial::Trial;
+use super::trial::Trial;
 use crate::base::{Result, Run};
 use crate::energy::{Gauge, PairScore};
 

@@ -1,7 +1,7 @@
 //! Algorithm 1 of the paper.
 
-use super::descent::{Descent, Effort, is_valid};
 use super::interior::{self, along};
+use super::run::{Descent, Effort, is_valid};
 use crate::assignment::Auction;
 use crate::base::{Result, Run};
 use crate::energy::{Energy, LowRank, moved};

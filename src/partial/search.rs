@@ -4,10 +4,11 @@ use rand::seq::SliceRandom;
 
 use super::finding::Findings;
 use super::{Finding, Judge, Pair, Setting, pairs_of};
+use super::{Neighbourhoods, Seeding, Trial};
 use crate::base::{Result, Run, random};
 use crate::energy::{AllowedPairs, PairCosts, PairScore};
-use crate::search::{Neighbourhoods, Seeding, Trial};
-use crate::solver::{Options, or_if_stopped};
+use crate::graphs::or_if_stopped;
+use crate::options::Options;
 
 /// Anchors in a batch if every target is allowed, and at most.
 const BATCH: (f64, f64) = (16.0, 96.0);

@@ -2,7 +2,7 @@
 //! rows whose gain is above 2λ move. So each λ is a prefix of the rows sorted by gain, and one
 //! sweep of O(n) changes a row tries them all.
 
-use super::descent::{Descent, Effort, is_valid};
+use super::run::{Descent, Effort, is_valid};
 use super::vertices::within_rounding;
 use crate::base::{Matching, Result, Run};
 use crate::energy::Energy;
