@@ -1,7 +1,8 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
+
+use tempfile::NamedTempFile;
 
 use super::read::in_file;
 use crate::base::{Error, Result, invalid};
@@ -46,30 +47,31 @@ pub fn write_file(
 }
 
 fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    static DRAFTS: AtomicU64 = AtomicU64::new(0);
-    let fill = |file: File| -> io::Result<File> {
-        let mut writer = BufWriter::new(&file);
-        content(&mut writer).and_then(|()| writer.flush())?;
-        drop(writer);
-        Ok(file)
+    let fill = |file: &File| {
+        let mut writer = BufWriter::new(file);
+        content(&mut writer).and_then(|()| writer.flush())
     };
     let old = fs::metadata(path).ok();
     // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fill(File::create(path)?).map(drop);
+        return fill(&File::create(path)?);
     }
     // A link stays a link, and a file that may not be written stays as it is.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     if old.is_some() {
         File::options().append(true).open(&path)?;
     }
-    let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
-    let draft = path.with_file_name(format!(".pcgm-{}-{number}.part", std::process::id()));
-    // A killed process with the same number may have left one.
-    _ = fs::remove_file(&draft);
-    let file = File::create_new(&draft)?;
-    old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
-        .and_then(|()| fill(file)?.sync_all())
-        .and_then(|()| fs::rename(&draft, &path))
-        .inspect_err(|_| _ = fs::remove_file(&draft))
+    let draft = new_file_in(path.parent().unwrap_or(&path), ".pcgm-", ".part")?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    fill(draft.as_file())?;
+    draft.as_file().sync_all()?;
+    Ok(draft.persist(&path).map(drop)?)
+}
+
+/// A file with a fresh name. It has the permissions of any new file, not a private one's.
+pub(super) fn new_file_in(folder: &Path, start: &str, ending: &str) -> io::Result<NamedTempFile> {
+    let mut names = tempfile::Builder::new();
+    names.prefix(start).rand_bytes(12).suffix(ending).make_in(folder, |path| File::create_new(path))
 }

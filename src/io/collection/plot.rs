@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use super::Label;
+use super::label::Label;
 use crate::base::Matrix;
 
 /// The longer side of the points' box, and the room about it, in pixels.

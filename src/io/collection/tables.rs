@@ -3,26 +3,16 @@
 use std::fs;
 use std::path::Path;
 
+use super::label::Label;
 use super::plot::write_plot;
-use super::read::in_file;
-use super::write_file;
 use crate::base::{Error, Result, invalid};
 use crate::collection::Collection;
+use crate::io::read::in_file;
+use crate::io::write::write_file;
 
 /// The files that [`write_collection`] writes.
 pub const COLLECTION_FILES: [&str; 5] =
     ["dissimilarity.csv", "embedding.csv", "points.csv", "doubtful_pairs.csv", "embedding.svg"];
-
-/// What the tables and the plot say of one shape.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Label {
-    /// Its name.
-    pub name: String,
-    /// Shapes of one group share a colour. It may be empty.
-    pub group: String,
-    /// Shapes of one group that have a time are joined in its order.
-    pub time: Option<f64>,
-}
 
 /// Writes the tables and the plot of `collection` into `folder`, with a label for each shape.
 pub fn write_collection(

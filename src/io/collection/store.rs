@@ -1,16 +1,15 @@
 //! A folder that keeps the finished pairs of a collection.
 
 use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::read::{in_file, load};
-use super::write_file;
 use crate::base::{Error, Result};
 use crate::collection::{Collection, CollectionJob, Specimen, all_pairs};
 use crate::geometry::Mesh;
+use crate::io::read::{in_file, load};
+use crate::io::write::{new_file_in, write_file};
 use crate::options::Options;
 
 /// Every file with this ending is read. The number is the version of the format.
@@ -36,9 +35,8 @@ pub struct PairStore {
     folder: PathBuf,
     /// The files that jobs have added, and that were read.
     parts: Vec<PathBuf>,
-    own_path: PathBuf,
     /// Made when the first pair is done.
-    own_file: Mutex<Option<File>>,
+    own_part: Mutex<Option<(File, PathBuf)>>,
 }
 
 impl PairStore {
@@ -61,9 +59,7 @@ impl PairStore {
             merged.map_err(|error| in_file(path, error))?;
         }
         paths.retain(|path| name(path).starts_with(PART));
-        let unique = RandomState::new().hash_one(std::process::id());
-        let own_path = folder.join(format!("{PART}{unique:016x}{ENDING}"));
-        Ok(Self { folder, parts: paths, own_path, own_file: Mutex::default() })
+        Ok(Self { folder, parts: paths, own_part: Mutex::default() })
     }
 
     /// Matches the missing ones of `pairs`, and keeps each as soon as it is done.
@@ -73,18 +69,15 @@ impl PairStore {
         shapes: &[Specimen],
         pairs: &[[u32; 2]],
     ) -> Result<()> {
-        job.match_pairs(shapes, pairs, &|record| {
-            self.append(record).map_err(failure(&self.own_path))
-        })
+        job.match_pairs(shapes, pairs, &|record| self.append(record).map_err(failure(&self.folder)))
     }
 
     /// Matches all missing pairs, gathers the folder's parts into one file, and finishes the job.
     pub fn finish(self, mut job: CollectionJob, shapes: Vec<Specimen>) -> Result<Collection> {
         self.match_pairs(&mut job, &shapes, &all_pairs(shapes.len())?)?;
-        let Self { folder, mut parts, own_path, own_file } = self;
-        if own_file.into_inner().unwrap_or_else(PoisonError::into_inner).is_some() {
-            parts.push(own_path);
-        }
+        let Self { folder, mut parts, own_part } = self;
+        let own_part = own_part.into_inner().unwrap_or_else(PoisonError::into_inner);
+        parts.extend(own_part.map(|(_, path)| path));
         if !parts.is_empty() {
             let records = |file: &mut dyn Write| {
                 job.results.records().try_for_each(|record| {
@@ -101,10 +94,10 @@ impl PairStore {
     }
 
     fn append(&self, record: &[u8]) -> std::io::Result<()> {
-        let mut own_file = self.own_file.lock().unwrap_or_else(PoisonError::into_inner);
-        let file = match &mut *own_file {
-            Some(file) => file,
-            None => own_file.insert(File::create_new(&self.own_path)?),
+        let mut own_part = self.own_part.lock().unwrap_or_else(PoisonError::into_inner);
+        let (file, _) = match &mut *own_part {
+            Some(part) => part,
+            None => own_part.insert(new_file_in(&self.folder, PART, ENDING)?.keep()?),
         };
         file.write_all(record)
     }
