@@ -1,5 +1,5 @@
-use super::motion::Motion;
 use super::specimen::Specimen;
+use crate::geometry::Motion;
 
 /// A mirror image must fit better by this factor to be chosen. Otherwise chance would mirror half
 /// of the pairs of a collection of symmetric shapes, such as skulls.

@@ -1,11 +1,10 @@
 //! One pair through the shape matcher: for things that bend, and for the paper's plain method.
 
 use super::alignment::Alignment;
-use super::motion::Motion;
 use super::settings::Settings;
 use super::specimen::{NODES, Specimen};
 use crate::base::{Matrix, Result, Run, UNMATCHED, memory};
-use crate::geometry::{Mesh, Repaired, Surface, gather, geodesic_distances};
+use crate::geometry::{Mesh, Motion, Repaired, Surface, gather, geodesic_distances};
 use crate::options::{Metric, Options};
 use crate::shapes::{PreparedShape, match_within};
 

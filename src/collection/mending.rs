@@ -5,12 +5,12 @@
 //! only the round before it, which makes the outcome the same at any thread count.
 
 use super::alignment::{Alignment, Table};
-use super::motion::Motion;
 use super::poses::consistent_poses;
 use super::rigid;
 use super::settings::Settings;
 use super::specimen::Specimen;
 use crate::base::{Result, Run};
+use crate::geometry::Motion;
 
 /// How many neighbours of either shape give a route.
 const NEIGHBOURS: usize = 4;

@@ -9,7 +9,6 @@ mod bending;
 mod embedding;
 mod job;
 mod mending;
-mod motion;
 mod poses;
 mod records;
 mod result;

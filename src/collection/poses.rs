@@ -1,10 +1,9 @@
 //! One pose for each rigid shape, grown through the collection from neighbour to neighbour.
 
 use super::alignment::Table;
-use super::motion::Motion;
 use super::rigid::agree;
 use crate::base::{Result, Run};
-use crate::geometry::Point;
+use crate::geometry::{Motion, Point};
 
 /// How many of the nearest placed shapes vote on a pose.
 const VOTERS: usize = 8;

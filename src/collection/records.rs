@@ -6,9 +6,8 @@ use nalgebra::Matrix3;
 use sha2::{Digest, Sha256};
 
 use super::alignment::Alignment;
-use super::motion::Motion;
 use crate::base::{Result, Run, memory};
-use crate::geometry::Point;
+use crate::geometry::{Motion, Point};
 
 /// The last two bytes are the version of the format.
 const MAGIC: &[u8; 10] = b"pcgmpair\x01\x00";

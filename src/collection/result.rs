@@ -1,9 +1,8 @@
 use super::alignment::{Alignment, Table};
 use super::embedding::classical_scaling;
-use super::motion::Motion;
 use super::specimen::Specimen;
 use crate::base::{Matrix, Result, Run, StopReason, invalid};
-use crate::geometry::{Point, RepairReport};
+use crate::geometry::{Motion, Point, RepairReport};
 
 /// The shape space of k shapes, with s points that correspond across all of them.
 pub struct Collection {

@@ -9,14 +9,13 @@ use std::borrow::Cow;
 use nalgebra::{Matrix3, Quaternion, UnitQuaternion};
 
 use super::alignment::{Alignment, score};
-use super::motion::Motion;
 use super::settings::Settings;
 use super::specimen::Specimen;
 use super::surface_fit::{Fit, fit};
 use crate::base::{Matching, Matrix, Result, Run, random};
 use crate::descent::{Algorithm, Descent, Effort, Start};
 use crate::energy::{EnergyKind, Pairwise};
-use crate::geometry::{Kernel, Point};
+use crate::geometry::{Kernel, Motion, Point};
 use crate::multistart::keep_distinct;
 use crate::options::Mirror;
 

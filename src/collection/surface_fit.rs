@@ -5,10 +5,9 @@
 
 use nalgebra::{Matrix6, Rotation3, Vector6};
 
-use super::motion::Motion;
 use super::specimen::Specimen;
 use crate::base::{Result, Run};
-use crate::geometry::Point;
+use crate::geometry::{Motion, Point};
 
 /// Discs of this radius about the nodes cover a surface of area 1.
 const DISC_RADIUS: f64 = 0.015;

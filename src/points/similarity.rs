@@ -4,6 +4,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::cloud::Place;
 use crate::base::Matrix;
+use crate::geometry::BestTurn;
 use crate::options::Mirror;
 use crate::partial::Pair;
 
@@ -34,21 +35,9 @@ impl Similarity {
             (DMatrix::from_fn(dimension, pairs.len(), centred), centre)
         });
         let scale = Some(target.norm() / source.norm()).filter(|s| s.is_normal()).unwrap_or(1.0);
-        let mut fit = Self {
-            scale,
-            mirrored: None,
-            rotation: DMatrix::identity(dimension, dimension),
-            centres: [from, to],
-        };
-        let covariance = Some(target * source.transpose()).filter(|c| c.norm().is_normal());
-        if let Some(svd) = covariance.and_then(|c| c.try_svd(true, true, 1e-14, 100 * dimension))
-            && let (Some(left), Some(right)) = (svd.u, svd.v_t)
-        {
-            fit.rotation = left * right;
-            let solid = svd.singular_values.min() > FLAT * svd.singular_values.max();
-            fit.mirrored = solid.then(|| fit.rotation.determinant() < 0.0);
-        }
-        fit
+        let turn = BestTurn::new(target * source.transpose(), None);
+        let mirrored = (turn.thickness > FLAT).then(|| turn.matrix.determinant() < 0.0);
+        Self { scale, mirrored, rotation: turn.matrix, centres: [from, to] }
     }
 
     /// Whether the option `mirror` allows it.

@@ -2,10 +2,9 @@
 
 use nalgebra::Matrix3;
 
-use super::patches::nearest_turn;
 use super::side::{Coupling, Side};
 use crate::base::{Result, Run, UNMATCHED};
-use crate::geometry::{Lists, Point, Surface, gather};
+use crate::geometry::{BestTurn, Lists, Point, Surface, gather};
 
 /// A neighbour whose image is this many times farther away than it is lies across a tear.
 const MOST_STRETCH: f64 = 3.0;
@@ -106,7 +105,7 @@ impl AffineFit {
         let spread = self.spread / self.weight - from * from.transpose();
         let cross = self.cross / self.weight - to * from.transpose();
         let covariance = cross + self.normals * (ratio * ridge / self.weight);
-        let turn = nearest_turn(covariance.cast(), mirrored).cast::<f64>();
+        let turn = BestTurn::quickly(covariance.cast(), mirrored).cast::<f64>();
         let inverse = (spread + Matrix3::identity() * ridge).try_inverse().unwrap_or_default();
         let linear = (cross + turn * (ratio * ridge)) * inverse;
         (linear, to - linear * from)

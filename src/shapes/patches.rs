@@ -3,11 +3,11 @@
 //! Distances along a surface cannot tell left from right, nor a belly from a back. How the surface
 //! lies in space can: under the right map a small patch is nearly a turned copy of its image.
 
-use nalgebra::{Matrix3, Matrix4, Quaternion, UnitQuaternion};
+use nalgebra::Matrix3;
 
 use super::side::{Oriented, Pair, Side, Vector};
 use crate::base::{Result, Run};
-use crate::geometry::Lists;
+use crate::geometry::{BestTurn, Lists};
 
 /// A patch's radius, in units of the farthest that any point is from a patch's centre.
 const OVERLAP: f32 = 2.0;
@@ -34,7 +34,7 @@ struct Moments {
 
 /// The rigid motion that best explains a patch's pairs, and the mean squares that it leaves.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Motion {
+pub(super) struct PatchMotion {
     turn: Matrix3<f32>,
     shift: Vector,
     weight: f32,
@@ -73,7 +73,13 @@ impl Patches {
     }
 
     /// The motion of each patch of `own` toward `other`, a reflection if `mirrored`.
-    pub fn fit(&self, own: &Side, other: &Side, pairs: &[Pair], mirrored: bool) -> Vec<Motion> {
+    pub fn fit(
+        &self,
+        own: &Side,
+        other: &Side,
+        pairs: &[Pair],
+        mirrored: bool,
+    ) -> Vec<PatchMotion> {
         let mut sums = vec![Moments::default(); self.count];
         for &(node, image, weight) in pairs {
             let (from, to) = (own.nodes[node as usize], other.nodes[image as usize]);
@@ -94,7 +100,7 @@ impl Patches {
     }
 
     /// Where the blend of its patches' motions takes `node`.
-    pub fn moved(&self, side: &Side, motions: &[Motion], node: usize) -> Oriented {
+    pub fn moved(&self, side: &Side, motions: &[PatchMotion], node: usize) -> Oriented {
         let (mut turn, mut shift, mut total) = (Matrix3::zeros(), Vector::zeros(), 1e-20);
         for &(patch, weight) in &self.members[node] {
             let motion = &motions[patch as usize];
@@ -109,9 +115,9 @@ impl Patches {
 }
 
 /// How far the patches are from rigid: in their positions, and in their normals.
-pub(super) fn misfits(motions: &[Motion]) -> [f32; 2] {
+pub(super) fn misfits(motions: &[PatchMotion]) -> [f32; 2] {
     let total: f32 = motions.iter().map(|motion| motion.weight).sum();
-    let mean = |square: fn(&Motion) -> f32| {
+    let mean = |square: fn(&PatchMotion) -> f32| {
         motions.iter().map(|motion| motion.weight * square(motion).sqrt()).sum::<f32>()
             / total.max(1e-20)
     };
@@ -119,16 +125,16 @@ pub(super) fn misfits(motions: &[Motion]) -> [f32; 2] {
 }
 
 impl Moments {
-    fn motion(&self, radius: f32, lever: f32, mirrored: bool) -> Motion {
+    fn motion(&self, radius: f32, lever: f32, mirrored: bool) -> PatchMotion {
         if self.weight < 1e-20 {
-            return Motion::default();
+            return PatchMotion::default();
         }
         let (from, to) = (self.from / self.weight, self.to / self.weight);
         let positions = self.positions / self.weight - to * from.transpose();
         let normals = self.normals / self.weight;
-        let turn = nearest_turn(positions + normals * (lever * lever), mirrored);
+        let turn = BestTurn::quickly(positions + normals * (lever * lever), mirrored);
         let spread = self.squares / self.weight - from.norm_squared() - to.norm_squared();
-        Motion {
+        PatchMotion {
             turn,
             shift: to - turn * from,
             weight: self.weight,
@@ -136,24 +142,4 @@ impl Moments {
             normal_misfit: (2.0 - 2.0 * turn.dot(&normals)).max(0.0),
         }
     }
-}
-
-/// The rotation, or if `mirrored` the reflection, that agrees best with `covariance`. Its
-/// quaternion is the leading eigenvector of Horn's matrix, found here by repeated squaring.
-pub(super) fn nearest_turn(covariance: Matrix3<f32>, mirrored: bool) -> Matrix3<f32> {
-    let sign = if mirrored { -1.0 } else { 1.0 };
-    let h = covariance * (sign / covariance.norm().max(1e-18));
-    let twist = Vector::new(h.m32 - h.m23, h.m13 - h.m31, h.m21 - h.m12);
-    let mut horn = Matrix4::identity() * 1.75;
-    horn.m44 += h.trace();
-    let block = h + h.transpose() + Matrix3::identity() * (1.75 - h.trace());
-    horn.fixed_view_mut::<3, 3>(0, 0).copy_from(&block);
-    horn.fixed_view_mut::<3, 1>(0, 3).copy_from(&twist);
-    horn.fixed_view_mut::<1, 3>(3, 0).copy_from(&twist.transpose());
-    for _ in 0..9 {
-        horn *= horn;
-        horn *= horn.trace().recip();
-    }
-    let leading = Quaternion::from(horn.column(horn.diagonal().imax()).into_owned());
-    UnitQuaternion::from_quaternion(leading).to_rotation_matrix().into_inner() * sign
 }

@@ -2,7 +2,7 @@
 
 use nalgebra::{Matrix3, Rotation3};
 use pcgm::base::Run;
-use pcgm::geometry::{Point, Repaired};
+use pcgm::geometry::{BestTurn, Point, Repaired};
 use pcgm::{Mesh, Result};
 
 const UNMATCHED_GREY: [u8; 3] = [170; 3];
@@ -28,9 +28,9 @@ pub fn views(meshes: [&Mesh; 2], map: &[u32], run: &Run) -> Result<[View; 2]> {
         products += position(map[origin as usize])
             .map_or_else(Matrix3::zeros, |to| *area * to * from.transpose());
     }
-    let (left, right) = singular_vectors(products);
+    let onto_target = BestTurn::in_space(products, None);
     let source_turn = facing(&source, Point::new(0.6, 0.1, 0.8), Point::y());
-    let carried = |row: usize| left * right * source_turn.row(row).transpose();
+    let carried = |row: usize| onto_target * source_turn.row(row).transpose();
     let target_turn = facing(&target, carried(2), carried(1));
 
     let spreads =
@@ -62,15 +62,11 @@ fn moment(shape: &Repaired) -> Matrix3<f64> {
         .sum()
 }
 
-fn singular_vectors(matrix: Matrix3<f64>) -> (Matrix3<f64>, Matrix3<f64>) {
-    let factors = matrix.try_svd(true, true, 1e-12, 200).and_then(|svd| svd.u.zip(svd.v_t));
-    factors.unwrap_or((Matrix3::identity(), Matrix3::identity()))
-}
-
 /// The turn that looks along the shape's thinnest axis, from the side of `near`, and with `up` at
 /// the top unless that is the line of sight.
 fn facing(shape: &Repaired, near: Point, up: Point) -> Matrix3<f64> {
-    let axes = singular_vectors(moment(shape)).0;
+    let axes = moment(shape).try_svd(true, false, 1e-12, 200).and_then(|svd| svd.u);
+    let axes = axes.unwrap_or_else(Matrix3::identity);
     let towards: Point = axes.column(2) * axes.column(2).dot(&near).signum();
     let right = up.cross(&towards).try_normalize(0.5).unwrap_or(axes.column(0).into());
     Matrix3::from_columns(&[right, towards.cross(&right), towards]).transpose()
