@@ -2,6 +2,7 @@ use rand::seq::index;
 
 use crate::base::vector::{add_scaled, dot};
 use crate::base::{Matrix, OuterProduct, OuterProducts, Result, Run, random};
+use crate::geometry::farthest_by;
 
 const RANK: usize = 24;
 /// The share of the squared norm that a sketch must hold.
@@ -63,21 +64,8 @@ impl Sketch {
 
     /// The first `count` farthest-point samples, from the node that lies farthest out.
     pub fn farthest_points(&self, count: usize, run: &Run) -> Result<Vec<u32>> {
-        let length = |i| dot(self.coordinates.row(i), self.coordinates.row(i));
-        let mut gaps: Vec<f32> = (0..self.nodes()).map(length).collect();
-        let mut samples = Vec::with_capacity(count);
-        while samples.len() < count.min(self.nodes()) {
-            run.check()?;
-            let next =
-                (0..gaps.len()).fold(0, |best, i| if gaps[i] > gaps[best] { i } else { best });
-            for (i, gap) in gaps.iter_mut().enumerate() {
-                let separation = self.separation(i, next);
-                *gap = if samples.is_empty() { separation } else { gap.min(separation) };
-            }
-            gaps[next] = -1.0;
-            samples.push(next as u32);
-        }
-        Ok(samples)
+        let length = |i| f64::from(dot(self.coordinates.row(i), self.coordinates.row(i)));
+        farthest_by((0..self.nodes()).map(length), count, |i, k| self.separation(i, k).into(), run)
     }
 }
 

@@ -33,6 +33,6 @@ pub use motion::{BestTurn, Motion};
 pub use nearest::PointTree;
 pub use repair::Repaired;
 pub use report::RepairReport;
-pub use sampling::farthest_points;
+pub use sampling::{farthest_by, farthest_points};
 pub use spectrum::Spectrum;
 pub use surface::Surface;

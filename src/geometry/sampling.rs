@@ -6,7 +6,7 @@ use super::lists::gather;
 use super::{Point, Repaired};
 use crate::base::{Result, Run, memory};
 
-/// Vertices share one record of their farthest member in blocks of this many.
+/// Items share one record of their farthest member in blocks of this many.
 const BLOCK: usize = 64;
 
 /// Samples, and the cell of the surface that is nearest to each.
@@ -23,22 +23,69 @@ fn greatest<T: PartialOrd>(values: impl Iterator<Item = T>) -> usize {
     best.map_or(0, |best| best.0)
 }
 
+/// The greatest gap in each block of items, or `None` once that is out of date.
+struct Peaks<T>(Vec<Option<T>>);
+
+impl<T: PartialOrd + Copy> Peaks<T> {
+    fn forget(&mut self, item: usize) {
+        self.0[item / BLOCK] = None;
+    }
+
+    /// The first item with the greatest gap.
+    fn farthest(&mut self, gaps: &[T]) -> usize {
+        let peak_of = |block: &[T]| block.iter().fold(block[0], |a, &b| if b > a { b } else { a });
+        let blocks = self.0.iter_mut().zip(gaps.chunks(BLOCK));
+        let first = BLOCK
+            * greatest(blocks.map(|(peak, block)| *peak.get_or_insert_with(|| peak_of(block))));
+        first + greatest(gaps[first..].iter().take(BLOCK))
+    }
+}
+
+/// Up to `count` items, from `first` on, each with the greatest of the `gaps` to those before it.
+/// `approach` lowers the gaps for a new sample, and forgets the peaks of those that it lowers.
+fn farthest_first<T: PartialOrd + Copy>(
+    gaps: &mut [T],
+    first: usize,
+    count: usize,
+    mut approach: impl FnMut(usize, &mut [T], &mut Peaks<T>) -> Result<()>,
+) -> Result<Vec<u32>> {
+    let count = count.min(gaps.len());
+    let mut samples = memory::with_capacity(count)?;
+    let mut peaks = Peaks(memory::filled(gaps.len().div_ceil(BLOCK), None)?);
+    let mut next = first;
+    while samples.len() < count {
+        samples.push(next as u32);
+        approach(next, gaps, &mut peaks)?;
+        next = peaks.farthest(gaps);
+    }
+    Ok(samples)
+}
+
+/// Up to `count` items, each the farthest by `separation` from those before it. There is an item
+/// for each entry of `remoteness`, and the most remote one comes first.
+pub fn farthest_by(
+    remoteness: impl ExactSizeIterator<Item = f64>,
+    count: usize,
+    separation: impl Fn(usize, usize) -> f64,
+    run: &Run,
+) -> Result<Vec<u32>> {
+    let mut gaps = memory::filled(remoteness.len(), f64::INFINITY)?;
+    farthest_first(&mut gaps, greatest(remoteness), count, |sample, gaps, peaks| {
+        for (item, gap) in gaps.iter_mut().enumerate() {
+            *gap = gap.min(separation(item, sample));
+        }
+        // Below every gap, so that among repeated items none is taken twice.
+        gaps[sample] = -1.0;
+        peaks.0.fill(None);
+        run.check()
+    })
+}
+
 /// Up to `count` of `points`, each the farthest in space from those before it. The first is the
 /// farthest from the origin, which for a [`Repaired`] shape is the centroid.
 pub fn farthest_points(points: &[Point], count: usize, run: &Run) -> Result<Vec<u32>> {
-    let mut gaps = memory::filled(points.len(), f64::INFINITY)?;
-    let mut next = greatest(points.iter().map(Point::norm_squared));
-    let mut samples = memory::with_capacity(count.min(points.len()))?;
-    while samples.len() < count.min(points.len()) {
-        run.check()?;
-        samples.push(next as u32);
-        for (gap, point) in gaps.iter_mut().zip(points) {
-            *gap = gap.min((point - points[next]).norm_squared());
-        }
-        gaps[next] = -1.0;
-        next = greatest(gaps.iter());
-    }
-    Ok(samples)
+    let separation = |i: usize, k: usize| (points[i] - points[k]).norm_squared();
+    farthest_by(points.iter().map(Point::norm_squared), count, separation, run)
 }
 
 /// Up to `count` vertices, each the farthest along the edges from those before it. A new sample
@@ -47,25 +94,17 @@ pub(super) fn farthest_cells(shape: &Repaired, count: usize, run: &Run) -> Resul
     let vertices = shape.positions.len();
     let mut distances = gather((0..vertices).map(|_| f32::INFINITY), run)?;
     let outermost = greatest(shape.positions.iter().map(Point::norm_squared));
-    let mut next = 0;
-    spread(&shape.graph, outermost as u32, &mut distances, run, |vertex| next = vertex)?;
+    let mut first = 0;
+    spread(&shape.graph, outermost as u32, &mut distances, run, |vertex| first = vertex)?;
     distances.fill(f32::INFINITY);
 
-    let mut cell_of = memory::zeroed(vertices)?;
-    let mut samples = memory::with_capacity(count.min(vertices))?;
-    // For each block its greatest distance as bits, or `None` once that is out of date.
-    let mut peaks = memory::filled(vertices.div_ceil(BLOCK), None)?;
-    for cell in 0..count.min(vertices) as u32 {
-        samples.push(next);
-        spread(&shape.graph, next, &mut distances, run, |vertex| {
-            cell_of[vertex as usize] = cell;
-            peaks[vertex as usize / BLOCK] = None;
-        })?;
-        let blocks = peaks.iter_mut().zip(distances.chunks(BLOCK));
-        let peak_of = |block: &[f32]| block.iter().fold(0, |peak, d| d.to_bits().max(peak));
-        let block =
-            greatest(blocks.map(|(peak, block)| *peak.get_or_insert_with(|| peak_of(block))));
-        next = (block * BLOCK + greatest(distances[block * BLOCK..].iter().take(BLOCK))) as u32;
-    }
+    let (mut cell_of, mut cells) = (memory::zeroed(vertices)?, 0);
+    let samples = farthest_first(&mut distances, first as usize, count, |sample, gaps, peaks| {
+        cells += 1;
+        spread(&shape.graph, sample as u32, gaps, run, |vertex| {
+            cell_of[vertex as usize] = cells - 1;
+            peaks.forget(vertex as usize);
+        })
+    })?;
     Ok(Cells { samples, cell_of, distances })
 }

@@ -1,11 +1,13 @@
 //! A match of two shapes, from the caller's input to the caller's result.
 
-use super::choice::Choice;
-use super::dense::{rough_map, vertex_maps};
-use super::pairing::Pairing;
-use super::race::Contender;
+use super::prepare::pairing::Pairing;
+use super::prepare::prepared::PreparedShape;
+use super::refine::dense::{rough_map, vertex_maps};
+use super::result::{RunnerUp, ShapeMatch, VertexMap};
+use super::search::choice::Choice;
+use super::search::race::Contender;
+use super::search::{choice, paper};
 use super::settings::Settings;
-use super::{PreparedShape, RunnerUp, ShapeMatch, VertexMap, choice, paper};
 use crate::base::{Result, Run, StopReason};
 use crate::energy::pairwise_value;
 use crate::geometry::Mesh;

@@ -1,6 +1,6 @@
 //! The options of a shape match, checked and with every default filled in.
 
-use super::sampled::{NODES, Sampled};
+use super::prepare::sampled::{NODES, Sampled};
 use crate::base::{Matching, Result, invalid};
 use crate::descent::Descent;
 use crate::geometry::Kernel;
@@ -13,7 +13,7 @@ const PAPER_SIZES: [usize; 2] = [300, 1500];
 const JUDGED_SAMPLES: usize = 400;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     pub protocol: Protocol,
     pub metric: Metric,
     pub kernel: Kernel,

@@ -1,19 +1,19 @@
 //! From maps between nodes to maps of every vertex.
 
 use super::charts::Charts;
-use super::choice::unless_stopped;
-use super::pairing::Pairing;
-use super::prepared::Image;
-use super::result::VertexMap;
-use super::side::{Coupling, Side};
 use crate::base::{Result, Run, UNMATCHED, inverse_map, memory};
 use crate::geometry::{Locator, gather};
+use crate::shapes::prepare::pairing::Pairing;
+use crate::shapes::prepare::prepared::Image;
+use crate::shapes::prepare::side::{Coupling, Side};
+use crate::shapes::result::VertexMap;
+use crate::shapes::search::choice::unless_stopped;
 
 const NO_IMAGE: Image = (UNMATCHED, UNMATCHED, [0.0; 3]);
 
 /// The maps from the source and from the target, with each pair of vertices in `pins` held. If the
 /// job stops, each vertex goes where its node does.
-pub(super) fn vertex_maps(
+pub(crate) fn vertex_maps(
     pairing: &Pairing,
     coupling: &Coupling,
     pins: &[[u32; 2]],
@@ -46,7 +46,7 @@ pub(super) fn vertex_maps(
 }
 
 /// Each source vertex's image, when it goes where its nearest sample does under `map`.
-pub(super) fn rough_map(sides: &[Side; 2], map: &[u32], run: &Run) -> Result<Vec<u32>> {
+pub(crate) fn rough_map(sides: &[Side; 2], map: &[u32], run: &Run) -> Result<Vec<u32>> {
     let (source, target) = (sides[0].prepared, sides[1].prepared);
     let nodes = on_all_nodes(&sides[0], map);
     let images: Vec<u32> =

@@ -1,26 +1,26 @@
 //! The work on one shape that no partner changes.
 
-use super::refine::MOST_FUNCTIONS;
 use super::sampled::{NODES, Sampled};
-use super::settings::Settings;
 use crate::base::{Matrix, Result, Run, UNMATCHED, memory};
 use crate::geometry::{Location, Mesh, RepairReport, Repaired, Spectrum, Surface};
 use crate::geometry::{gather, nearest_in_triangle};
 use crate::options::{Metric, Options};
+use crate::shapes::refine::steps::MOST_FUNCTIONS;
+use crate::shapes::settings::Settings;
 
 /// Edges are cut until they are at most this many times the distance between nodes.
 const LONGEST_EDGE: f64 = 2.0;
 
 /// A vertex, a face and barycentric coordinates, all in the caller's numbering.
-pub(super) type Image = (u32, u32, [f64; 3]);
+pub(crate) type Image = (u32, u32, [f64; 3]);
 
 /// A shape that is repaired, reduced and measured, for any number of matches.
 #[derive(Clone, Debug)]
 pub struct PreparedShape {
     pub(crate) shape: Repaired,
-    pub(super) sampled: Sampled,
+    pub(crate) sampled: Sampled,
     /// The Laplacian's eigenfunctions at each node. A rigid shape has none.
-    pub(super) functions: Matrix<f32>,
+    pub(crate) functions: Matrix<f32>,
     /// The faces as the caller gave them.
     given_faces: Vec<[u32; 3]>,
     /// For each of the caller's vertices, the node whose cell holds it.
@@ -52,7 +52,7 @@ impl PreparedShape {
         self.shape.vertex_of.len()
     }
 
-    pub(super) fn memory(mesh: &Mesh, settings: &Settings) -> f64 {
+    pub(crate) fn memory(mesh: &Mesh, settings: &Settings) -> f64 {
         Repaired::memory(mesh) + Sampled::memory(settings.prepared_samples())
     }
 
@@ -88,19 +88,19 @@ impl PreparedShape {
     }
 
     /// The node whose cell holds the caller's `vertex`, unless that has no position.
-    pub(super) fn node_of(&self, vertex: u32) -> Option<u32> {
+    pub(crate) fn node_of(&self, vertex: u32) -> Option<u32> {
         self.given_nodes.get(vertex as usize).copied().filter(|&node| node != UNMATCHED)
     }
 
     /// Where `node` is on the caller's mesh.
-    pub(super) fn image_of_node(&self, node: usize) -> Image {
+    pub(crate) fn image_of_node(&self, node: usize) -> Image {
         let surface = &self.sampled.surface;
         let (position, vertex) = (surface.positions[node], surface.vertices[node]);
         self.image_at(&Location { position, vertex, face: self.node_faces[node] })
     }
 
     /// Where `location` is on the caller's mesh.
-    pub(super) fn image_at(&self, location: &Location) -> Image {
+    pub(crate) fn image_at(&self, location: &Location) -> Image {
         let shape = &self.shape;
         let Some(&face) = shape.face_origins.get(location.face as usize) else {
             return (shape.origins[location.vertex as usize], UNMATCHED, [1.0, 0.0, 0.0]);

@@ -2,9 +2,9 @@
 
 use nalgebra::Matrix3;
 
-use super::side::{Coupling, Side};
 use crate::base::{Result, Run, UNMATCHED};
 use crate::geometry::{BestTurn, Lists, Point, Surface, gather};
+use crate::shapes::prepare::side::{Coupling, Side};
 
 /// A neighbour whose image is this many times farther away than it is lies across a tear.
 const MOST_STRETCH: f64 = 3.0;
@@ -12,7 +12,7 @@ const MOST_STRETCH: f64 = 3.0;
 const REACH: f64 = 1.5;
 
 /// The charts of one side's nodes. Both shapes have area 1.
-pub(super) struct Charts<'a> {
+pub(crate) struct Charts<'a> {
     surface: &'a Surface,
     /// The linear part and the shift of each node that has an image.
     maps: Vec<Option<(Matrix3<f64>, Point)>>,

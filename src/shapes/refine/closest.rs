@@ -7,7 +7,7 @@ const ROWS: usize = 96;
 
 /// A row for each node of two sides, such that a pair's cost is the dot product of its rows.
 /// The first two columns carry what each node adds on its own.
-pub(super) struct Features {
+pub(crate) struct Features {
     rows: [Matrix<f32>; 2],
     filled: [Vec<usize>; 2],
 }

@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use nalgebra::Matrix3;
 
-use super::pairing::Pairing;
-use super::side::{Oriented, Side, Vector};
 use crate::base::random;
 use crate::multistart::starts::{FEATURES, sampled};
+use crate::shapes::prepare::pairing::Pairing;
+use crate::shapes::prepare::side::{Oriented, Side, Vector};
 
 /// The default number of starts for each handedness, and the share that are the paper's triples.
 const STARTS: usize = 720;
@@ -24,7 +24,7 @@ const NORMAL_REACH: f32 = 0.1;
 type View = Vec<(f32, Vector)>;
 
 /// The starts of a race on the first `sizes` samples: overlays, and then the paper's triples.
-pub(super) struct Starts<'a> {
+pub(crate) struct Starts<'a> {
     pairing: &'a Pairing<'a>,
     sizes: [usize; 2],
     overlays: Overlays,

@@ -3,13 +3,13 @@
 
 use super::choice::unless_stopped;
 use super::judge::{Affinities, distance_score, guide_penalty, patch_score};
-use super::pairing::Pairing;
-use super::patches::{Patches, misfits};
-use super::side::Pair;
 use super::starts::Starts;
 use crate::base::{Error, Matching, Result, Run};
 use crate::descent::{Effort, Start};
 use crate::multistart::{descend_all, keep_distinct};
+use crate::shapes::prepare::pairing::Pairing;
+use crate::shapes::prepare::patches::{Patches, misfits};
+use crate::shapes::prepare::side::Pair;
 
 /// Starts whose results are held at once.
 const BATCH: usize = 2048;
@@ -23,21 +23,21 @@ const SAME_BASIN: f32 = 0.15;
 
 /// A map between samples, and how badly it fits.
 #[derive(Clone, Debug)]
-pub(super) struct Contender {
+pub(crate) struct Contender {
     pub map: Vec<u32>,
     pub mirrored: bool,
     pub score: f32,
 }
 
 /// Maps between the first `sizes` samples, the best first. There is at least one.
-pub(super) struct Field {
+pub(crate) struct Field {
     pub contenders: Vec<Contender>,
     pub sizes: [usize; 2],
 }
 
 /// Distinct maps from the race of each kind of matching. If the job stops, they are those of the
 /// last round that has any.
-pub(super) fn race(pairing: &Pairing, run: &Run) -> Result<Field> {
+pub(crate) fn race(pairing: &Pairing, run: &Run) -> Result<Field> {
     let settings = &pairing.settings;
     let grow = |&size: &usize| {
         (size < settings.samples).then(|| size.saturating_mul(GROWTH).min(settings.samples))

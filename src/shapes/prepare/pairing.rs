@@ -2,21 +2,21 @@
 
 use std::borrow::Cow;
 
-use super::PreparedShape;
 use super::guides::{self, Guides};
 use super::patches::Patches;
-use super::settings::Settings;
+use super::prepared::PreparedShape;
 use super::side::{Coupling, Side};
 use crate::base::{Matching, Result, Run, UNMATCHED, invalid, inverse_map};
 use crate::energy::Pairwise;
 use crate::options::Options;
+use crate::shapes::settings::Settings;
 
 /// With units kept, a source that is this many times the target's size, or its fraction, must be in
 /// other units.
 const MOST_RATIO: f64 = 100.0;
 const MOST_RATIO_OF_A_PART: f64 = 2.0;
 
-pub(super) struct Pairing<'a> {
+pub(crate) struct Pairing<'a> {
     pub sides: [Side<'a>; 2],
     pub settings: Settings,
     pub options: &'a Options,

@@ -6,11 +6,11 @@
 use std::f32::consts::PI;
 
 use super::closest::Features;
-use super::pairing::Pairing;
-use super::patches::Patches;
-use super::side::{Coupling, Oriented};
 use crate::base::vector::{add_scaled, dot};
 use crate::base::{Factor, Matrix, Result, Run, multiply};
+use crate::shapes::prepare::pairing::Pairing;
+use crate::shapes::prepare::patches::Patches;
+use crate::shapes::prepare::side::{Coupling, Oriented};
 
 /// For each step on the samples, the patches' radius and the number of eigenfunctions.
 const SAMPLE_RADII: [f32; 8] = [0.6, 0.45, 0.35, 0.3, 0.25, 0.2, 0.2, 0.15];
@@ -18,12 +18,12 @@ const SAMPLE_FUNCTIONS: [usize; 8] = [6, 10, 13, 16, 20, 25, 30, 35];
 /// The same for the steps on all nodes.
 const NODE_RADII: [f32; 6] = [0.2, 0.15, 0.15, 0.12, 0.1, 0.1];
 const NODE_FUNCTIONS: [usize; 6] = [30, 36, 44, 52, 60, MOST_FUNCTIONS];
-pub(super) const MOST_FUNCTIONS: usize = 70;
+pub(crate) const MOST_FUNCTIONS: usize = 70;
 /// The weight of a small slip as the eigenfunctions see it, against the same slip in space.
 const SPECTRAL_WEIGHT: f32 = 1.5;
 
 /// The steps from couplings of one size to couplings of another.
-pub(super) struct Refinement<'a> {
+pub(crate) struct Refinement<'a> {
     pairing: &'a Pairing<'a>,
     sizes: [usize; 2],
     /// The shares of the area of the nodes that come in, and of those that go out.

@@ -1,20 +1,20 @@
 //! The full protocol: race, refine every survivor, judge, and refine the best to the end.
 
-use super::guides::own_start;
 use super::judge::Judge;
-use super::pairing::Pairing;
 use super::race::{Contender, Field, race};
-use super::refine::Refinement;
-use super::side::Coupling;
 use crate::base::{Error, Result, Run};
 use crate::multistart::keep_distinct;
+use crate::shapes::prepare::guides::own_start;
+use crate::shapes::prepare::pairing::Pairing;
+use crate::shapes::prepare::side::Coupling;
+use crate::shapes::refine::steps::Refinement;
 
 /// Refined maps whose images lie nearer than this are the same answer.
-pub(super) const SAME_ANSWER: f32 = 0.15;
-pub(super) const RUNNERS_UP: usize = 3;
+pub(crate) const SAME_ANSWER: f32 = 0.15;
+pub(crate) const RUNNERS_UP: usize = 3;
 
 /// What a protocol settles on.
-pub(super) struct Choice {
+pub(crate) struct Choice {
     pub coupling: Coupling,
     /// Clearly different maps of the samples, the best first. A score is the logarithm of the
     /// misfit over that of the chosen map.
@@ -22,14 +22,14 @@ pub(super) struct Choice {
 }
 
 /// `None` in place of a stop, for work that only improves on an answer in hand.
-pub(super) fn unless_stopped<T>(outcome: Result<T>) -> Result<Option<T>> {
+pub(crate) fn unless_stopped<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
         Err(Error::Stopped(_)) => Ok(None),
         outcome => outcome.map(Some),
     }
 }
 
-pub(super) fn choose(pairing: &Pairing, run: &Run) -> Result<Choice> {
+pub(crate) fn choose(pairing: &Pairing, run: &Run) -> Result<Choice> {
     let Field { contenders, sizes } = match &pairing.options.start {
         None => race(pairing, &run.part(0.0, 0.55))?,
         Some(start) => {

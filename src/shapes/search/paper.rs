@@ -1,22 +1,22 @@
 //! The paper's protocol: many sampled starts at one size, the lowest energy, and one upsampling.
 
 use super::choice::{Choice, RUNNERS_UP, SAME_ANSWER, unless_stopped};
-use super::guides::own_start;
 use super::judge::{Affinities, distance_score};
-use super::pairing::Pairing;
-use super::patches::{Patches, misfits};
 use super::race::Contender;
-use super::side::Pair;
 use crate::base::{Error, Result, Run, random};
 use crate::descent::{Effort, Start};
 use crate::multistart::starts::{FEATURES, sampled, upsampled};
 use crate::multistart::{best_of, winner};
+use crate::shapes::prepare::guides::own_start;
+use crate::shapes::prepare::pairing::Pairing;
+use crate::shapes::prepare::patches::{Patches, misfits};
+use crate::shapes::prepare::side::Pair;
 
 const STARTS: usize = 2000;
 /// The radius of the patches that tell whether a map is mirrored.
 const RADIUS: f32 = 0.3;
 
-pub(super) fn choose(pairing: &Pairing, run: &Run) -> Result<Choice> {
+pub(crate) fn choose(pairing: &Pairing, run: &Run) -> Result<Choice> {
     let (settings, options, [source, target]) =
         (&pairing.settings, pairing.options, &pairing.sides);
     let [coarse, fine] = [settings.start_size, settings.samples].map(|size| pairing.sizes(size));

@@ -16,12 +16,12 @@ const LANDMARK_FEATURES: [(f32, f32); 2] = [(0.06, 3.0), (0.5, 1.5)];
 /// The usual difference between the descriptors of unrelated points.
 const DESCRIPTOR_SPREAD: f64 = 0.2;
 
-pub(super) struct Guides {
+pub(crate) struct Guides {
     /// For each side, a row for each node. There may be no columns.
     pub features: [Matrix<f32>; 2],
 }
 
-pub(super) fn gather(sides: &[Side; 2], options: &Options, run: &Run) -> Result<Guides> {
+pub(crate) fn gather(sides: &[Side; 2], options: &Options, run: &Run) -> Result<Guides> {
     let near = landmark_features(sides, &options.landmarks, run)?;
     let described = descriptor_features(sides, options, run)?;
     let join = |s: usize| {
@@ -176,7 +176,7 @@ fn cell_means(side: &Side, rows: &Matrix, unit: f64, run: &Run) -> Result<Matrix
 
 /// The option `start` as a map from the first `sizes[0]` samples to the first `sizes[1]`. A sample
 /// takes the image of the nearest vertex that has one.
-pub(super) fn own_start(
+pub(crate) fn own_start(
     sides: &[Side; 2],
     start: &[u32],
     sizes: [usize; 2],

@@ -2,19 +2,19 @@
 
 use nalgebra::Vector3;
 
-use super::PreparedShape;
+use super::prepared::PreparedShape;
 use super::sampled::Sampled;
 
-pub(super) type Vector = Vector3<f32>;
+pub(crate) type Vector = Vector3<f32>;
 
 /// A position with its outward normal.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Oriented {
+pub(crate) struct Oriented {
     pub position: Vector,
     pub normal: Vector,
 }
 
-pub(super) struct Side<'a> {
+pub(crate) struct Side<'a> {
     pub prepared: &'a PreparedShape,
     pub sampled: &'a Sampled,
     /// The square root of the area.
@@ -82,14 +82,14 @@ impl<'a> Side<'a> {
 
 /// A map in each direction between the leading nodes of two sides.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Coupling {
+pub(crate) struct Coupling {
     /// From the source, then from the target. A whole has no map to its part.
     pub maps: [Vec<u32>; 2],
     pub mirrored: bool,
 }
 
 /// A node of one side, a node of the other, and how much the pair counts.
-pub(super) type Pair = (u32, u32, f32);
+pub(crate) type Pair = (u32, u32, f32);
 
 impl Coupling {
     /// The pairs of both maps as side `own` sees them, each weighted by the share that it maps.

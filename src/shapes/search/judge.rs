@@ -3,11 +3,11 @@
 //! A wrong map can keep long distances as well as the right one does, but it has to shear or bend
 //! the surface somewhere. So the misfit is a geometric mean of measures that are mostly local.
 
-use super::pairing::Pairing;
-use super::patches::{Patches, misfits};
-use super::side::Coupling;
 use crate::base::{Matrix, Result, Run};
 use crate::geometry::Kernel;
+use crate::shapes::prepare::pairing::Pairing;
+use crate::shapes::prepare::patches::{Patches, misfits};
+use crate::shapes::prepare::side::Coupling;
 
 /// The radii of the patches, and for each the weight of their positions and of their normals.
 const RADII: [f32; 3] = [0.15, 0.3, 0.6];
@@ -28,17 +28,17 @@ const PATCH_NOISE: f32 = 0.08;
 const DISTANCE_NOISE: f32 = 0.015;
 
 /// The score of a patch's misfit.
-pub(super) fn patch_score(misfit: f32) -> f32 {
+pub(crate) fn patch_score(misfit: f32) -> f32 {
     (misfit + PATCH_NOISE).ln()
 }
 
 /// The score of a difference in distances or affinities.
-pub(super) fn distance_score(difference: f32) -> f32 {
+pub(crate) fn distance_score(difference: f32) -> f32 {
     (difference + DISTANCE_NOISE).ln()
 }
 
 /// What `map` pays for going against the caller's landmarks and descriptors.
-pub(super) fn guide_penalty(pairing: &Pairing, map: &[u32]) -> f32 {
+pub(crate) fn guide_penalty(pairing: &Pairing, map: &[u32]) -> f32 {
     if pairing.guides.count() == 0 {
         return 0.0;
     }
@@ -47,7 +47,7 @@ pub(super) fn guide_penalty(pairing: &Pairing, map: &[u32]) -> f32 {
 }
 
 /// Wendland affinities between the samples of each side.
-pub(super) struct Affinities([Matrix<f32>; 2]);
+pub(crate) struct Affinities([Matrix<f32>; 2]);
 
 impl Affinities {
     /// They vanish beyond the distance `reach`.
@@ -71,7 +71,7 @@ impl Affinities {
     }
 }
 
-pub(super) struct Judge<'a> {
+pub(crate) struct Judge<'a> {
     pairing: &'a Pairing<'a>,
     shares: [Vec<f32>; 2],
     affinities: Option<Affinities>,

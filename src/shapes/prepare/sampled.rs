@@ -5,7 +5,7 @@ use crate::geometry::{Kernel, Mesh, Repaired, Surface, geodesic_distances};
 use crate::options::{Metric, Options};
 
 /// How many nodes a shape is reduced to, unless more samples are asked for.
-pub(super) const NODES: usize = 2500;
+pub(crate) const NODES: usize = 2500;
 const DEFAULT_SAMPLES: usize = 100;
 
 /// The graph that stands for a shape.
@@ -36,7 +36,7 @@ pub fn sample_kernel(mesh: &Mesh, options: &Options) -> Result<SampledKernel> {
 
 /// A surface whose first nodes are its samples.
 #[derive(Clone, Debug)]
-pub(super) struct Sampled {
+pub(crate) struct Sampled {
     pub surface: Surface,
     pub metric: Metric,
     /// To each node (a row) from each sample (a column).

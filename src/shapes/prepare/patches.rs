@@ -14,7 +14,7 @@ const OVERLAP: f32 = 2.0;
 /// A normal counts as an arm of this many radii, wherever it is compared along with positions.
 const LEVER: f32 = 0.3;
 
-pub(super) struct Patches {
+pub(crate) struct Patches {
     radius: f32,
     count: usize,
     /// For each node, the patches that hold it and weights that sum to 1.
@@ -34,7 +34,7 @@ struct Moments {
 
 /// The rigid motion that best explains a patch's pairs, and the mean squares that it leaves.
 #[derive(Clone, Copy, Default)]
-pub(super) struct PatchMotion {
+pub(crate) struct PatchMotion {
     turn: Matrix3<f32>,
     shift: Vector,
     weight: f32,
@@ -115,7 +115,7 @@ impl Patches {
 }
 
 /// How far the patches are from rigid: in their positions, and in their normals.
-pub(super) fn misfits(motions: &[PatchMotion]) -> [f32; 2] {
+pub(crate) fn misfits(motions: &[PatchMotion]) -> [f32; 2] {
     let total: f32 = motions.iter().map(|motion| motion.weight).sum();
     let mean = |square: fn(&PatchMotion) -> f32| {
         motions.iter().map(|motion| motion.weight * square(motion).sqrt()).sum::<f32>()

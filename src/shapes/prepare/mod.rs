@@ -1,0 +1,8 @@
+//! What a match works from: each shape on its own, and then the two as a pair.
+
+pub(super) mod guides;
+pub(super) mod pairing;
+pub(super) mod patches;
+pub(super) mod prepared;
+pub(super) mod sampled;
+pub(super) mod side;

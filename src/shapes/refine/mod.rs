@@ -1,0 +1,6 @@
+//! From a rough map of the samples to a smooth one of every vertex.
+
+mod charts;
+mod closest;
+pub(super) mod dense;
+pub(super) mod steps;
