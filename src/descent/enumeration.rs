@@ -1,6 +1,6 @@
 //! The optimum of a tiny problem, by trying every map.
 
-use super::Candidate;
+use super::Scored;
 use crate::base::{Error, Matching, Result, Run, UNMATCHED};
 use crate::energy::Energy;
 
@@ -18,7 +18,7 @@ pub fn is_enumerable(n: usize, m: usize, matching: Matching) -> bool {
 }
 
 /// The map of least cost or, if the job stops, the best one so far.
-pub fn enumerate(energy: &dyn Energy, run: &Run) -> Result<Candidate> {
+pub fn enumerate(energy: &dyn Energy, run: &Run) -> Result<Scored> {
     let (n, m) = energy.shape();
     let blank = if energy.matching() == Matching::Partial { UNMATCHED } else { 0 };
     let map = vec![blank; n];
@@ -37,7 +37,7 @@ struct Tree<'a> {
     /// The nodes that are not placed yet stay where they began.
     map: Vec<u32>,
     taken: Vec<bool>,
-    best: Option<Candidate>,
+    best: Option<Scored>,
     visits: usize,
 }
 
@@ -45,7 +45,7 @@ impl Tree<'_> {
     fn visit(&mut self, i: usize, cost: f64, run: &Run) -> Result<()> {
         if i == self.map.len() {
             if self.best.as_ref().is_none_or(|best| cost < best.cost) {
-                self.best = Some(Candidate { map: self.map.clone(), cost });
+                self.best = Some(Scored { map: self.map.clone(), cost });
             }
             self.visits += 1;
             return run.check_at(self.visits);

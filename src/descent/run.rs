@@ -3,13 +3,14 @@ use super::{concave_search, frank_wolfe};
 use crate::base::{Error, Matching, Result, Run, UNMATCHED};
 use crate::energy::{Energy, Gradient};
 
-/// A valid map and its cost under one energy.
+/// A map and its cost: the one currency of descents and races. `M` is the target of each source
+/// node, or whatever stands for a map in a job.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Candidate {
-    /// The target of each source node.
-    pub map: Vec<u32>,
-    /// The energy, up to a constant and a positive factor; +infinity if the job stopped before it
-    /// was known.
+pub struct Scored<M = Vec<u32>> {
+    /// The map.
+    pub map: M,
+    /// Lower is better. From a descent it is the energy, up to a constant and a positive factor;
+    /// +infinity if the job stopped before it was known.
     pub cost: f64,
 }
 
@@ -67,7 +68,7 @@ pub struct Descent {
     pub(super) gradient: Gradient,
     pub(super) vertices: Vertices,
     /// The best valid map so far, which is the answer if the job stops.
-    pub(super) best: Option<Candidate>,
+    pub(super) best: Option<Scored>,
 }
 
 impl Descent {
@@ -85,10 +86,10 @@ impl Descent {
         start: Start,
         effort: Effort,
         run: &Run,
-    ) -> Result<Candidate> {
+    ) -> Result<Scored> {
         let (n, m) = energy.shape();
         if n == 0 || m == 0 {
-            return Ok(Candidate { map: vec![UNMATCHED; n], cost: 0.0 });
+            return Ok(Scored { map: vec![UNMATCHED; n], cost: 0.0 });
         }
         self.best = None;
         self.gradient.fit(energy)?;
@@ -122,7 +123,7 @@ impl Descent {
 
     /// Keeps `map`, which is known to be the best so far.
     pub(super) fn hold(&mut self, map: &[u32], cost: f64) {
-        let best = self.best.get_or_insert(Candidate { map: Vec::new(), cost });
+        let best = self.best.get_or_insert(Scored { map: Vec::new(), cost });
         map.clone_into(&mut best.map);
         best.cost = cost;
     }

@@ -1,9 +1,9 @@
 use std::borrow::Cow;
 
-use super::{Match, Reduction};
+use super::Match;
 use crate::base::vector::sum_of;
 use crate::base::{Matching, Matrix, MatrixRef, Result, Run, matched_pairs};
-use crate::descent::Descent;
+use crate::descent::{Descent, Reduction};
 use crate::energy::{EnergyKind, Pairwise, linear_value, pairwise_value, shrink_for};
 use crate::options::Options;
 
@@ -93,6 +93,11 @@ impl<'a> GraphProblem<'a> {
         let energy = pairwise_value(a, b, self.kind, &map) + linear_value(linear, &map);
         Match { map, energy, gauge: None, stop_reason: run.stop_reason() }
     }
+}
+
+/// The sizes of two affinity matrices, if both are square.
+pub fn graph_sizes(a: MatrixRef, b: MatrixRef, names: [&str; 2]) -> Result<(usize, usize)> {
+    Ok((a.require_square(names[0])?, b.require_square(names[1])?))
 }
 
 /// Both graphs in dense form, if they are finite and a job of `bytes` more fits in memory.

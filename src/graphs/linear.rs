@@ -1,6 +1,7 @@
-use super::{Match, Reduction, require_costs};
+use super::Match;
 use crate::assignment::{cheapest_map, require_feasible};
 use crate::base::{Matching, Matrix, MatrixRef, Result, Run, UNMATCHED, invalid, matched_pairs};
+use crate::descent::{Reduction, require_costs};
 use crate::energy::linear_value;
 use crate::options::Options;
 

@@ -5,7 +5,7 @@ use rand::seq::{SliceRandom, index};
 
 use crate::base::random::{self, Random};
 use crate::base::{Error, Result, Run, UNMATCHED, inverse_map};
-use crate::descent::{Algorithm, Candidate, Descent, Effort, Exchanges, Start};
+use crate::descent::{Algorithm, Descent, Effort, Exchanges, Scored, Start};
 use crate::energy::{Energy, moved};
 use crate::multistart::keep_distinct;
 use crate::multistart::starts;
@@ -30,8 +30,8 @@ pub fn evolve(
 ) -> Result<Vec<u32>> {
     let (n, m) = energy.shape();
     let length = (STEPS_PER_NODE * m).min(steps.map_or(usize::MAX, |steps| steps / BROOD + 1));
-    let mut best = Candidate { cost: energy.cost(&first, &run.unstoppable())?, map: first };
-    let (mut members, mut stale): (Vec<Candidate>, _) = (Vec::new(), 0);
+    let mut best = Scored { cost: energy.cost(&first, &run.unstoppable())?, map: first };
+    let (mut members, mut stale): (Vec<Scored>, _) = (Vec::new(), 0);
     let (allowed, mut born) = (run.time_left(), 0);
     while steps.is_none_or(|steps| born * length < steps) && run.check().is_ok() {
         let by_time =
@@ -55,22 +55,21 @@ pub fn evolve(
             map.extend((0..m as u32).filter(|&j| owners[j as usize] == UNMATCHED));
             map = exchanges.search(&map, length, &mut random, run)?;
             map.truncate(n);
-            Ok(Candidate { cost: energy.cost(&map, &run.unstoppable())?, map })
+            Ok(Scored { cost: energy.cost(&map, &run.unstoppable())?, map })
         };
         let mut brood = vec![Err(Error::Stopped(run.stop_reason())); BROOD];
         run.for_each_with(&mut brood, Descent::default, |descent, at, slot| {
             *slot = child(born + at, descent)
         });
         born += BROOD;
-        let total = |members: &[Candidate]| members.iter().map(|member| member.cost).sum::<f64>();
+        let total = |members: &[Scored]| members.iter().map(|member| member.cost).sum::<f64>();
         let before = total(&members);
         for child in brood.into_iter().filter(|child| !matches!(child, Err(Error::Stopped(_)))) {
             members.push(child?);
         }
         members.sort_by(|x, y| x.cost.total_cmp(&y.cost));
-        let alike = |x: &Candidate, y: &Candidate| {
-            x.cost == y.cost || moved(&x.map, &y.map).count() <= n / 5
-        };
+        let alike =
+            |x: &Scored, y: &Scored| x.cost == y.cost || moved(&x.map, &y.map).count() <= n / 5;
         members = keep_distinct(members, MEMBERS, alike);
         if let Some(leader) = members.first().filter(|leader| leader.cost < best.cost) {
             best = leader.clone();
@@ -84,7 +83,7 @@ pub fn evolve(
 }
 
 /// A map that takes each node's target from one of two `members` where it can, and else any.
-fn cross(members: &[Candidate], m: usize, random: &mut Random) -> Vec<u32> {
+fn cross(members: &[Scored], m: usize, random: &mut Random) -> Vec<u32> {
     let parents = index::sample(random, members.len(), 2);
     let [x, y] = [0, 1].map(|at| &members[parents.index(at)].map);
     let mut taken = vec![false; m];

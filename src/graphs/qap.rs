@@ -6,6 +6,7 @@ use crate::descent::{
     is_enumerable,
 };
 use crate::energy::{Energy, EnergyKind};
+use crate::multistart::or_if_stopped;
 use crate::options::{Options, Strategy};
 
 /// Without a time limit, the search takes this many steps for each node, or as many as look at
@@ -79,5 +80,5 @@ fn search(problem: &GraphProblem, options: &Options, run: &Run) -> Result<Vec<u3
             &run.part(0.1, 1.0),
         )
     })();
-    super::strategy::or_if_stopped(improved, Some(first))
+    or_if_stopped(improved, Some(first))
 }

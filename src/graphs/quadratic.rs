@@ -1,10 +1,10 @@
+use super::Match;
 use super::race::best_after_stop;
-use super::{Match, Reduction};
 use crate::base::{
     AnyMatrix, Matrix, MatrixRef, Result, Run, SparseMatrix, UNMATCHED, invalid, inverse_map,
     matched_pairs, memory, random,
 };
-use crate::descent::{Descent, Effort, Start, enumerate, is_enumerable};
+use crate::descent::{Descent, Effort, Reduction, Start, enumerate, is_enumerable};
 use crate::energy::{Energy, General, general_value, linear_value};
 use crate::multistart::starts;
 use crate::multistart::winner;

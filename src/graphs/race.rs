@@ -1,12 +1,15 @@
 //! The race of starts on bare matrices, from coarse to fine.
 
+use std::ops::Range;
+
 use super::GraphProblem;
 use super::race_plan::Plan;
 use crate::base::{Error, Matching, Result, Run, StopReason, UNMATCHED, matched_pairs, random};
-use crate::descent::{Descent, Start, enumerate, is_enumerable};
+use crate::descent::{Descent, Effort, Start, enumerate, is_enumerable};
 use crate::energy::{Energy, Pairwise};
-use crate::multistart::starts;
-use crate::multistart::{best_of, winner};
+use crate::multistart::{
+    self, Round, Scored, Standings, descend_all, or_if_stopped, polished, starts,
+};
 use crate::options::Options;
 
 /// The most survivors of the first round, and by how much each later round thins them.
@@ -30,98 +33,138 @@ pub fn race(
     }
     let run = &run.fitting(GraphProblem::bytes((n, m), 0, options), Descent::bytes(n, m));
     let own = problem.reduction.start(options);
-    let mut finalists: Vec<Start> = own.clone().into_iter().chain([Start::Barycentre]).collect();
-    finalists.truncate(options.starts.unwrap_or(usize::MAX));
-    let mut race = Race { problem, energy, options, finalists, leader: None };
-    let best = match race.run(extra, run) {
-        Ok(Some(best)) => Some(best),
-        Ok(None) | Err(Error::Stopped(_)) => race.leader.map(|map| completed(energy, map)),
-        Err(error) => return Err(error),
-    };
-    best_after_stop(energy, best, own, run)
+    let found = Entrants::new(energy, own.clone(), extra, options, run)
+        .and_then(|entrants| entrants.race(problem, energy, run));
+    best_after_stop(energy, or_if_stopped(found, Some(None))?, own, run)
 }
 
-struct Race<'a> {
-    problem: &'a GraphProblem<'a>,
-    energy: &'a Pairwise<'a>,
-    options: &'a Options,
-    /// The starts of the last round.
+/// The starts of a race.
+struct Entrants<'a> {
+    plan: Plan<'a>,
+    /// How many enter the first round: those that were `grown`, and then sampled ones.
+    count: usize,
+    grown: Vec<Vec<u32>>,
+    /// Those that go straight to the last round.
     finalists: Vec<Start>,
-    /// The best map of the latest coarse round, in case the job stops before the last.
-    leader: Option<Vec<u32>>,
+    seed: u64,
 }
 
-impl Race<'_> {
-    fn run(&mut self, extra: Vec<Start>, run: &Run) -> Result<Option<Vec<u32>>> {
-        let Self { energy, options, .. } = *self;
+impl<'a> Entrants<'a> {
+    fn new(
+        energy: &'a Pairwise<'a>,
+        own: Option<Start>,
+        extra: Vec<Start>,
+        options: &Options,
+        run: &Run,
+    ) -> Result<Self> {
         let plan = Plan::new(energy, energy.sketches(run)?, options, run)?;
-        let count = options.starts.unwrap_or(plan.default_starts()) - self.finalists.len();
+        let total = options.starts.unwrap_or(plan.default_starts());
+        let mut finalists: Vec<Start> = own.into_iter().chain([Start::Barycentre]).collect();
+        finalists.truncate(total);
+        let count = total - finalists.len();
         // A coarse bijection has other targets than those that the anchors were grown on.
         let most_grown =
             if energy.matching() == Matching::Bijective { GROWN_FINALISTS } else { count };
-        let mut grown = plan.grown(most_grown.min(count / 2), run)?;
-        let entrants = grown.split_off(GROWN_FINALISTS.min(grown.len()));
-        let count = count - grown.len();
-        self.finalists.extend(extra.into_iter().chain(grown.into_iter().map(Start::Map)));
-        let entrant = |index: usize, (sources, targets): (&[u32], Option<&[u32]>)| {
-            Start::Map(match entrants.get(index) {
-                Some(anchors) => sources.iter().map(|&i| anchors[i as usize]).collect(),
-                None => plan.sampled(sources, targets, random::stream(options.seed, index as u64)),
-            })
-        };
-        let rounds = (plan.sizes.len() + 1) as f64;
-        let coarse = run.part(0.0, 1.0 - 1.0 / rounds);
-        let unraced = match plan.sizes.first() {
-            Some(&size) => {
-                self.coarse_rounds(
-                    &plan,
-                    count,
-                    &|index| entrant(index, plan.nodes(size)),
-                    &coarse,
-                )?;
-                0
-            }
-            None => count,
-        };
-        let nodes: Vec<u32> = (0..energy.shape().0 as u32).collect();
-        let start = |index: usize| match index.checked_sub(self.finalists.len()) {
-            Some(index) => entrant(index, (&nodes, None)),
-            None => self.finalists[index].clone(),
-        };
-        let (count, last) = (self.finalists.len() + unraced, run.part(1.0 - 1.0 / rounds, 1.0));
-        Ok(winner(energy, plan.effort(), count, start, &last)?.map(|best| best.map))
+        let mut best_grown = plan.grown(most_grown.min(count / 2), run)?;
+        let grown = best_grown.split_off(GROWN_FINALISTS.min(best_grown.len()));
+        let count = count - best_grown.len();
+        finalists.extend(extra.into_iter().chain(best_grown.into_iter().map(Start::Map)));
+        Ok(Self { plan, count, grown, finalists, seed: options.seed })
     }
 
-    /// Races `count` entrants, and puts those that survive at the head of the finalists.
-    fn coarse_rounds(
+    /// Start number `index` of the first round, which has these nodes.
+    fn start(&self, index: usize, (sources, targets): (&[u32], Option<&[u32]>)) -> Start {
+        Start::Map(match self.grown.get(index) {
+            Some(anchors) => sources.iter().map(|&i| anchors[i as usize]).collect(),
+            None => self.plan.sampled(sources, targets, random::stream(self.seed, index as u64)),
+        })
+    }
+
+    /// The winner's map. `None` if the job stopped before there was any.
+    fn race(&self, problem: &GraphProblem, full: &Pairwise, run: &Run) -> Result<Option<Vec<u32>>> {
+        let (plan, last) = (&self.plan, self.plan.sizes.len());
+        let all_sources: Vec<u32> = (0..full.shape().0 as u32).collect();
+        let mut effort = plan.effort();
+        let prepare = |round: usize, survivors: &[Scored], run: &Run| {
+            let fresh = if round == 0 { self.count } else { 0 };
+            let maps = survivors.iter().map(|survivor| &survivor.map);
+            let Some(&size) = plan.sizes.get(round) else {
+                let lifted = maps.map(|map| Start::Map(plan.in_all_nodes(map)));
+                let given: Vec<Start> = lifted.chain(self.finalists.iter().cloned()).collect();
+                if given.len() + fresh == 1 {
+                    effort = Effort::Exact;
+                }
+                let (entrants, nodes) = (self, (&all_sources[..], None));
+                return Ok(Level {
+                    entrants,
+                    nodes,
+                    coarse: None,
+                    full,
+                    effort,
+                    given,
+                    fresh,
+                    keep: 1,
+                });
+            };
+            let nodes = plan.nodes(size);
+            let coarse = Some(problem.coarse_energy(nodes.0, nodes.1, run)?);
+            let given = maps.cloned().map(Start::Map).collect();
+            let first_keep = (self.count / 8).clamp(2, SURVIVORS);
+            let keep = (0..round).fold(first_keep, |keep, _| (keep / THINNING).max(2));
+            Ok(Level { entrants: self, nodes, coarse, full, effort, given, fresh, keep })
+        };
+        let Standings { leaders, round } = multistart::race(last + 1, prepare, run)?;
+        let Some(best) = leaders.into_iter().next() else { return Ok(None) };
+        Ok(Some(match effort {
+            _ if round < last => completed(full, plan.in_all_nodes(&best.map)),
+            Effort::Exact => best.map,
+            _ => polished(full, best, run)?.map,
+        }))
+    }
+}
+
+/// One round, on a sample of the nodes or on all.
+struct Level<'a> {
+    entrants: &'a Entrants<'a>,
+    nodes: (&'a [u32], Option<&'a [u32]>),
+    coarse: Option<Pairwise<'a>>,
+    full: &'a Pairwise<'a>,
+    effort: Effort,
+    /// The starts: these, and then `fresh` entrants.
+    given: Vec<Start>,
+    fresh: usize,
+    keep: usize,
+}
+
+impl Round for Level<'_> {
+    type Map = Vec<u32>;
+
+    fn starts(&self) -> usize {
+        self.given.len() + self.fresh
+    }
+
+    fn keep(&self) -> usize {
+        self.keep
+    }
+
+    fn descend(
         &mut self,
-        plan: &Plan,
-        mut count: usize,
-        entrant: &(dyn Fn(usize) -> Start + Sync),
+        starts: Range<usize>,
+        leaders: &mut Vec<Scored>,
         run: &Run,
     ) -> Result<()> {
-        let mut survivors: Vec<Vec<u32>> = Vec::new();
-        let mut keep = (count / 8).clamp(2, SURVIVORS);
-        let rounds = plan.sizes.len() as f64;
-        for (round, &size) in plan.sizes.iter().enumerate() {
-            let (sources, targets) = plan.nodes(size);
-            let energy = self.problem.coarse_energy(sources, targets, run)?;
-            let start = |index: usize| match round {
-                0 => entrant(index),
-                _ => Start::Map(survivors[index].clone()),
-            };
-            let part = run.part(round as f64 / rounds, (round + 1) as f64 / rounds);
-            let alike = |x: &[u32], y: &[u32]| plan.same_basin(x, y);
-            let best = best_of(&energy, plan.effort(), count, start, (keep, alike), &part)?;
-            if let Some(best) = best.first() {
-                self.leader = Some(plan.in_all_nodes(&best.map));
-            }
-            run.check()?;
-            survivors = best.into_iter().map(|candidate| candidate.map).collect();
-            (count, keep) = (survivors.len(), (keep / THINNING).max(2));
-        }
-        self.finalists.splice(0..0, survivors.iter().map(|map| Start::Map(plan.in_all_nodes(map))));
+        let start = |offset: usize| {
+            let index = starts.start + offset;
+            let fresh = || self.entrants.start(index - self.given.len(), self.nodes);
+            self.given.get(index).cloned().unwrap_or_else(fresh)
+        };
+        let energy = self.coarse.as_ref().unwrap_or(self.full);
+        leaders.extend(descend_all(energy, self.effort, starts.len(), start, run)?);
         Ok(())
+    }
+
+    fn alike(&self, better: &Vec<u32>, worse: &Vec<u32>) -> bool {
+        self.coarse.is_some() && self.entrants.plan.same_basin(better, worse)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The choice of a strategy for two graphs.
 
+use super::partial::{local_start, match_partially};
 use super::population::evolve;
 use super::{GraphProblem, Match, dense_graphs, graph_sizes, race};
 use crate::base::{Error, Matching, Matrix, MatrixRef, Result, Run, random};
@@ -9,10 +10,9 @@ use crate::descent::{
     isomorphism, isomorphism_bytes,
 };
 use crate::energy::{EnergyKind, Network, Pairwise, is_sparse, linear_value, pairwise_value};
-use crate::multistart::winner;
+use crate::multistart::{or_if_stopped, winner};
 use crate::options::{Options, Strategy};
 use crate::partial::spread_sample;
-use crate::partial::{local_start, match_partially};
 
 /// The nodes a side on which concavity is tested, and the convexity bound below which it passes.
 const CONCAVITY_SAMPLE: usize = 40;
@@ -237,12 +237,4 @@ fn suits_full_steps(problem: &GraphProblem, energy: &Pairwise, run: &Run) -> Res
     let eigenvalues = Hessian::Correlation(&sample(&problem.a)?, &sample(&problem.b)?)
         .eigenvalues(directions, run)?;
     Ok(ConvexityBound::new(&eigenvalues, 1, 0, 0, run)?.bound < PROBABLY_CONCAVE)
-}
-
-/// `outcome`, or `so_far` if the job stopped.
-pub fn or_if_stopped<T>(outcome: Result<T>, so_far: Option<T>) -> Result<T> {
-    match (outcome, so_far) {
-        (Err(Error::Stopped(_)), Some(so_far)) => Ok(so_far),
-        (outcome, _) => outcome,
-    }
 }

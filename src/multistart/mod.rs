@@ -1,6 +1,10 @@
-//! The race of starts.
+//! The race of starts, which every job configures: it says what a [`Round`] is, and [`race`] runs
+//! the rounds.
 
-mod round;
+mod descents;
+mod race;
 pub mod starts;
 
-pub use round::{best_of, descend_all, keep_distinct, winner};
+pub use crate::descent::Scored;
+pub use descents::{best_of, descend_all, polished, winner};
+pub use race::{Round, Standings, keep_distinct, or_if_stopped, race};

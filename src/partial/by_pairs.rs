@@ -4,9 +4,9 @@ use super::setting::DEVIATIONS;
 use super::{Finding, Judge, Pair, Setting, log_choose, pairs_of};
 use super::{Trial, spread_sample};
 use crate::base::{AnyMatrix, Matching, Matrix, Result, Run};
-use crate::descent::{enumerate, is_enumerable};
+use crate::descent::{Reduction, enumerate, is_enumerable};
 use crate::energy::{Gauge, General, PairScore, REWARD};
-use crate::graphs::{Reduction, or_if_stopped};
+use crate::multistart::or_if_stopped;
 
 /// How often the tolerance is fitted and the map descended, at most.
 const MOST_FITS: usize = 8;

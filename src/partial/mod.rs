@@ -2,7 +2,6 @@
 
 mod by_pairs;
 mod finding;
-mod graphs;
 mod neighbourhood;
 mod profile;
 mod search;
@@ -12,8 +11,6 @@ mod trial;
 
 pub use by_pairs::ByPairs;
 pub use finding::{Finding, Judge, Pair, log_choose, map_of, pairs_of};
-pub use graphs::whole_start;
-pub(crate) use graphs::{local_start, match_partially};
 pub use neighbourhood::Neighbourhoods;
 pub use profile::Profile;
 pub use search::Search;

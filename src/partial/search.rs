@@ -7,7 +7,7 @@ use super::{Finding, Judge, Pair, Setting, pairs_of};
 use super::{Neighbourhoods, Seeding, Trial};
 use crate::base::{Result, Run, random};
 use crate::energy::{AllowedPairs, PairCosts, PairScore};
-use crate::graphs::or_if_stopped;
+use crate::multistart::or_if_stopped;
 use crate::options::Options;
 
 /// Anchors in a batch if every target is allowed, and at most.

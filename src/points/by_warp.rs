@@ -6,7 +6,7 @@ use super::odds::Odds;
 use super::warp::{Basis, Warp};
 use crate::base::{Result, Run};
 use crate::energy::PairScore;
-use crate::graphs::or_if_stopped;
+use crate::multistart::or_if_stopped;
 use crate::partial::{Finding, Judge, Pair, Setting};
 use crate::partial::{Trial, spread_sample};
 

@@ -8,8 +8,8 @@ use std::borrow::Cow;
 
 use super::cloud::distance;
 use crate::base::{Matrix, Result, Run, SparseMatrix, invalid, memory};
+use crate::descent::require_costs;
 use crate::energy::{PairCosts, shrink_for};
-use crate::graphs::require_costs;
 use crate::options::Options;
 
 /// The best targets of a point that are told apart.

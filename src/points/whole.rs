@@ -3,8 +3,9 @@
 use super::cloud::{Cloud, distance};
 use crate::base::{Matrix, Result, Run};
 use crate::energy::Pairwise;
+use crate::graphs::whole_start;
 use crate::options::{Options, Strategy};
-use crate::partial::{Pair, whole_start};
+use crate::partial::Pair;
 
 /// Points a side on which the wholes are matched, usually and at most, and the starts of that race.
 const WHOLE_SAMPLES: (usize, usize) = (512, 4096);

@@ -1,9 +1,9 @@
 use std::borrow::Cow;
 
+use super::run::Start;
 use crate::base::{
-    Error, Matching, Matrix, MatrixRef, Result, Run, UNMATCHED, invalid, inverse_map, matched_pairs,
+    Error, Matching, Matrix, Result, Run, UNMATCHED, invalid, inverse_map, matched_pairs,
 };
-use crate::descent::Start;
 use crate::options::Options;
 
 /// The most nodes on one side. Indices must fit an `int32_t`.
@@ -119,11 +119,6 @@ impl Reduction {
         }
         whole
     }
-}
-
-/// The sizes of two affinity matrices, if both are square.
-pub fn graph_sizes(a: MatrixRef, b: MatrixRef, names: [&str; 2]) -> Result<(usize, usize)> {
-    Ok((a.require_square(names[0])?, b.require_square(names[1])?))
 }
 
 /// Fails unless the argument `name` has this shape, and no NaN or −infinity.

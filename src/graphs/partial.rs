@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{ByPairs, Pair, Search, Setting, map_of, pairs_of};
+use super::strategy::best_map;
+use super::{GraphProblem, Match};
 use crate::base::{Matching, Matrix, Result, Run, invalid};
-use crate::descent::isomorphism;
+use crate::descent::{Reduction, isomorphism};
 use crate::energy::{Affinities, AllowedPairs, EnergyKind, PairCosts, PairScore};
-use crate::graphs::best_map;
-use crate::graphs::{GraphProblem, Match, Reduction};
 use crate::options::{Options, Scale};
+use crate::partial::{ByPairs, Pair, Search, Setting, map_of, pairs_of};
 
 /// The anchors of [`local_start`].
 const LOCAL_ANCHORS: usize = 8;
