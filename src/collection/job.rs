@@ -1,12 +1,15 @@
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::alignment::{Alignment, Table};
-use super::mending::Mender;
-use super::records::{Key, record};
+use super::alignment::Alignment;
+use super::mending::{Mending, mend};
+use super::pair;
+use super::records::{Key, PairResults, record};
+use super::result::Collection;
 use super::settings::Settings;
-use super::specimen::NODES;
-use super::{Collection, PairResults, Specimen};
+use super::specimen::Specimen;
+use super::table::Table;
+use super::tuning::NODES;
 use crate::base::{Error, Result, Run, invalid, memory};
 use crate::geometry::Mesh;
 use crate::options::Options;
@@ -17,46 +20,6 @@ const PREPARATION_IN_PAIRS: f64 = 4.0;
 const MENDING_FROM: f64 = 0.95;
 /// With size kept, shapes that differ by more than this must be in different units.
 const MOST_SIZE_RATIO: f64 = 1e6;
-
-/// Matches all pairs of `meshes`, and gives their shape space.
-///
-/// By default distances are Euclidean, size is removed and mirror images are allowed. A stop before
-/// the last pair is done gives [`Error::Stopped`]; [`resume_collection`](crate::io::resume_collection)
-/// keeps the finished pairs.
-pub fn match_collection(meshes: &[Mesh], options: &Options) -> Result<Collection> {
-    merge_pairs(meshes, &[], options)
-}
-
-/// The raw results of the listed `pairs` of `meshes`, as bytes for [`merge_pairs`].
-///
-/// They are filed under the shapes' content, not their numbers, so `meshes` need only hold those
-/// that `pairs` names. The bytes of several calls may be joined in any order.
-pub fn match_pairs(meshes: &[Mesh], pairs: &[[u32; 2]], options: &Options) -> Result<Vec<u8>> {
-    let count = meshes.len();
-    let is_bad = |&[i, j]: &[u32; 2]| i == j || i.max(j) as usize >= count;
-    if let Some(at) = pairs.iter().position(is_bad) {
-        return Err(invalid!("pairs[{at}] is {:?}, but must be two of {count} shapes", pairs[at]));
-    }
-    let mut is_used = memory::filled(count, false)?;
-    pairs.as_flattened().iter().for_each(|&shape| is_used[shape as usize] = true);
-    let used: Vec<usize> = (0..count).filter(|&shape| is_used[shape]).collect();
-    let mut job = CollectionJob::new(used.len(), pairs.len(), options)?;
-    let shapes = job.prepare_meshes(meshes, &used)?;
-    let mut renumbered = memory::with_capacity(pairs.len())?;
-    let number = |shape: u32| used.partition_point(|&other| other < shape as usize) as u32;
-    renumbered.extend(pairs.iter().map(|pair| pair.map(number)));
-    job.match_pairs(&shapes, &renumbered, &|_| Ok(()))?;
-    job.results.to_bytes()
-}
-
-/// As [`match_collection`], and with the same result, but it only matches the pairs that `known`
-/// lacks. That holds the bytes of any calls of [`match_pairs`].
-pub fn merge_pairs(meshes: &[Mesh], known: &[u8], options: &Options) -> Result<Collection> {
-    let mut job = CollectionJob::for_all_pairs(meshes.len(), options)?;
-    job.results.merge(known, &job.run)?;
-    let shapes = job.prepare_meshes(meshes, &(0..meshes.len()).collect::<Vec<_>>())?;
-    job.finish(shapes)
-}
 
 /// Every [i, j] with j < i < `count`, ordered by i and then j.
 pub fn all_pairs(count: usize) -> Result<Vec<[u32; 2]>> {
@@ -69,7 +32,7 @@ fn pair_count(shapes: usize) -> usize {
     shapes.saturating_mul(shapes.saturating_sub(1)) / 2
 }
 
-/// The steps of [`match_collection`], for callers that read their shapes one by one or store the
+/// The steps of [`match_collection`](crate::match_collection), for callers that read their shapes one by one or store the
 /// pairs as they finish.
 pub struct CollectionJob {
     /// The pairs that are known so far.
@@ -159,7 +122,7 @@ impl CollectionJob {
         let (run, quiet) = (self.run.part(self.pairs_from, MENDING_FROM), self.run.quiet());
         let done = AtomicUsize::new(0);
         let found = run.try_map(missing.len(), |at| {
-            let alignment = self.settings.search(missing[at], &quiet)?;
+            let alignment = pair::search(missing[at], &self.settings, &quiet)?;
             keep(&record(&self.key(missing[at]), &alignment))?;
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
             run.report("matching pairs", done as f64 / missing.len() as f64);
@@ -190,20 +153,13 @@ impl CollectionJob {
         }
         self.results = PairResults::default();
 
-        let mender = Mender { shapes: &shapes, pairs: &pairs, settings: &self.settings };
-        let (mut mended, run) =
-            (memory::filled(pairs.len(), false)?, self.run.part(MENDING_FROM, 1.0));
-        let doubtful = match mender
-            .mend(&mut table, &mut mended, &run)
-            .and_then(|()| mender.doubtful(&table, &run))
-        {
-            Err(Error::Stopped(_)) => Vec::new(),
-            outcome => outcome?,
-        };
+        let run = self.run.part(MENDING_FROM, 1.0);
+        let Mending { mended, doubtful } =
+            mend(&Vec::from_iter(&shapes), &pairs, &mut table, &self.settings, &run)?;
         let mut collection = Collection::new(shapes, table, &run)?;
         collection.doubtful = doubtful;
         collection.computed = self.computed;
-        collection.mended = mended.iter().filter(|&&is| is).count();
+        collection.mended = mended;
         Ok(collection)
     }
 

@@ -5,19 +5,64 @@
 //! mends the pairs that disagree with their neighbours, and sums up in a [`Collection`].
 
 mod alignment;
-mod bending;
+mod bendable;
 mod embedding;
+mod fingerprint;
 mod job;
 mod mending;
-mod poses;
+mod pair;
 mod records;
 mod result;
-mod rigid;
 mod settings;
 mod specimen;
-mod surface_fit;
+mod table;
+mod tuning;
 
-pub use job::{CollectionJob, all_pairs, match_collection, match_pairs, merge_pairs};
+pub use job::{CollectionJob, all_pairs};
 pub use records::PairResults;
 pub use result::Collection;
 pub use specimen::Specimen;
+
+use crate::base::{Result, invalid, memory};
+use crate::geometry::Mesh;
+use crate::options::Options;
+
+/// Matches all pairs of `meshes`, and gives their shape space.
+///
+/// By default distances are Euclidean, size is removed and mirror images are allowed. A stop before
+/// the last pair is done gives [`Error::Stopped`]; [`resume_collection`](crate::io::resume_collection)
+/// keeps the finished pairs.
+pub fn match_collection(meshes: &[Mesh], options: &Options) -> Result<Collection> {
+    merge_pairs(meshes, &[], options)
+}
+
+/// The raw results of the listed `pairs` of `meshes`, as bytes for [`merge_pairs`].
+///
+/// They are filed under the shapes' content, not their numbers, so `meshes` need only hold those
+/// that `pairs` names. The bytes of several calls may be joined in any order.
+pub fn match_pairs(meshes: &[Mesh], pairs: &[[u32; 2]], options: &Options) -> Result<Vec<u8>> {
+    let count = meshes.len();
+    let is_bad = |&[i, j]: &[u32; 2]| i == j || i.max(j) as usize >= count;
+    if let Some(at) = pairs.iter().position(is_bad) {
+        return Err(invalid!("pairs[{at}] is {:?}, but must be two of {count} shapes", pairs[at]));
+    }
+    let mut is_used = memory::filled(count, false)?;
+    pairs.as_flattened().iter().for_each(|&shape| is_used[shape as usize] = true);
+    let used: Vec<usize> = (0..count).filter(|&shape| is_used[shape]).collect();
+    let mut job = CollectionJob::new(used.len(), pairs.len(), options)?;
+    let shapes = job.prepare_meshes(meshes, &used)?;
+    let mut renumbered = memory::with_capacity(pairs.len())?;
+    let number = |shape: u32| used.partition_point(|&other| other < shape as usize) as u32;
+    renumbered.extend(pairs.iter().map(|pair| pair.map(number)));
+    job.match_pairs(&shapes, &renumbered, &|_| Ok(()))?;
+    job.results.to_bytes()
+}
+
+/// As [`match_collection`], and with the same result, but it only matches the pairs that `known`
+/// lacks. That holds the bytes of any calls of [`match_pairs`].
+pub fn merge_pairs(meshes: &[Mesh], known: &[u8], options: &Options) -> Result<Collection> {
+    let mut job = CollectionJob::for_all_pairs(meshes.len(), options)?;
+    job.results.merge(known, &job.run)?;
+    let shapes = job.prepare_meshes(meshes, &(0..meshes.len()).collect::<Vec<_>>())?;
+    job.finish(shapes)
+}

@@ -6,6 +6,7 @@ use nalgebra::Matrix3;
 use sha2::{Digest, Sha256};
 
 use super::alignment::Alignment;
+use super::fingerprint::Fingerprint;
 use crate::base::{Result, Run, memory};
 use crate::geometry::{Motion, Point};
 
@@ -13,15 +14,8 @@ use crate::geometry::{Motion, Point};
 const MAGIC: &[u8; 10] = b"pcgmpair\x01\x00";
 const CHECKSUM_BYTES: usize = 8;
 
-/// The start of a SHA-256 hash.
-pub(super) type Fingerprint = [u8; 16];
 /// The fingerprints of the settings, the source and the target.
 pub(super) type Key = [Fingerprint; 3];
-
-pub(super) fn fingerprint(hash: Sha256) -> Fingerprint {
-    let hash = hash.finalize();
-    std::array::from_fn(|at| hash[at])
-}
 
 /// The raw results of some pairs.
 ///

@@ -1,6 +1,7 @@
-use super::alignment::{Alignment, Table};
+use super::alignment::Alignment;
 use super::embedding::classical_scaling;
 use super::specimen::Specimen;
+use super::table::Table;
 use crate::base::{Matrix, Result, Run, StopReason, invalid};
 use crate::geometry::{Motion, Point, RepairReport};
 

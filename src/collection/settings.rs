@@ -1,10 +1,5 @@
-use sha2::{Digest, Sha256};
-
-use super::alignment::Alignment;
-use super::records::{Fingerprint, fingerprint};
-use super::specimen::Specimen;
-use super::{bending, rigid};
-use crate::base::{Matching, Result, Run, invalid};
+use super::fingerprint::{self, Fingerprint};
+use crate::base::{Matching, Result, invalid};
 use crate::energy::EnergyKind;
 use crate::geometry::Kernel;
 use crate::options::{Metric, Mirror, Options, Protocol, Scale, Strategy};
@@ -70,35 +65,6 @@ impl Settings {
             [options.samples, starts, start_size],
         );
         let rigid = metric == Some(Metric::Euclidean) && protocol == Protocol::Full;
-        Ok(Self {
-            options,
-            samples,
-            rigid,
-            fingerprint: fingerprint(Sha256::new_with_prefix(text)),
-        })
-    }
-
-    /// The best alignment of a pair, from nothing.
-    pub fn search(&self, pair: [&Specimen; 2], run: &Run) -> Result<Alignment> {
-        match self.rigid {
-            true => rigid::search(pair, self, run),
-            false => bending::search(pair, None, self, run),
-        }
-    }
-
-    /// The alignment that `guess` leads to.
-    pub fn restart(&self, pair: [&Specimen; 2], guess: &Alignment, run: &Run) -> Result<Alignment> {
-        match self.rigid {
-            true => rigid::refine(pair, guess.motion, self, run),
-            false => bending::search(pair, Some(guess), self, run),
-        }
-    }
-
-    /// Whether two alignments onto `target` are the same but for detail.
-    pub fn agree(&self, first: &Alignment, second: &Alignment, target: &Specimen) -> bool {
-        match self.rigid {
-            true => rigid::agree(&first.motion, &second.motion),
-            false => bending::agree(first, second, target),
-        }
+        Ok(Self { options, samples, rigid, fingerprint: fingerprint::of_text(&text) })
     }
 }

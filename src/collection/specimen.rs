@@ -1,17 +1,12 @@
 use nalgebra::Matrix3;
-use sha2::{Digest, Sha256};
 
-use super::bending::Bendable;
-use super::records::{Fingerprint, fingerprint};
+use super::bendable::Bendable;
+use super::fingerprint::{self, Fingerprint};
 use super::settings::Settings;
+use super::tuning::{NODES, PROBES};
 use crate::base::{Result, Run, invalid};
 use crate::geometry::{Mesh, Point, PointTree, RepairReport, Repaired, Surface};
 use crate::options::Scale;
-
-/// How many nodes stand for a surface, unless there are more samples.
-pub(super) const NODES: usize = 2500;
-/// At how many nodes the distance between two surfaces is measured.
-const PROBES: usize = 250;
 
 /// One shape of a collection, prepared once for all its pairs.
 ///
@@ -68,7 +63,7 @@ impl Specimen {
         let moment: Matrix3<f64> = moments.map(|(p, &area)| area * p * p.transpose()).sum();
         Ok(Self {
             name: name.into(),
-            fingerprint: fingerprint_of(mesh, run)?,
+            fingerprint: fingerprint::of_mesh(mesh, run)?,
             report: shape.report,
             centre: shape.centre,
             scale: shape.scale,
@@ -110,17 +105,4 @@ fn principal_axes(moment: Matrix3<f64>) -> Matrix3<f64> {
     let svd = moment.try_svd(true, false, 1e-15, 200);
     let axes = svd.and_then(|svd| svd.u).filter(|axes| axes.is_orthogonal(1e-9));
     axes.map_or_else(Matrix3::identity, |axes| axes * axes.determinant().signum())
-}
-
-fn fingerprint_of(mesh: &Mesh, run: &Run) -> Result<Fingerprint> {
-    let mut hash = Sha256::new_with_prefix((mesh.vertices.len() as u64).to_le_bytes());
-    for (step, vertex) in mesh.vertices.iter().enumerate() {
-        run.check_at(step)?;
-        hash.update(vertex.map(f64::to_le_bytes).as_flattened());
-    }
-    for (step, face) in mesh.faces.iter().enumerate() {
-        run.check_at(step)?;
-        hash.update(face.map(u32::to_le_bytes).as_flattened());
-    }
-    Ok(fingerprint(hash))
 }

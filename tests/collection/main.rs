@@ -4,6 +4,7 @@ mod bad_input;
 mod fuzz;
 mod lumps;
 mod mending;
+mod mirror_images;
 #[path = "../support/mutation.rs"]
 mod mutation;
 mod outputs;

@@ -5,42 +5,37 @@
 
 use nalgebra::{Matrix6, Rotation3, Vector6};
 
-use super::specimen::Specimen;
 use crate::base::{Result, Run};
+use crate::collection::specimen::Specimen;
+use crate::collection::tuning::{DAMPING, DISC_RADIUS, Precision};
 use crate::geometry::{Motion, Point};
 
-/// Discs of this radius about the nodes cover a surface of area 1.
-const DISC_RADIUS: f64 = 0.015;
-/// Keeps a step short along directions in which the surfaces slide freely.
-const DAMPING: f64 = 0.01;
 const MOST_STEPS: usize = 30;
 
 /// A motion, and the root mean square distance between the surfaces under it, in the target's scale.
 #[derive(Clone, Copy)]
-pub(super) struct Fit {
+pub(in crate::collection) struct RigidFit {
     pub motion: Motion,
     pub distance: f64,
 }
 
-/// Iterates closest points from `motion`, with at most `probes` a side, until a step gains less
-/// than the share `tolerance`.
+/// Iterates closest points from `motion`.
 pub(super) fn fit(
     pair: [&Specimen; 2],
     mut motion: Motion,
-    probes: usize,
-    tolerance: f64,
+    Precision { probes, least_gain }: Precision,
     run: &Run,
-) -> Result<Fit> {
-    let mut best = Fit { motion, distance: f64::INFINITY };
+) -> Result<RigidFit> {
+    let mut best = RigidFit { motion, distance: f64::INFINITY };
     for _ in 0..MOST_STEPS {
         run.check()?;
-        let equations = Equations::new(pair, &motion, probes);
+        let equations = StepEquations::new(pair, &motion, probes);
         let (distance, before) = ((equations.squares / equations.weight).sqrt(), best.distance);
         if distance < before {
-            best = Fit { motion, distance };
+            best = RigidFit { motion, distance };
         }
         match equations.step(pair[1].spread) {
-            Some(step) if distance < (1.0 - tolerance) * before => motion = motion.then(&step),
+            Some(step) if distance < (1.0 - least_gain) * before => motion = motion.then(&step),
             _ => break,
         }
     }
@@ -49,14 +44,14 @@ pub(super) fn fit(
 
 /// Gauss and Newton's equations for a small turn and shift of the source, in the target's frame.
 #[derive(Default)]
-struct Equations {
+struct StepEquations {
     matrix: Matrix6<f64>,
     right: Vector6<f64>,
     squares: f64,
     weight: f64,
 }
 
-impl Equations {
+impl StepEquations {
     fn new([source, target]: [&Specimen; 2], motion: &Motion, probes: usize) -> Self {
         let (mut equations, inverse) = (Self::default(), motion.inverse());
         for (probe, weight) in source.positions.iter().zip(weights(source, probes)) {

@@ -1,12 +1,10 @@
 //! One pose for each rigid shape, grown through the collection from neighbour to neighbour.
 
-use super::alignment::Table;
-use super::rigid::agree;
 use crate::base::{Result, Run};
+use crate::collection::pair::rigid::agree;
+use crate::collection::table::Table;
+use crate::collection::tuning::VOTERS;
 use crate::geometry::{Motion, Point};
-
-/// How many of the nearest placed shapes vote on a pose.
-const VOTERS: usize = 8;
 
 /// For each shape, its motion onto the template.
 ///

@@ -1,53 +1,13 @@
 //! One pair through the shape matcher: for things that bend, and for the paper's plain method.
 
-use super::alignment::Alignment;
-use super::settings::Settings;
-use super::specimen::{NODES, Specimen};
-use crate::base::{Matrix, Result, Run, UNMATCHED, memory};
-use crate::geometry::{Mesh, Motion, Repaired, Surface, gather, geodesic_distances};
-use crate::options::{Metric, Options};
-use crate::shapes::{PreparedShape, match_within};
-
-/// Maps whose images lie closer than this on average, at area 1, are the same but for detail.
-const AGREEING_GAP: f64 = 0.12;
-
-/// What a specimen keeps for the shape matcher.
-pub(super) struct Bendable {
-    prepared: PreparedShape,
-    /// The specimen's node for each of the caller's vertices.
-    node_of: Vec<u16>,
-    /// To each node (a row) from each sample (a column).
-    distances: Matrix<f32>,
-}
-
-impl Bendable {
-    /// About the bytes that one keeps, for a mesh of 10,000 vertices.
-    pub fn bytes(samples: usize) -> f64 {
-        1.5e7 + 8.0 * samples as f64 * samples.max(NODES) as f64
-    }
-
-    pub fn new(
-        (mesh, name): (&Mesh, &str),
-        shape: &Repaired,
-        surface: &Surface,
-        settings: &Settings,
-        run: &Run,
-    ) -> Result<Self> {
-        let samples: Vec<u32> = (0..settings.samples.min(surface.count()) as u32).collect();
-        let straight =
-            |node: usize, k: usize| (surface.positions[node] - surface.positions[k]).norm() as f32;
-        let node =
-            |&vertex: &u32| surface.node_of.get(vertex as usize).map_or(0, |&node| node as u16);
-        Ok(Self {
-            prepared: PreparedShape::prepare(mesh, name, &settings.options, run)?,
-            node_of: gather(shape.vertex_of.iter().map(node), run)?,
-            distances: match settings.options.metric {
-                Some(Metric::Geodesic) => geodesic_distances(&surface.graph, &samples, run)?,
-                _ => Matrix::from_fn(surface.count(), samples.len(), straight)?,
-            },
-        })
-    }
-}
+use crate::base::{Result, Run, UNMATCHED, memory};
+use crate::collection::alignment::Alignment;
+use crate::collection::settings::Settings;
+use crate::collection::specimen::Specimen;
+use crate::collection::tuning::AGREEING_GAP;
+use crate::geometry::Motion;
+use crate::options::Options;
+use crate::shapes::match_within;
 
 pub(super) fn agree(first: &Alignment, second: &Alignment, target: &Specimen) -> bool {
     let at = |node: u16| target.positions[usize::from(node)];

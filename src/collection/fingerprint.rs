@@ -1,0 +1,31 @@
+//! The hashes that results are filed under. Stored results are found by them, so they never change.
+
+use sha2::{Digest, Sha256};
+
+use crate::base::{Result, Run};
+use crate::geometry::Mesh;
+
+/// The start of a SHA-256 hash.
+pub(crate) type Fingerprint = [u8; 16];
+
+pub(crate) fn of_text(text: &str) -> Fingerprint {
+    finished(Sha256::new_with_prefix(text))
+}
+
+pub(crate) fn of_mesh(mesh: &Mesh, run: &Run) -> Result<Fingerprint> {
+    let mut hash = Sha256::new_with_prefix((mesh.vertices.len() as u64).to_le_bytes());
+    for (step, vertex) in mesh.vertices.iter().enumerate() {
+        run.check_at(step)?;
+        hash.update(vertex.map(f64::to_le_bytes).as_flattened());
+    }
+    for (step, face) in mesh.faces.iter().enumerate() {
+        run.check_at(step)?;
+        hash.update(face.map(u32::to_le_bytes).as_flattened());
+    }
+    Ok(finished(hash))
+}
+
+fn finished(hash: Sha256) -> Fingerprint {
+    let hash = hash.finalize();
+    std::array::from_fn(|at| hash[at])
+}

@@ -1,0 +1,194 @@
+//! Mends pairs through their neighbours.
+//!
+//! Shapes that are alike are seldom matched wrongly. So a *route* from a shape to one of its near
+//! neighbours, and from there to the other shape, is a second opinion on a pair. Each round reads
+//! only the round before it, which makes the outcome the same at any thread count.
+
+mod handedness;
+mod poses;
+
+use handedness::Handedness;
+use poses::consistent_poses;
+
+use super::alignment::Alignment;
+use super::pair::{self, rigid};
+use super::settings::Settings;
+use super::specimen::Specimen;
+use super::table::Table;
+use super::tuning::{CONSENSUS_MARGIN, NEIGHBOURS};
+use crate::base::{Error, Result, Run, memory};
+use crate::geometry::Motion;
+
+/// Only pairs that keep changing each other reach this many rounds of routes.
+const MOST_ROUNDS: usize = 6;
+
+pub(super) struct Mending {
+    /// How many pairs were replaced.
+    pub mended: usize,
+    /// The pairs that still disagree with most of their routes. After a stop there are none.
+    pub doubtful: Vec<[u32; 2]>,
+}
+
+/// Mends `table`, which holds the `pairs` of `shapes`. After a stop the table is still whole.
+pub(super) fn mend(
+    shapes: &[&Specimen],
+    pairs: &[[u32; 2]],
+    table: &mut Table,
+    settings: &Settings,
+    run: &Run,
+) -> Result<Mending> {
+    let is_mended = memory::filled(pairs.len(), false)?;
+    let mut mender = Mender { shapes, pairs, settings, table, is_mended, handedness: None };
+    let doubtful = match mender.mend(run).and_then(|()| mender.doubtful(run)) {
+        Err(Error::Stopped(_)) => Vec::new(),
+        outcome => outcome?,
+    };
+    Ok(Mending { mended: mender.is_mended.iter().filter(|&&is| is).count(), doubtful })
+}
+
+struct Mender<'a> {
+    shapes: &'a [&'a Specimen],
+    pairs: &'a [[u32; 2]],
+    settings: &'a Settings,
+    table: &'a mut Table,
+    is_mended: Vec<bool>,
+    /// Known for rigid shapes of which any pair came out mirrored.
+    handedness: Option<Handedness>,
+}
+
+impl Mender<'_> {
+    fn mend(&mut self, run: &Run) -> Result<()> {
+        let quiet = &run.quiet();
+        if self.settings.rigid {
+            if self.table.alignments.iter().any(|alignment| alignment.motion.is_mirrored()) {
+                self.handedness =
+                    Some(Handedness::new(self.shapes, self.table, self.settings, quiet)?);
+                self.round(|mender, at| mender.unmirrored(at, quiet), &run.part(0.0, 0.2))?;
+            }
+            let poses = consistent_poses(self.table, run)?;
+            self.round(|mender, at| mender.by_poses(at, &poses, quiet), &run.part(0.2, 0.6))?;
+        }
+        for round in 0..MOST_ROUNDS {
+            let neighbours = self.neighbours(run)?;
+            let [from, to] = [round, round + 1].map(|round| 1.0 - 0.4 / f64::from(1 << round));
+            let better = |mender: &Self, at| mender.by_routes(at, &neighbours, quiet);
+            if !self.round(better, &run.part(from, to))? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces each pair for which there is a `better` alignment, and says whether there was any.
+    fn round(
+        &mut self,
+        better: impl Fn(&Self, usize) -> Result<Option<Alignment>> + Sync,
+        run: &Run,
+    ) -> Result<bool> {
+        let changes = run.try_map(self.pairs.len(), |at| {
+            run.report("mending pairs", at as f64 / self.pairs.len() as f64);
+            Ok(better(self, at)?.map(Box::new))
+        })?;
+        let has_changed = changes.iter().any(Option::is_some);
+        for (at, change) in changes.into_iter().enumerate() {
+            if let Some(alignment) = change {
+                (self.table.alignments[at], self.is_mended[at]) = (*alignment, true);
+            }
+        }
+        Ok(has_changed)
+    }
+
+    /// Restarts a pair that is mirrored on noise, without the reflection.
+    fn unmirrored(&self, at: usize, run: &Run) -> Result<Option<Alignment>> {
+        let current = &self.table.alignments[at];
+        let Some(handedness) = self.handedness.as_ref().filter(|_| self.is_ruled_out(at, current))
+        else {
+            return Ok(None);
+        };
+        let motion = handedness.unmirrored(self.numbers(at)[0], &current.motion);
+        rigid::refine(self.specimens(at), motion, self.settings, run).map(Some)
+    }
+
+    /// Restarts a rigid pair that disagrees with the poses of its shapes. Whole groups of like
+    /// shapes tend to be wrong together, which their routes would only confirm.
+    fn by_poses(&self, at: usize, poses: &[Motion], run: &Run) -> Result<Option<Alignment>> {
+        let [i, j] = self.numbers(at);
+        let motion = poses[i].then(&poses[j].inverse());
+        if rigid::agree(&motion, &self.table.alignments[at].motion) {
+            return Ok(None);
+        }
+        let found = rigid::refine(self.specimens(at), motion, self.settings, run)?;
+        Ok(self.accepted(at, found, CONSENSUS_MARGIN))
+    }
+
+    /// Restarts a pair from the best supported route that disagrees with it, if that is worth it.
+    fn by_routes(
+        &self,
+        at: usize,
+        neighbours: &[Vec<usize>],
+        run: &Run,
+    ) -> Result<Option<Alignment>> {
+        let (current, routes) = (&self.table.alignments[at], self.routes(at, neighbours));
+        let support = |alignment: &Alignment| self.support(at, alignment, &routes);
+        let own_support = support(current);
+        let dissenting = routes.iter().filter(|route| !self.agree(at, current, route));
+        let strongest = dissenting.rev().max_by_key(|route| support(route));
+        let Some(route) = strongest.filter(|route| support(route) >= own_support) else {
+            return Ok(None);
+        };
+        let found = pair::restart(self.specimens(at), route, self.settings, run)?;
+        // The pair's own result is a vote too, so a single route cannot overrule it.
+        let is_outvoted = support(&found) > own_support + 1;
+        Ok(self.accepted(at, found, if is_outvoted { CONSENSUS_MARGIN } else { 1.0 }))
+    }
+
+    /// `found`, if it is another answer than the pair's own and fits worse by less than `margin`.
+    fn accepted(&self, at: usize, found: Alignment, margin: f64) -> Option<Alignment> {
+        let current = &self.table.alignments[at];
+        let fits = found.score() < margin * current.score() && !self.is_ruled_out(at, &found);
+        (fits && !self.agree(at, &found, current)).then_some(found)
+    }
+
+    fn is_ruled_out(&self, at: usize, alignment: &Alignment) -> bool {
+        let (pair, size) = (self.numbers(at), self.specimens(at)[1].size);
+        self.handedness.as_ref().is_some_and(|known| known.rules_out(pair, size, alignment))
+    }
+
+    fn doubtful(&self, run: &Run) -> Result<Vec<[u32; 2]>> {
+        let neighbours = self.neighbours(run)?;
+        let in_doubt = run.try_map(self.pairs.len(), |at| {
+            let routes = self.routes(at, &neighbours);
+            Ok(2 * self.support(at, &self.table.alignments[at], &routes) < routes.len())
+        })?;
+        let doubted = self.pairs.iter().zip(in_doubt).filter(|(_, in_doubt)| *in_doubt);
+        Ok(doubted.map(|(&[i, j], _)| [j, i]).collect())
+    }
+
+    fn neighbours(&self, run: &Run) -> Result<Vec<Vec<usize>>> {
+        run.try_map(self.shapes.len(), |i| Ok(self.table.neighbours(i, NEIGHBOURS)))
+    }
+
+    fn routes(&self, at: usize, neighbours: &[Vec<usize>]) -> Vec<Alignment> {
+        let [i, j] = self.numbers(at);
+        let others = neighbours[j].iter().filter(|k| !neighbours[i].contains(k));
+        let middles = neighbours[i].iter().chain(others).filter(|&&k| k != i && k != j);
+        middles.map(|&k| self.table.get(i, k).then(self.shapes[k], &self.table.get(k, j))).collect()
+    }
+
+    /// How many of `routes` agree with `alignment`.
+    fn support(&self, at: usize, alignment: &Alignment, routes: &[Alignment]) -> usize {
+        routes.iter().filter(|route| self.agree(at, alignment, route)).count()
+    }
+
+    fn agree(&self, at: usize, first: &Alignment, second: &Alignment) -> bool {
+        pair::agree([first, second], self.specimens(at)[1], self.settings)
+    }
+
+    fn numbers(&self, at: usize) -> [usize; 2] {
+        self.pairs[at].map(|shape| shape as usize)
+    }
+
+    fn specimens(&self, at: usize) -> [&Specimen; 2] {
+        self.numbers(at).map(|shape| self.shapes[shape])
+    }
+}
