@@ -7,10 +7,8 @@ use std::error::Error;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use pcgm::assignment::{Auction, make_exact};
-use pcgm::base::Run;
-use pcgm::energy::{Energy, EnergyKind, ExactGradient, Gradient, Pairwise};
-use pcgm::{Matching, Matrix};
+use pcgm::internal::{Auction, Energy, ExactGradient, Gradient, Pairwise, make_exact};
+use pcgm::{EnergyKind, Matching, Matrix, Run};
 
 fn read(path: &Path) -> Result<Cow<'static, Matrix>, Box<dyn Error>> {
     let values: Vec<f64> = bytemuck::pod_collect_to_vec(&std::fs::read(path)?);

@@ -3,11 +3,10 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use pcgm::base::vector::{LANES, best_two, zero_prices};
-use pcgm::base::{OuterProduct, OuterProducts, Run};
-use pcgm::energy::{EnergyKind, pairwise_value};
-use pcgm::multistart::starts::shuffled;
-use pcgm::{Matrix, Result};
+use pcgm::internal::{
+    LANES, OuterProduct, OuterProducts, best_two, pairwise_value, shuffled, zero_prices,
+};
+use pcgm::{EnergyKind, Matrix, Result, Run};
 
 /// The best rate of `job`, which does `amount` of work, in 10⁹ a second.
 fn rate(amount: usize, mut job: impl FnMut()) -> f64 {
@@ -56,11 +55,11 @@ fn row(kernel: &str, n: usize, reached: f64, limit: f64, unit: &str) {
 }
 
 fn main() -> Result<()> {
-    let (run, mut random) = (Run::serial(), pcgm::base::random::stream(0, 0));
+    let (run, mut random) = (Run::serial(), pcgm::internal::stream(0, 0));
     let peak = rate(CHAINS * 100_000, || _ = black_box(multiply_adds(100_000)));
     println!("| Kernel | n | Reaches | The machine's limit | Share |\n|---|---|---|---|---|");
     for n in [300, 1000, 4000] {
-        let doubles = Matrix::from_fn(n, n, |_, _| pcgm::base::random::normal(&mut random))?;
+        let doubles = Matrix::from_fn(n, n, |_, _| pcgm::internal::normal(&mut random))?;
         let singles = doubles.map(|value| value as f32)?;
         let (mut sum, mut products) = (Matrix::zeros(n, n)?, OuterProducts::default());
         let term = |k| OuterProduct::new(singles.row(k), singles.row(n - 1 - k));

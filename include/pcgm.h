@@ -394,11 +394,23 @@ pcgm_status pcgm_solver_reset_option(pcgm_solver *solver, const char *name);
 // Gives every option its default again.
 pcgm_status pcgm_solver_reset_options(pcgm_solver *solver);
 
+// Makes the options that are set now serve all later jobs, each of which takes those that it
+// reads. Without this, an option that the next job does not read is an error. That stays so for
+// `fixed` and `landmarks` until a job has read them, as known pairs must not be dropped in silence.
+pcgm_status pcgm_solver_keep_options(pcgm_solver *solver);
+
 // Copies the target of each source node.
 pcgm_status pcgm_solver_get_map(const pcgm_solver *solver, int32_t *buffer, size_t length);
 
 // Gives the energy of the map.
 pcgm_status pcgm_solver_get_energy(const pcgm_solver *solver, double *energy);
+
+// Gives the convexity bound, its natural logarithm, and 1 if the energy is concave or else 0.
+// Any of the three may be null.
+pcgm_status pcgm_solver_get_bound(const pcgm_solver *solver,
+                                  double *bound,
+                                  double *log_bound,
+                                  int32_t *concave);
 
 // Gives the reason why the job ended.
 pcgm_status pcgm_solver_get_stop_reason(const pcgm_solver *solver, pcgm_stop_reason *reason);

@@ -1,46 +1,62 @@
 //! Matches two graphs, point sets or meshes with the concave relaxations of
 //! "(Probably) Concave Graph Matching" (Maron and Lipman, NeurIPS 2018).
 //!
-//! Each job is one function at the root of the crate. The modules are the layers beneath them,
-//! and each imports only from those listed before it.
+//! Each job is one function, which takes its input and [`Options`], and gives a result or an
+//! [`Error`].
+//!
+//! ```
+//! let pair = pcgm::creature(2000)?;
+//! let found = pcgm::match_shapes(&pair.source, &pair.target, &pcgm::Options::default())?;
+//! assert_eq!(found.map.len(), pair.source.vertices.len());
+//! # Ok::<(), pcgm::Error>(())
+//! ```
 
-pub mod base;
-pub mod options;
+// A module imports only from its own group and those above it, and never in a circle.
+mod base;
 
-pub mod assignment;
-pub mod geometry;
+mod options;
 
-pub mod concavity;
-pub mod energy;
+mod assignment;
+mod geometry;
 
-pub mod descent;
-pub mod multistart;
+mod concavity;
+mod energy;
 
-pub mod graphs;
-pub(crate) mod partial;
+mod descent;
 
-pub mod collection;
-pub mod points;
-pub mod shapes;
+mod multistart;
+
+mod graphs;
+mod partial;
+
+mod points;
+mod shapes;
+
+mod collection;
+
+pub mod io;
 
 #[allow(unsafe_code)]
 #[doc(hidden)]
 pub mod ffi;
-pub mod io;
+#[doc(hidden)]
+pub mod internal;
 
 pub use base::{
-    AnyMatrix, Cancel, Error, Matching, Matrix, MatrixRef, Progress, Result, SparseMatrix,
-    StopReason, UNMATCHED,
+    AnyMatrix, Cancel, Error, Matching, Matrix, MatrixRef, Message, Progress, ProgressCallback,
+    Result, Run, SparseMatrix, StopReason, UNMATCHED,
 };
-pub use collection::{Collection, match_collection};
+pub use collection::{Collection, match_collection, match_pairs, merge_pairs};
 pub use concavity::ConvexityBound;
-pub use energy::Gauge;
-pub use geometry::{Kernel, Mesh};
+pub use geometry::{Mesh, RepairReport};
 pub use graphs::{
     Match, concave_search, frank_wolfe, linear_assignment, match_graphs, solve_qap, solve_quadratic,
 };
 pub use graphs::{convexity_bound, convexity_bound_from_eigenvalues, convexity_bound_from_hessian};
 pub use io::read_mesh;
-pub use options::Options;
+pub use options::{
+    EnergyKind, Kernel, Metric, Mirror, OptionValue, Options, Protocol, Scale, Strategy,
+};
 pub use points::{PointMatch, match_points};
-pub use shapes::{PreparedShape, ShapeMatch, match_prepared, match_shapes};
+pub use shapes::{Creature, PreparedShape, RunnerUp, SampledKernel, ShapeMatch, VertexMap};
+pub use shapes::{creature, match_prepared, match_shapes, sample_kernel};

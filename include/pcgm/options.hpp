@@ -1,4 +1,4 @@
-// The options of every job. docs/options.md says what each does.
+// The options of every job. docs/options.md says which job reads which.
 #ifndef PCGM_OPTIONS_HPP
 #define PCGM_OPTIONS_HPP
 
@@ -10,27 +10,61 @@
 
 namespace pcgm {
 
-enum class Matching { bijective, injective, one_sided, partial };
-enum class Energy { distortion, correlation };
-enum class Strategy { race, path };
-enum class Scale { keep, remove };
-enum class Protocol { full, paper };
-enum class Metric { geodesic, euclidean };
-enum class Kernel { distance, squared, multiquadric, gaussian, c30, c31, heat };
-enum class Mirror { forbid, allow, require };
-
 /// The library's name for each value of a choice, in order.
 using Names = std::vector<const char *>;
-inline Names names(Matching) { return {"bijective", "injective", "one_sided", "partial"}; }
-inline Names names(Energy) { return {"distortion", "correlation"}; }
-inline Names names(Strategy) { return {"race", "path"}; }
-inline Names names(Scale) { return {"keep", "remove"}; }
-inline Names names(Protocol) { return {"full", "paper"}; }
-inline Names names(Metric) { return {"geodesic", "euclidean"}; }
+
+// generated: choices
+enum class Matching { bijective, injective, one_sided, partial };
+inline Names names(Matching) {
+  return {"bijective", "injective", "one_sided", "partial"};
+}
+enum class Energy { distortion, correlation };
+inline Names names(Energy) {
+  return {"distortion", "correlation"};
+}
+enum class Strategy { race, path };
+inline Names names(Strategy) {
+  return {"race", "path"};
+}
+enum class Scale { keep, remove };
+inline Names names(Scale) {
+  return {"keep", "remove"};
+}
+enum class Protocol { full, paper };
+inline Names names(Protocol) {
+  return {"full", "paper"};
+}
+enum class Metric { geodesic, euclidean };
+inline Names names(Metric) {
+  return {"geodesic", "euclidean"};
+}
+enum class Kernel { distance, squared, multiquadric, gaussian, c30, c31, heat };
 inline Names names(Kernel) {
   return {"distance", "squared", "multiquadric", "gaussian", "c30", "c31", "heat"};
 }
-inline Names names(Mirror) { return {"forbid", "allow", "require"}; }
+enum class Mirror { forbid, allow, require };
+inline Names names(Mirror) {
+  return {"forbid", "allow", "require"};
+}
+// end of generated
+
+/// A `std::vector<Pair>` that tells an empty list, which allows no pair, from none at all.
+class Candidates : public std::vector<Pair> {
+public:
+  Candidates() = default;
+  Candidates(std::vector<Pair> pairs) : vector(std::move(pairs)), assigned_(true) {}
+  Candidates(std::initializer_list<Pair> pairs) : vector(pairs), assigned_(true) {}
+  Candidates &operator=(std::initializer_list<Pair> pairs) { return *this = Candidates(pairs); }
+
+  /// Leaves an empty list.
+  void clear() { *this = std::vector<Pair>(); }
+  /// Leaves none, so that all pairs are allowed.
+  void reset() { *this = Candidates(); }
+  bool has_value() const { return assigned_ || !empty(); }
+
+private:
+  bool assigned_ = false;
+};
 
 /// How far a job has come.
 struct Progress {
@@ -60,50 +94,101 @@ public:
 
 /// Whatever is left empty has its default.
 struct Options {
+  // generated: options
+  /// Which maps are allowed. For graphs, auto is bijective for equal sizes, else injective.
+  /// Default: auto.
   std::optional<Matching> matching;
+  /// How the affinities of matched pairs are compared. Default: distortion.
   std::optional<Energy> energy;
+  /// The n×m cost of sending each source node to each target. +infinity forbids the pair. Default:
+  /// none.
   std::optional<MatrixView> linear;
+  /// k×2 pairs of nodes or points that the map must hold. Default: none.
   std::vector<Pair> fixed;
+  /// A map to start from, which may leave nodes unmatched or share targets. Default: none.
   std::vector<Index> start;
+  /// How the search starts: sampled starts in a race, or the convex-to-concave path. Default: auto.
   std::optional<Strategy> strategy;
+  /// How many starts are tried. Default: auto.
   std::optional<std::int64_t> starts;
+  /// How many nodes the first round of the race has. Default: auto.
   std::optional<std::int64_t> start_size;
+  /// The seed of the random starts. One seed gives one result at any thread count. Default: 0.
   std::optional<std::uint64_t> seed;
+  /// The most threads that work at once. With 1, none is started. Default: one for each core.
   std::optional<std::int64_t> threads;
-  /// In seconds.
+  /// Seconds after which the best answer so far comes back. Default: none.
   std::optional<double> time_limit;
-  /// In bytes.
+  /// Bytes above which a job is refused. Default: what the process may use.
   std::optional<double> memory_limit;
+  /// For a partial matching: the difference of affinities at which two pairs stop agreeing.
+  /// Default: from the data.
   std::optional<double> tolerance;
-  std::vector<Pair> candidates;
+  /// k×2 pairs, the only ones that may be matched. An empty list allows none. Default: all pairs.
+  Candidates candidates;
+  /// The descriptor distance of each of the k candidates. Default: none.
   std::optional<MatrixView> candidate_costs;
+  /// Whether a difference in size counts. auto removes it, except from part to whole. Default:
+  /// auto.
   std::optional<Scale> scale;
+  /// The full method for shapes, or the paper's plain one. Default: full.
   std::optional<Protocol> protocol;
+  /// How distance on a shape is measured. auto is geodesic for a pair and euclidean for a
+  /// collection. Default: auto.
   std::optional<Metric> metric;
+  /// The affinity of two samples as a function of their distance. Default: auto.
   std::optional<Kernel> kernel;
+  /// How many points of each shape the concave solver matches. Default: auto.
   std::optional<std::int64_t> samples;
+  /// Whether the map may be a mirror image. auto forbids it for a pair of shapes, and allows it for
+  /// points and in a collection. Default: auto.
   std::optional<Mirror> mirror;
+  /// k×2 pairs of vertices known to correspond. Default: none.
   std::vector<Pair> landmarks;
+  /// The source is a part of the target, in the same units. Default: false.
   std::optional<bool> part_to_whole;
+  /// A row of features for each source vertex or point. Default: none.
   std::optional<MatrixView> source_descriptors;
+  /// A row of features for each target vertex or point. Default: none.
   std::optional<MatrixView> target_descriptors;
+  /// How many random directions the sampled estimate of convexity draws. Default: 0.
   std::optional<std::int64_t> draws;
+  // end of generated
   ProgressCallback progress;
 };
 
-/// Calls `visit(name, member)` for each of the library's options.
+/// Calls `visit(name, member)` for each of the library's options. `memory_limit` comes first, as it
+/// guards the copies of the others.
 template <class AnyOptions, class Visitor>
 void for_each_option(AnyOptions &options, Visitor visit) {
-#define PCGM_VISIT(name) visit(#name, options.name)
-  PCGM_VISIT(memory_limit); // First, as it guards the copies of the others.
-  PCGM_VISIT(matching), PCGM_VISIT(energy), PCGM_VISIT(linear), PCGM_VISIT(fixed);
-  PCGM_VISIT(start), PCGM_VISIT(strategy), PCGM_VISIT(starts), PCGM_VISIT(start_size);
-  PCGM_VISIT(seed), PCGM_VISIT(threads), PCGM_VISIT(time_limit), PCGM_VISIT(tolerance);
-  PCGM_VISIT(candidates), PCGM_VISIT(candidate_costs), PCGM_VISIT(scale), PCGM_VISIT(protocol);
-  PCGM_VISIT(metric), PCGM_VISIT(kernel), PCGM_VISIT(samples), PCGM_VISIT(mirror);
-  PCGM_VISIT(landmarks), PCGM_VISIT(part_to_whole), PCGM_VISIT(source_descriptors);
-  PCGM_VISIT(target_descriptors), PCGM_VISIT(draws);
-#undef PCGM_VISIT
+  // generated: visits
+  visit("memory_limit", options.memory_limit);
+  visit("matching", options.matching);
+  visit("energy", options.energy);
+  visit("linear", options.linear);
+  visit("fixed", options.fixed);
+  visit("start", options.start);
+  visit("strategy", options.strategy);
+  visit("starts", options.starts);
+  visit("start_size", options.start_size);
+  visit("seed", options.seed);
+  visit("threads", options.threads);
+  visit("time_limit", options.time_limit);
+  visit("tolerance", options.tolerance);
+  visit("candidates", options.candidates);
+  visit("candidate_costs", options.candidate_costs);
+  visit("scale", options.scale);
+  visit("protocol", options.protocol);
+  visit("metric", options.metric);
+  visit("kernel", options.kernel);
+  visit("samples", options.samples);
+  visit("mirror", options.mirror);
+  visit("landmarks", options.landmarks);
+  visit("part_to_whole", options.part_to_whole);
+  visit("source_descriptors", options.source_descriptors);
+  visit("target_descriptors", options.target_descriptors);
+  visit("draws", options.draws);
+  // end of generated
 }
 
 } // namespace pcgm

@@ -12,13 +12,13 @@ using Sizes = std::array<std::size_t, 2>;
 
 namespace detail {
 inline Solver on_graphs(const MatrixView &a, const MatrixView &b, const Options &options) {
-  Solver solver(options);
+  Solver solver = detail::for_one_job(options);
   solver.set_affinities(a, b);
   return solver;
 }
 
 inline Solver on_quadratic(const MatrixView &m, Sizes shape, const Options &options) {
-  Solver solver(options);
+  Solver solver = detail::for_one_job(options);
   solver.call(pcgm_solver_set_quadratic, m.get(), shape[0], shape[1]);
   return solver;
 }
@@ -52,7 +52,7 @@ inline Match solve_quadratic(const MatrixView &m, Sizes shape, const Options &op
 
 /// The cheapest assignment for the n×m `costs`, where +infinity forbids a pair.
 inline Match linear_assignment(const MatrixView &costs, const Options &options = {}) {
-  Solver solver(options);
+  Solver solver = detail::for_one_job(options);
   solver.call(pcgm_solver_set_costs, costs.get());
   return solver.run<Match>(pcgm_solver_linear_assignment);
 }
@@ -67,7 +67,7 @@ inline ConvexityBound convexity_bound(const MatrixView &a, const MatrixView &b,
 inline ConvexityBound convexity_bound_from_eigenvalues(const MatrixView &values,
                                                        std::size_t dimension = 1,
                                                        const Options &options = {}) {
-  Solver solver(options);
+  Solver solver = detail::for_one_job(options);
   solver.call(pcgm_solver_set_eigenvalues, values.get());
   return solver.convexity_bound(dimension);
 }
@@ -82,13 +82,13 @@ inline ConvexityBound convexity_bound_from_hessian(const MatrixView &m, Sizes sh
 /// Matches the rows of `x` (n×d) to those of `y` (m×d). Outliers stay unmatched.
 inline PointMatch match_points(const MatrixView &x, const MatrixView &y,
                                const Options &options = {}) {
-  return Solver(options).match_points(x, y);
+  return detail::for_one_job(options).match_points(x, y);
 }
 
 /// A target vertex for every source vertex.
 inline ShapeMatch match_shapes(const ShapeView &source, const ShapeView &target,
                                const Options &options = {}) {
-  return Solver(options).match_shapes(source, target);
+  return detail::for_one_job(options).match_shapes(source, target);
 }
 
 /// The same with the n×3 vertices and k×3 faces apart, as in libigl.
@@ -122,7 +122,7 @@ Collection match_collection(const Shapes &shapes, const Options &options = {},
   if (!study.labels.empty() && study.labels.size() != std::size(shapes)) {
     throw Error(PCGM_INVALID, "there must be no labels, or one for each shape");
   }
-  Solver solver(options);
+  Solver solver = detail::for_one_job(options);
   solver.set_shapes(shapes);
   solver.call(pcgm_solver_set_known, study.known.data(), study.known.size());
   solver.call(pcgm_solver_set_folder, study.out ? study.out->c_str() : nullptr);
@@ -137,22 +137,23 @@ Collection match_collection(const Shapes &shapes, const Options &options = {},
 template <class Shapes = std::vector<ShapeView>>
 PairResults match_pairs(const Shapes &shapes, const std::vector<Pair> &pairs,
                         const Options &options = {}) {
-  Solver solver(options);
+  Solver solver = detail::for_one_job(options);
   solver.set_shapes(shapes);
   solver.call(pcgm_solver_set_pairs, MatrixView(pairs).get());
-  return solver.run<PairResults>(pcgm_solver_match_pairs);
+  solver.call(pcgm_solver_match_pairs);
+  return detail::Reader(solver.get()).as<PairResults>("results");
 }
 
 /// The affinities of farthest-point samples of a mesh that is scaled to area 1.
 inline SampledKernel sample_kernel(const ShapeView &mesh, const Options &options = {}) {
-  Solver solver(options);
+  Solver solver = detail::for_one_job(options);
   solver.set_shapes(std::array<ShapeView, 1>{mesh});
   return solver.run<SampledKernel>(pcgm_solver_sample_kernel);
 }
 
 /// Reads an OFF, OBJ, PLY or STL file, in its own vertex order. On Windows, paths are UTF-8.
 inline Mesh read_mesh(const std::string &path, const Options &options = {}) {
-  return Solver(options).run<Mesh>(pcgm_solver_read_mesh, path.c_str());
+  return detail::for_one_job(options).run<Mesh>(pcgm_solver_read_mesh, path.c_str());
 }
 
 /// Writes a mesh with n×3 colours, which are integers up to 255 or reals up to 1.

@@ -2,7 +2,7 @@
 #ifndef PCGM_RESULTS_HPP
 #define PCGM_RESULTS_HPP
 
-#include <pcgm/view.hpp>
+#include <pcgm/options.hpp>
 
 #include <cmath>
 #include <map>
@@ -16,57 +16,143 @@ enum class StopReason {
   time_limit = PCGM_TIME_LIMIT,
   cancelled = PCGM_CANCELLED
 };
+inline Names names(StopReason) { return {"converged", "time_limit", "cancelled"}; }
 
+/// A correspondence.
 struct Match {
-  /// The target of each source node, or `unmatched`.
-  std::vector<Index> map;
-  /// The energy of `map`, in double precision.
-  double energy = 0;
-  StopReason stop_reason = StopReason::converged;
-  /// For a partial matching: how many times larger the target is, and the difference at which two
-  /// of the source's affinities stop agreeing. Otherwise NaN.
-  double scale = NAN, tolerance = NAN;
+  // generated: Match
+  /// For each source node its target, or -1.
+  std::vector<Index> map{};
+  /// The energy of `map`, computed from the input in double precision.
+  double energy{};
+  /// Why the job ended.
+  StopReason stop_reason{};
+  /// For a partial matching, how many times larger the target is.
+  double scale{};
+  /// For a partial matching, the difference at which two of the source's affinities stop agreeing.
+  double tolerance{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("map", map);
+    visit("energy", energy);
+    visit("stop_reason", stop_reason);
+    visit("scale", scale);
+    visit("tolerance", tolerance);
+  }
+  // end of generated
 };
 
+/// The correspondence of two point sets.
 struct PointMatch : Match {
-  /// For each source point, the estimated probability that its match is right.
-  std::vector<double> confidence;
-  bool mirrored = false;
+  // generated: PointMatch beyond Match
+  /// For each source point, the estimated probability that its match is right; 0 if it has none.
+  std::vector<double> confidence{};
+  /// Whether the matched points are a mirror image.
+  bool mirrored{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("map", map);
+    visit("confidence", confidence);
+    visit("energy", energy);
+    visit("scale", scale);
+    visit("tolerance", tolerance);
+    visit("mirrored", mirrored);
+    visit("stop_reason", stop_reason);
+  }
+  // end of generated
 };
 
 /// How unlikely an energy is to be convex on a random subspace.
 struct ConvexityBound {
-  /// Theorem 2's bound on that probability, and its natural logarithm.
-  double bound = 1, log_bound = 0;
+  // generated: ConvexityBound
+  /// Theorem 2's bound on that probability, for the dimension asked for.
+  double bound{};
+  /// Its natural logarithm, which stays finite where `bound` underflows.
+  double log_bound{};
   /// Whether no eigenvalue is positive, which is the certificate of Theorem 1.
-  bool concave = false;
-  /// The t that gives the least bound, and the bound for dimension 1.
-  double t = 0, epsilon = 1;
-  /// The probability itself that one random direction is convex.
-  double probability = 1, log_probability = 0;
-  /// The share of `draws` random directions that were convex. NaN without draws.
-  double estimate = 0;
-  /// How many eigenvalues have each sign.
-  std::uint64_t positive = 0, negative = 0, zero = 0;
-  StopReason stop_reason = StopReason::converged;
+  bool concave{};
+  /// The t that gives the least bound. It is 0 where the bound is 1, and infinite where it is 0.
+  double t{};
+  /// Definition 3's ε, which is the bound for dimension 1.
+  double epsilon{};
+  /// The probability itself that a random direction is convex.
+  double probability{};
+  /// Its natural logarithm.
+  double log_probability{};
+  /// The share of `draws` random directions that were convex, if any were drawn.
+  double estimate{};
+  /// The number of positive eigenvalues.
+  std::uint64_t positive{};
+  /// The number of negative eigenvalues.
+  std::uint64_t negative{};
+  /// The number of eigenvalues that are 0, to within rounding.
+  std::uint64_t zero{};
+  /// Whether the job was stopped while it drew directions, in which case there is no estimate.
+  StopReason stop_reason{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("bound", bound);
+    visit("log_bound", log_bound);
+    visit("concave", concave);
+    visit("t", t);
+    visit("epsilon", epsilon);
+    visit("probability", probability);
+    visit("log_probability", log_probability);
+    visit("estimate", estimate);
+    visit("positive", positive);
+    visit("negative", negative);
+    visit("zero", zero);
+    visit("stop_reason", stop_reason);
+  }
+  // end of generated
 };
 
 /// A point cloud has no faces.
 struct Mesh {
-  std::vector<std::array<double, 3>> vertices;
-  std::vector<std::array<Index, 3>> faces;
+  // generated: Mesh
+  /// The position of each vertex.
+  std::vector<std::array<double, 3>> vertices{};
+  /// The three vertices of each face, counted from 0.
+  std::vector<std::array<Index, 3>> faces{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("vertices", vertices);
+    visit("faces", faces);
+  }
+  // end of generated
 };
 
-/// One creature in two poses, and the true target vertex of each source vertex.
+/// One creature in two poses.
 struct Creature {
-  Mesh source, target;
-  std::vector<Index> truth;
+  // generated: Creature
+  /// Standing, with its head towards +x and its back towards +y. Left mirrors right.
+  Mesh source{};
+  /// Leaping and turned, with fewer vertices, which are numbered at random.
+  Mesh target{};
+  /// For each source vertex, the target vertex nearest to the same point of the body.
+  std::vector<Index> truth{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("source", source);
+    visit("target", target);
+    visit("truth", truth);
+  }
+  // end of generated
 };
 
-/// The affinities of a shape's samples, and the vertex of each sample.
+/// The graph that stands for a shape.
 struct SampledKernel {
-  Matrix<> matrix;
-  std::vector<Index> vertices;
+  // generated: SampledKernel
+  /// The affinity of each two samples.
+  Matrix<double> matrix{};
+  /// The vertex of each sample, in the caller's numbering.
+  std::vector<Index> vertices{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("matrix", matrix);
+    visit("vertices", vertices);
+  }
+  // end of generated
 };
 
 /// How many faults of each kind were repaired in a mesh.
@@ -74,55 +160,129 @@ using RepairReport = std::map<std::string, std::uint64_t>;
 
 /// Where each vertex of one shape goes on the other.
 struct VertexMap {
-  /// The vertex nearest to each image, and the face that holds it.
-  std::vector<Index> map, faces;
+  // generated: VertexMap
+  /// The vertex nearest to each image, or -1 where there is none.
+  std::vector<Index> map{};
+  /// The face that holds each image. It is -1 on a point cloud.
+  std::vector<Index> faces{};
   /// The weights of that face's three corners.
-  std::vector<std::array<double, 3>> barycentric;
+  std::vector<std::array<double, 3>> barycentric{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("map", map);
+    visit("faces", faces);
+    visit("barycentric", barycentric);
+  }
+  // end of generated
 };
 
-/// A clearly different map that was not chosen. As the option `start`, it is refined.
+/// A clearly different map that was not chosen.
 struct RunnerUp {
-  std::vector<Index> map;
-  bool mirrored = false;
-  /// As a multiple of the chosen map's: 1 is as good, and more is worse.
-  double misfit = 1;
+  // generated: RunnerUp
+  /// A rough image of each source vertex. Pass it as the option `start` to have it refined.
+  std::vector<Index> map{};
+  /// Whether it turns left into right.
+  bool mirrored{};
+  /// How well it fits, as a multiple of the chosen map's misfit: 1 is as well, and more is worse.
+  double misfit{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("map", map);
+    visit("mirrored", mirrored);
+    visit("misfit", misfit);
+  }
+  // end of generated
 };
 
+/// The correspondence of two shapes.
 struct ShapeMatch : VertexMap {
-  /// From the target to the source.
-  VertexMap reverse;
-  /// The source's samples, each with its entry of `map`. `energy` is theirs.
-  std::vector<Pair> sample_pairs;
-  double energy = 0;
-  StopReason stop_reason = StopReason::converged;
-  bool mirrored = false;
+  // generated: ShapeMatch beyond VertexMap
+  /// The same from the target to the source. What a part does not cover is -1.
+  VertexMap reverse{};
+  /// The source's samples, each with its entry of `map`.
+  std::vector<std::array<Index, 2>> sample_pairs{};
+  /// The energy of `sample_pairs`, with the target scaled to area 1.
+  double energy{};
+  /// Why the search ended.
+  StopReason stop_reason{};
+  /// Whether the map turns left into right.
+  bool mirrored{};
   /// From 0, when a different map fitted as well, to 1, when none came near.
-  double confidence = 0;
-  std::vector<RunnerUp> runners_up;
-  RepairReport source_report, target_report;
+  double confidence{};
+  /// The next best maps, the best first.
+  std::vector<RunnerUp> runners_up{};
+  /// What was repaired in the source.
+  RepairReport source_report{};
+  /// What was repaired in the target.
+  RepairReport target_report{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("map", map);
+    visit("faces", faces);
+    visit("barycentric", barycentric);
+    visit("reverse", reverse);
+    visit("sample_pairs", sample_pairs);
+    visit("energy", energy);
+    visit("stop_reason", stop_reason);
+    visit("mirrored", mirrored);
+    visit("confidence", confidence);
+    visit("runners_up", runners_up);
+    visit("source_report", source_report);
+    visit("target_report", target_report);
+  }
+  // end of generated
 };
 
 /// The shape space of k shapes, with s points that correspond across all of them.
 struct Collection {
-  /// k×k and symmetric, and its classical scaling in k×2.
-  Matrix<> dissimilarity, embedding;
+  // generated: Collection
+  /// k×k, symmetric, with a zero diagonal. For rigid shapes it is the root mean square distance
+  /// between the two aligned surfaces, each at area 1, or in the input's units if size is kept.
+  Matrix<double> dissimilarity{};
+  /// k×2: the classical multidimensional scaling of `dissimilarity`, in its units.
+  Matrix<double> embedding{};
   /// Whether each shape is the mirror image of most others.
-  std::vector<bool> mirrored;
-  /// The pairs that disagree with the maps through their neighbours.
-  std::vector<Pair> doubtful;
-  /// The shape whose samples are the corresponding points.
-  Index template_shape = 0;
-  /// k×s: the vertex nearest to each corresponding point.
-  Matrix<Index> correspondences;
-  /// k×3s: those points in each shape's own coordinates, and moved onto the template.
-  Matrix<> points, aligned_points;
-  /// k×12k: in row i, the 12 entries from 12j are the rows of the 3×4 matrix that takes
-  /// (x, y, z, 1) on shape i onto shape j.
-  Matrix<> motions;
-  std::vector<RepairReport> reports;
-  /// How many pairs this call matched, and how many were mended through their neighbours.
-  std::uint64_t computed = 0, mended = 0;
-  StopReason stop_reason = StopReason::converged;
+  std::vector<bool> mirrored{};
+  /// The pairs that disagree with the maps through their neighbours, even after mending.
+  std::vector<std::array<Index, 2>> doubtful{};
+  /// The shape nearest to all others. Its samples are the corresponding points.
+  Index template_shape{};
+  /// k×s: the vertex nearest to each corresponding point, in the caller's numbering.
+  Matrix<Index> correspondences{};
+  /// k×3s (k×s×3 in Python): the x, y and z of each corresponding point, in its shape's own
+  /// coordinates.
+  Matrix<double> points{};
+  /// The same points moved onto the template, mirrored back, in the units of `dissimilarity`.
+  Matrix<double> aligned_points{};
+  /// k×12k (k×k×3×4 in Python, 3×4×k×k in MATLAB): in row i, the 12 entries from 12j are the rows
+  /// of the matrix that takes (x, y, z, 1) on shape i onto shape j.
+  Matrix<double> motions{};
+  /// What was repaired in each shape.
+  std::vector<RepairReport> reports{};
+  /// How many pairs were matched in this call. The others were known.
+  std::uint64_t computed{};
+  /// How many pairs were replaced by a map through their neighbours.
+  std::uint64_t mended{};
+  /// Whether the job was cut short. Then the embedding is rough, and no pair may be listed as
+  /// doubtful.
+  StopReason stop_reason{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("dissimilarity", dissimilarity);
+    visit("embedding", embedding);
+    visit("mirrored", mirrored);
+    visit("doubtful", doubtful);
+    visit("template_shape", template_shape);
+    visit("correspondences", correspondences);
+    visit("points", points);
+    visit("aligned_points", aligned_points);
+    visit("motions", motions);
+    visit("reports", reports);
+    visit("computed", computed);
+    visit("mended", mended);
+    visit("stop_reason", stop_reason);
+  }
+  // end of generated
 };
 
 /// The raw results of some pairs of a collection. Joining two merges them.

@@ -9,27 +9,36 @@
 
 namespace pcgm {
 
+namespace detail {
+struct OneJob {};
+} // namespace detail
+
 /// Owns a `pcgm_solver`. It serves one call at a time, but any thread may cancel it. Each job is
 /// described beside its one-call form, in pcgm.hpp.
 class Solver {
 public:
-  explicit Solver(const Options &options = {}) : state_(std::make_unique<State>()) {
+  /// Each job takes those of the `options` that it reads.
+  explicit Solver(const Options &options = {}) : Solver(options, detail::OneJob{}) {
+    call(pcgm_solver_keep_options);
+  }
+
+  /// An option that the job does not read is an error.
+  Solver(const Options &options, detail::OneJob) : state_(std::make_unique<State>()) {
     check(pcgm_solver_new(&state_->solver));
-    set_options(options);
+    replace_options(options);
   }
 
   /// Replaces all options, and copies their matrices.
   void set_options(const Options &options) {
-    call(pcgm_solver_reset_options);
-    state_->progress = options.progress;
-    call(pcgm_solver_set_progress, options.progress ? &State::report : nullptr, state_.get());
-    for_each_option(options, [this](const char *name, const auto &value) { set(name, value); });
+    replace_options(options);
+    call(pcgm_solver_keep_options);
   }
 
   /// Sets the option `start` alone, such as to the last frame's map. An empty map removes it.
   void set_start(const std::vector<Index> &start) {
     call(pcgm_solver_reset_option, "start");
     set("start", start);
+    call(pcgm_solver_keep_options);
   }
 
   /// Copies the two graphs. They stay until other input is given.
@@ -110,6 +119,18 @@ private:
     }
   };
 
+  void replace_options(const Options &options) {
+    call(pcgm_solver_reset_options);
+    state_->progress = options.progress;
+    call(pcgm_solver_set_progress, options.progress ? &State::report : nullptr, state_.get());
+    for_each_option(options, [this](const char *name, const auto &value) { set(name, value); });
+  }
+
+  void set(const char *name, const Candidates &candidates) {
+    const std::vector<Pair> &pairs = candidates;
+    if (candidates.has_value()) call(pcgm_solver_set_matrix, name, MatrixView(pairs).get());
+  }
+
   template <class T> void set(const char *name, const std::vector<T> &indices) {
     if (!indices.empty()) call(pcgm_solver_set_matrix, name, MatrixView(indices).get());
   }
@@ -130,10 +151,15 @@ private:
   std::unique_ptr<State> state_;
 };
 
+namespace detail {
+inline Solver for_one_job(const Options &options) { return Solver(options, OneJob{}); }
+} // namespace detail
+
 PreparedShape::PreparedShape(const ShapeView &mesh, const Options &options) {
-  Solver solver(options);
+  Solver solver = detail::for_one_job(options);
   solver.set_shapes(std::array<ShapeView, 1>{mesh});
-  report_ = solver.run<RepairReport>(pcgm_solver_prepare_shape);
+  solver.call(pcgm_solver_prepare_shape);
+  report_ = detail::Reader(solver.get()).as<RepairReport>("report");
   pcgm_shape *shape = nullptr;
   solver.call(pcgm_solver_get_shape, &shape);
   shape_.reset(shape, pcgm_shape_free);

@@ -1,4 +1,4 @@
-use crate::base::{Error, Matching, Matrix, Result, Run, UNMATCHED};
+use crate::base::{Error, Matching, Matrix, Result, Run, UNMATCHED, message};
 
 /// Fails if the +infinity entries of `costs` leave no `matching`. An auction would never end there.
 pub fn require_feasible(costs: &Matrix, matching: Matching, run: &Run) -> Result<()> {
@@ -9,7 +9,7 @@ pub fn require_feasible(costs: &Matrix, matching: Matching, run: &Run) -> Result
         _ => !can_place_all(rows, cols, |i, j| costs[(i, j)].is_finite(), run)?,
     };
     if missing {
-        return Err(Error::Infeasible(format!(
+        return Err(Error::Infeasible(message!(
             "the forbidden (+infinity) pairs leave no {matching} matching"
         )));
     }

@@ -19,6 +19,12 @@ macro_rules! choice {
             }
         }
 
+        impl $crate::base::Choice for $name {
+            const TYPE_NAME: &'static str = stringify!($name);
+            const VARIANTS: &'static [Self] = Self::ALL;
+            const VARIANT_NAMES: &'static [&'static str] = Self::NAMES;
+        }
+
         impl std::fmt::Display for $name {
             fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 formatter.pad(self.name())
@@ -27,3 +33,10 @@ macro_rules! choice {
     };
 }
 pub(crate) use choice;
+
+/// An enum of [`choice!`]. Any of them can be the type of an option or of a result's field.
+pub trait Choice: Copy + PartialEq + std::fmt::Display + 'static {
+    const TYPE_NAME: &'static str;
+    const VARIANTS: &'static [Self];
+    const VARIANT_NAMES: &'static [&'static str];
+}

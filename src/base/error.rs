@@ -1,4 +1,5 @@
-use super::StopReason;
+use super::message::Message;
+use super::stop::StopReason;
 
 /// The result of anything that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -9,10 +10,10 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     /// An argument or an option is wrong.
     #[error("{0}")]
-    Invalid(String),
+    Invalid(Message),
     /// The forbidden pairs leave no matching of the kind asked for.
     #[error("infeasible: {0}")]
-    Infeasible(String),
+    Infeasible(Message),
     /// The job needs more memory than the limit allows or the system gives.
     #[error("out of memory: {0}")]
     OutOfMemory(String),
@@ -30,8 +31,8 @@ pub enum Error {
     Stopped(StopReason),
 }
 
-/// An [`Error::Invalid`] from a format string.
+/// An [`Error::Invalid`] from the arguments of `message!`.
 macro_rules! invalid {
-    ($($text:tt)*) => { $crate::base::Error::Invalid(format!($($text)*)) };
+    ($($text:tt)*) => { $crate::base::Error::Invalid($crate::base::message!($($text)*)) };
 }
 pub(crate) use invalid;

@@ -174,7 +174,7 @@ impl Matrix<f64> {
 }
 
 pub(super) fn not_finite(name: &str, i: usize, j: usize, value: f64) -> super::Error {
-    invalid!("{name}[{i}, {j}] is {value}, but must be finite")
+    invalid!("{name}{at} is {value}, but must be finite"; at = [i, j])
 }
 
 impl<T> Index<(usize, usize)> for Matrix<T> {

@@ -1,7 +1,5 @@
 //! Allocation that fails with an error, where `vec!` would abort the host.
 
-use std::sync::OnceLock;
-
 use super::{Error, Result};
 
 /// `length` zeros. The pages are not touched until they are used.
@@ -28,38 +26,12 @@ pub fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
     values.try_reserve(more).map_err(|_| refused::<T>(values.len().saturating_add(more)))
 }
 
-/// Refuses `what` if it needs more than `limit` bytes (`None`: what the machine has).
-pub fn require(what: &str, bytes: f64, limit: Option<f64>) -> Result<()> {
-    let allowed = allowed(limit);
-    let source = if limit.is_some() { "memory_limit is" } else { "this machine has" };
-    if bytes <= allowed {
-        return Ok(());
-    }
-    let (needed, allowed) = (readable(bytes), readable(allowed));
-    Err(Error::OutOfMemory(format!("{what} needs {needed}, and {source} {allowed}")))
-}
-
-pub(super) fn allowed(limit: Option<f64>) -> f64 {
-    limit.unwrap_or_else(installed)
-}
-
-/// The memory of the machine or, if less, of the container.
-fn installed() -> f64 {
-    static BYTES: OnceLock<u64> = OnceLock::new();
-    *BYTES.get_or_init(|| {
-        let mut system = sysinfo::System::new();
-        system.refresh_memory();
-        let total = system.cgroup_limits().map_or(system.total_memory(), |c| c.total_memory);
-        if total == 0 { u64::MAX } else { total }
-    }) as f64
-}
-
 fn refused<T>(length: usize) -> Error {
     let size = readable(length as f64 * size_of::<T>() as f64);
     Error::OutOfMemory(format!("the system refused a block of {size}"))
 }
 
-fn readable(bytes: f64) -> String {
+pub(super) fn readable(bytes: f64) -> String {
     let units = ["bytes", "kB", "MB", "GB", "TB", "PB", "EB"];
     let power = ((bytes.max(1.0).log10() / 3.0) as usize).min(units.len() - 1);
     format!("{:.*} {}", power.min(1), bytes / 1000f64.powi(power as i32), units[power])

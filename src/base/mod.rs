@@ -1,26 +1,40 @@
 //! What every layer shares: errors, matrices, limits, threads and vector kernels.
 
+mod budget;
 mod choice;
 mod error;
 mod matching;
 mod matrix;
 pub mod memory;
+mod message;
 mod outer_products;
 mod product;
 mod quantile;
 pub mod random;
+mod record;
+mod room;
 mod run;
 mod sparse;
+mod stop;
 pub mod vector;
 mod workers;
 
+pub use budget::holding;
+pub use choice::Choice;
 pub(crate) use choice::choice;
 pub(crate) use error::invalid;
 pub use error::{Error, Result};
 pub use matching::{Matching, UNMATCHED, inverse_map, matched_pairs};
 pub use matrix::Matrix;
+pub(crate) use message::message;
+pub use message::{Message, Position};
 pub use outer_products::{OuterProduct, OuterProducts};
 pub use product::{Factor, multiply, multiply_add};
 pub use quantile::quantile;
-pub use run::{Cancel, Limits, Progress, ProgressCallback, Run, StopReason};
+pub(crate) use record::record;
+pub use record::{
+    Entry, FieldType, Listed, NamedArray, Recorded, Schema, SchemaField, Values, field_name,
+};
+pub use run::{Limits, Progress, ProgressCallback, Run};
 pub use sparse::{AnyMatrix, MatrixRef, SparseMatrix};
+pub use stop::{Cancel, StopReason};

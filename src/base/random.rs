@@ -14,7 +14,5 @@ pub fn stream(seed: u64, task: u64) -> Random {
 
 /// One draw from the standard normal distribution.
 pub fn normal(random: &mut Random) -> f64 {
-    use rand::RngExt;
-    let radius = (-2.0 * (1.0 - random.random::<f64>()).ln()).sqrt();
-    radius * (std::f64::consts::TAU * random.random::<f64>()).cos()
+    rand::RngExt::sample(random, rand_distr::StandardNormal)
 }

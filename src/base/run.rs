@@ -1,41 +1,13 @@
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
+use super::budget::Budget;
 use super::workers::Workers;
-use super::{Error, Result, choice, memory};
+use super::{Cancel, Error, Result, StopReason, memory};
 
 /// How often the progress callback is called while the stage stays the same.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(20);
-
-choice! {
-    /// Why a job ended. A time limit and a cancel still give the best valid answer so far.
-    StopReason {
-        /// The search ran to its end.
-        Converged = "converged",
-        /// The time limit passed.
-        TimeLimit = "time_limit",
-        /// The caller cancelled.
-        Cancelled = "cancelled",
-    }
-}
-
-/// A flag that stops a job from any thread. Clones share the flag.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    /// Stops every job that watches this flag.
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    /// Whether [`Self::cancel`] was called.
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
 
 /// How far a job has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,10 +28,8 @@ pub struct Limits {
     pub threads: Option<usize>,
     /// In seconds.
     pub time_limit: Option<f64>,
-    /// In bytes. `None`: what the machine has.
+    /// In bytes. `None`: what the process may use.
     pub memory_limit: Option<f64>,
-    /// Bytes that are spent already, and count against the limit.
-    pub held_memory: f64,
     /// Stops the job when set.
     pub cancel: Cancel,
     /// Told how far the job has come.
@@ -74,6 +44,7 @@ struct Shared {
     /// The latest progress, and when the callback is next due.
     progress: Mutex<(Progress, Instant)>,
     workers: Workers,
+    budget: Budget,
 }
 
 /// One running job: its clock, cancel flag, progress and threads. The threads are joined when the
@@ -99,6 +70,7 @@ impl Run {
             caller: thread::current().id(),
             progress: Mutex::new((Progress { stage: "starting", fraction: 0.0 }, now)),
             workers: Workers::new(limits.threads),
+            budget: Budget::new(limits.memory_limit),
         };
         Self {
             shared: Arc::new(shared),
@@ -132,9 +104,11 @@ impl Run {
     /// A handle that works on only as many threads as fit in memory, if each takes `per_thread`
     /// bytes on top of `shared`. It has at least one.
     pub fn fitting(&self, shared: f64, per_thread: f64) -> Self {
-        let limits = &self.shared.limits;
-        let spare = memory::allowed(limits.memory_limit) - limits.held_memory - shared;
-        Self { most_threads: ((spare / per_thread) as usize).max(1), ..self.clone() }
+        let threads = self.shared.workers.threads();
+        let spare =
+            self.shared.budget.granted(shared + threads as f64 * per_thread, threads) - shared;
+        // The margin keeps rounding from costing a thread.
+        Self { most_threads: ((spare / per_thread + 1e-6) as usize).max(1), ..self.clone() }
     }
 
     /// Fails with [`Error::Stopped`] once the job must stop. Call it at least every millisecond or
@@ -199,8 +173,7 @@ impl Run {
 
     /// Refuses `what` if its peak of `bytes` is above the memory limit.
     pub fn require_memory(&self, what: &str, bytes: f64) -> Result<()> {
-        let limits = &self.shared.limits;
-        memory::require(what, limits.held_memory + bytes, limits.memory_limit)
+        self.shared.budget.require(what, bytes, self.shared.workers.threads())
     }
 
     /// The most threads that work at once.

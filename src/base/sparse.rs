@@ -27,7 +27,9 @@ impl SparseMatrix {
         let mut offsets: Vec<usize> = memory::zeroed(rows.saturating_add(1))?;
         for &(i, j, _) in &entries {
             if i as usize >= rows || j as usize >= cols {
-                return Err(invalid!("entry [{i}, {j}] lies outside a {rows}×{cols} matrix"));
+                return Err(
+                    invalid!("entry {at} lies outside a {rows}×{cols} matrix"; at = [i, j]),
+                );
             }
             offsets[i as usize] += 1;
         }

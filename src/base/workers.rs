@@ -6,11 +6,14 @@ use std::sync::{Mutex, OnceLock, TryLockError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use super::room;
+
 const WAIT_SLICE: Duration = Duration::from_millis(10);
 /// More threads than this only cost memory.
 const MOST_THREADS: usize = 256;
 
 pub(super) struct Workers {
+    wanted: Option<usize>,
     threads: OnceLock<usize>,
     /// Locked while work is shared, which is how a nested call knows to stay on its thread.
     pool: Mutex<Pool>,
@@ -23,13 +26,16 @@ struct Pool {
 }
 
 impl Workers {
-    pub fn new(threads: Option<usize>) -> Self {
-        let threads = threads.map_or_else(OnceLock::new, |n| n.clamp(1, MOST_THREADS).into());
-        Self { threads, pool: Mutex::default() }
+    pub fn new(wanted: Option<usize>) -> Self {
+        Self { wanted, threads: OnceLock::new(), pool: Mutex::default() }
     }
 
     pub fn threads(&self) -> usize {
-        *self.threads.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        *self.threads.get_or_init(|| match self.wanted.unwrap_or_else(cores) {
+            0 | 1 => 1,
+            wanted => wanted.min(MOST_THREADS).min(room::most_threads()),
+        })
     }
 
     /// Runs `work` on up to `tasks` threads at once, this one among them, and then calls `idle`

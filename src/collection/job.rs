@@ -12,7 +12,7 @@ use super::table::Table;
 use super::tuning::NODES;
 use crate::base::{Error, Result, Run, invalid, memory};
 use crate::geometry::Mesh;
-use crate::options::Options;
+use crate::options::{Job, Options};
 
 /// Preparing a shape takes about as long as this many pairs.
 const PREPARATION_IN_PAIRS: f64 = 4.0;
@@ -49,7 +49,7 @@ pub struct CollectionJob {
 impl CollectionJob {
     /// A job on this many `shapes` and `pairs` of them.
     pub fn new(shapes: usize, pairs: usize, options: &Options) -> Result<Self> {
-        let (run, settings) = (options.begin()?, Settings::new(options)?);
+        let (run, settings) = (Job::MatchCollection.begin(options)?, Settings::new(options)?);
         let (shapes, pairs, samples) = (shapes as f64, pairs as f64, settings.samples as f64);
         let largest = samples.max(options.start_size.unwrap_or(0).min(NODES) as f64);
         let one_pair = 40.0 * largest * largest + 300.0 * options.starts.unwrap_or(0) as f64;

@@ -44,7 +44,10 @@ pub fn match_pairs(meshes: &[Mesh], pairs: &[[u32; 2]], options: &Options) -> Re
     let count = meshes.len();
     let is_bad = |&[i, j]: &[u32; 2]| i == j || i.max(j) as usize >= count;
     if let Some(at) = pairs.iter().position(is_bad) {
-        return Err(invalid!("pairs[{at}] is {:?}, but must be two of {count} shapes", pairs[at]));
+        let [i, j] = pairs[at];
+        return Err(
+            invalid!("pairs{at} is ({i}, {j}), but must be two of {count} shapes"; at = [at], i, j),
+        );
     }
     let mut is_used = memory::filled(count, false)?;
     pairs.as_flattened().iter().for_each(|&shape| is_used[shape as usize] = true);

@@ -1,8 +1,6 @@
 use super::fingerprint::{self, Fingerprint};
-use crate::base::{Matching, Result, invalid};
-use crate::energy::EnergyKind;
-use crate::geometry::Kernel;
-use crate::options::{Metric, Mirror, Options, Protocol, Scale, Strategy};
+use crate::base::{Result, invalid};
+use crate::options::{Kernel, Metric, Mirror, Options, Protocol, Scale};
 
 const DEFAULT_SAMPLES: usize = 200;
 const MOST_SAMPLES: usize = 10_000;
@@ -22,23 +20,8 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn new(given: &Options) -> Result<Self> {
-        let for_one_pair = [
-            ("linear", given.linear.is_some()),
-            ("fixed", !given.fixed.is_empty()),
-            ("start", given.start.is_some()),
-            ("landmarks", !given.landmarks.is_empty()),
-            ("candidates", !given.candidates.is_empty()),
-            ("source_descriptors", given.source_descriptors.is_some()),
-            ("target_descriptors", given.target_descriptors.is_some()),
-            ("part_to_whole", given.part_to_whole),
-            ("tolerance", given.tolerance.is_some()),
-            ("strategy", given.strategy == Strategy::Path),
-            ("mirror = require", given.mirror == Some(Mirror::Require)),
-            ("matching", given.matching != Matching::Auto),
-            ("energy = correlation", given.energy != EnergyKind::Distortion),
-        ];
-        if let Some((name, _)) = for_one_pair.iter().find(|option| option.1) {
-            return Err(invalid!("the option {name} does not apply to a collection"));
+        if given.mirror == Some(Mirror::Require) {
+            return Err(invalid!("mirror is require, but not every pair can be a mirror image"));
         }
         let samples = given.samples.unwrap_or(DEFAULT_SAMPLES);
         if samples > MOST_SAMPLES {

@@ -51,7 +51,9 @@ impl Eigenvalues {
     /// From a plain list.
     pub fn from_list(values: &[f64], run: &Run) -> Result<Self> {
         if let Some(at) = values.iter().position(|value| !value.is_finite()) {
-            return Err(invalid!("eigenvalues[{at}] is {}, but must be finite", values[at]));
+            return Err(
+                invalid!("eigenvalues{entry} is {}, but must be finite", values[at]; entry = [at]),
+            );
         }
         run.require_memory("the convexity bound", size_of_val(values) as f64)?;
         let mut copy = memory::with_capacity(values.len())?;

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use super::run::Start;
 use crate::base::{
-    Error, Matching, Matrix, Result, Run, UNMATCHED, invalid, inverse_map, matched_pairs,
+    Error, Matching, Matrix, Result, Run, UNMATCHED, invalid, inverse_map, matched_pairs, message,
 };
 use crate::options::Options;
 
@@ -64,7 +64,7 @@ impl Reduction {
     pub fn require_fixed_allowed(&self, costs: &Matrix) -> Result<()> {
         match matched_pairs(&self.fixed).find(|&pair| costs[pair].is_infinite()) {
             Some((i, j)) => {
-                Err(Error::Infeasible(format!("fixed pair ({i}, {j}) costs +infinity")))
+                Err(Error::Infeasible(message!("fixed pair ({i}, {j}) costs +infinity"; i, j)))
             }
             None => Ok(()),
         }
@@ -130,7 +130,7 @@ pub fn require_costs(costs: &Matrix, name: &str, (n, m): (usize, usize)) -> Resu
     match costs.values().iter().position(|&cost| cost.is_nan() || cost == f64::NEG_INFINITY) {
         Some(at) => {
             let (i, j, cost) = (at / cols, at % cols, costs.values()[at]);
-            Err(invalid!("{name}[{i}, {j}] is {cost}, but must be finite or +infinity"))
+            Err(invalid!("{name}{at} is {cost}, but must be finite or +infinity"; at = [i, j]))
         }
         None => Ok(()),
     }
@@ -141,7 +141,9 @@ fn require_map(start: &[u32], n: usize, m: usize) -> Result<()> {
         return Err(invalid!("start has {} entries, but the source has {n} nodes", start.len()));
     }
     match matched_pairs(start).find(|&(_, j)| j >= m) {
-        Some((i, j)) => Err(invalid!("start[{i}] is node {j}, but the target has {m} nodes")),
+        Some((i, j)) => {
+            Err(invalid!("start{at} is node {j}, but the target has {m} nodes"; at = [i], j))
+        }
         None => Ok(()),
     }
 }
@@ -151,13 +153,17 @@ fn fixed_map(options: &Options, matching: Matching, n: usize, m: usize) -> Resul
     for &[i, j] in &options.fixed {
         let (Some(target), Some(owner)) = (map.get_mut(i as usize), owners.get_mut(j as usize))
         else {
-            return Err(invalid!("fixed pair ({i}, {j}) is out of range for {n} and {m} nodes"));
+            return Err(
+                invalid!("fixed pair ({i}, {j}) is out of range for {n} and {m} nodes"; i, j),
+            );
         };
         if *target != UNMATCHED && *target != j {
-            return Err(invalid!("fixed pair ({i}, {j}) clashes with ({i}, {target})"));
+            return Err(
+                invalid!("fixed pair ({i}, {j}) clashes with ({i}, {target})"; i, j, target),
+            );
         }
         if *owner != UNMATCHED && *owner != i && matching != Matching::OneSided {
-            return Err(invalid!("fixed pair ({i}, {j}) clashes with ({owner}, {j})"));
+            return Err(invalid!("fixed pair ({i}, {j}) clashes with ({owner}, {j})"; i, j, owner));
         }
         (*target, *owner) = (j, i);
     }

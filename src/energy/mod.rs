@@ -30,16 +30,6 @@ pub use value::{general_value, linear_value, pairwise_value};
 use crate::assignment::ScaledCosts;
 use crate::base::{Matching, Matrix, OuterProducts, Result, Run, UNMATCHED, matched_pairs};
 
-crate::base::choice! {
-    /// How the affinities of matched pairs are compared.
-    EnergyKind {
-        /// Σ (A_ik − B_p(i)p(k))²
-        Distortion = "distortion",
-        /// −Σ A_ik B_p(i)p(k)
-        Correlation = "correlation",
-    }
-}
-
 /// An n×m gradient, with the room that computing it needs.
 #[derive(Default)]
 pub struct Gradient {

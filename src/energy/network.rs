@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::affinity::largest_entry;
-use super::{EnergyKind, shrink_for};
+use super::shrink_for;
 use crate::assignment::ScaledCosts;
 use crate::base::vector::{add_scaled, sum_of};
 use crate::base::{Matching, Matrix, Result, Run, SparseMatrix, memory, multiply_add};
+use crate::options::EnergyKind;
 
 /// A matrix is sparse if at most this share of its entries is not zero.
 const SPARSE: f64 = 0.15;

@@ -3,10 +3,11 @@ use std::sync::OnceLock;
 
 use super::affinity::{Affinity, Summary, Units, largest_entry, shrink_for};
 use super::lines::{line_change, line_cost, scaled_dot};
-use super::{Energy, EnergyKind, Gradient, LowRank, Sketch, moved};
+use super::{Energy, Gradient, LowRank, Sketch, moved};
 use crate::assignment::ScaledCosts;
 use crate::base::vector::{add_scaled, sum_of};
 use crate::base::{Matching, Matrix, OuterProduct, Result, Run, invalid, matched_pairs};
+use crate::options::EnergyKind;
 
 /// Below this size a sketch saves less than it costs.
 const LOW_RANK_FROM: usize = 160;

@@ -1,8 +1,8 @@
 //! Energies in the caller's units, straight from their definitions.
 
-use super::EnergyKind;
 use crate::base::vector::sum_of;
 use crate::base::{Matrix, MatrixRef, UNMATCHED, matched_pairs};
+use crate::options::EnergyKind;
 
 /// The distortion or correlation of `map`. Unmatched nodes add nothing.
 pub fn pairwise_value(a: &Matrix, b: &Matrix, kind: EnergyKind, map: &[u32]) -> f64 {

@@ -12,7 +12,7 @@ use super::record::Record;
 use super::status::{Outcome, fail, pcgm_status};
 use super::view::{View, pcgm_matrix};
 use crate::base::memory;
-use crate::collection::{CollectionJob, Specimen, all_pairs};
+use crate::collection::{CollectionJob, Specimen, all_pairs, match_pairs};
 use crate::io::{Label, PairStore, write_collection};
 use crate::options::Options;
 
@@ -46,11 +46,15 @@ impl Study {
         Ok((job, store, specimens))
     }
 
-    pub fn missing(&self, shapes: &Shapes, options: &Options) -> Outcome<Vec<[u32; 2]>> {
+    pub fn missing(&self, shapes: &Shapes, options: &Options) -> Outcome<Record> {
         let (job, _, specimens) = self.begin(shapes, options)?;
         let mut pairs = all_pairs(specimens.len())?;
         pairs.retain(|pair| !job.is_known(pair.map(|shape| &specimens[shape as usize])));
-        Ok(pairs)
+        Ok(Record::named("pairs", pairs))
+    }
+
+    pub fn match_pairs(&self, shapes: &Shapes, options: &Options) -> Outcome<Record> {
+        Ok(Record::named("results", match_pairs(shapes.meshes()?, &self.pairs, options)?))
     }
 
     pub fn run(&self, shapes: &Shapes, options: &Options) -> Outcome<Record> {
@@ -62,7 +66,7 @@ impl Study {
         if let Some(folder) = &self.folder {
             write_collection(folder, &collection, &shapes.labels)?;
         }
-        Ok(collection.try_into()?)
+        Ok(collection.into())
     }
 }
 
@@ -133,7 +137,7 @@ pub unsafe extern "C" fn pcgm_solver_set_label(
         let (name, group) =
             unsafe { (pointers::text(name, "name")?, pointers::text(group, "group")?) };
         if time.is_infinite() {
-            fail!(PCGM_INVALID, "times[{slot}] is {time}, but must be finite or NaN");
+            fail!(PCGM_INVALID, "times{at} is {time}, but must be finite or NaN"; at = [slot]);
         }
         let time = (!time.is_nan()).then_some(time);
         match &mut state.problem.input {

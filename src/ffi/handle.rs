@@ -3,12 +3,14 @@
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
 use super::inputs::Problem;
+use super::jobs::NamedJob;
 use super::numbering::Numbering;
 use super::pointers::{output, require};
 use super::record::Record;
 use super::running::{Background, Watcher};
-use super::status::{Outcome, PCGM_INFEASIBLE, PCGM_INVALID, fail, guard, pcgm_status};
-use crate::base::{Cancel, Limits, ProgressCallback, Run};
+use super::standing::Standing;
+use super::status::{Outcome, fail, guard, pcgm_status};
+use crate::base::{Cancel, Limits, ProgressCallback, Run, holding};
 use crate::options::Options;
 
 /// Options, the input of a job, and its last result.
@@ -22,8 +24,7 @@ pub struct pcgm_solver {
 #[derive(Default)]
 pub(super) struct State {
     pub options: Options,
-    /// Whether `candidates` was set to an empty list, which `options` cannot tell from none.
-    pub has_no_candidates: bool,
+    pub standing: Standing,
     pub problem: Problem,
     pub numbering: Numbering,
     pub watcher: Option<Watcher>,
@@ -32,13 +33,15 @@ pub(super) struct State {
 }
 
 impl State {
-    /// The options of a job that reports to `progress`.
-    pub fn job_options(&self, progress: Option<ProgressCallback>) -> Options {
-        let mut options = Options { progress, held_memory: self.held(), ..self.options.clone() };
-        if self.has_no_candidates {
-            options.candidate_costs.get_or_insert_default();
-        }
-        options
+    /// `job` on the solver's input and options, to be called on any thread.
+    pub fn task(
+        &mut self,
+        job: &'static NamedJob,
+        progress: Option<ProgressCallback>,
+    ) -> impl FnOnce() -> Outcome<Record> + Send + 'static {
+        let options = Options { progress, ..self.standing.options_for(job.reads, &self.options) };
+        let (problem, held) = (self.problem.clone(), self.held());
+        move || holding(held, || (job.run)(&problem, &options))
     }
 
     /// The bytes of the solver's copies, which count against the memory limit.
@@ -51,14 +54,14 @@ impl State {
 
     /// The limits under which input is copied.
     pub fn copying(&self) -> Run {
-        Run::new(&Limits {
+        let limits = Limits {
             threads: Some(1),
             time_limit: None,
             memory_limit: self.options.memory_limit,
-            held_memory: self.held(),
             cancel: self.options.cancel.clone(),
             progress: self.watcher.map(Watcher::callback),
-        })
+        };
+        holding(self.held(), || Run::new(&limits))
     }
 }
 
@@ -94,8 +97,8 @@ pub(super) unsafe fn with_state(
             *solver.cancel_flag() = state.options.cancel.clone();
         }
         body(&mut state).map_err(|mut failure| {
-            if matches!(failure.status, PCGM_INVALID | PCGM_INFEASIBLE) {
-                failure.text = state.numbering.message(&failure.text);
+            if state.numbering.first == 1 {
+                failure.text = failure.text.counted_from_one().into();
             }
             failure
         })

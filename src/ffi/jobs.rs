@@ -2,41 +2,54 @@
 
 use std::ffi::{CStr, c_char};
 
-use super::handle::pcgm_solver;
-use super::inputs::{Input, Problem, pcgm_solver_set_dimension, pcgm_solver_set_path};
+use super::handle::{State, pcgm_solver, with_idle};
+use super::inputs::{Input, Problem, pcgm_solver_set_dimension};
 use super::meshes::Shapes;
+use super::pointers;
 use super::record::Record;
-use super::running::pcgm_solver_run;
+use super::running::{Watcher, pcgm_solver_run};
 use super::status::{Outcome, PCGM_OK, fail, pcgm_status};
 use crate::graphs::{self};
-use crate::options::Options;
-use crate::{collection, io, points, shapes};
+use crate::options::{Job, Options};
+use crate::{io, points, shapes};
 
-pub(super) type Job = fn(&Problem, &Options) -> Outcome<Record>;
+pub(super) struct NamedJob {
+    name: &'static str,
+    /// The job whose options it reads.
+    pub reads: Job,
+    pub run: fn(&Problem, &Options) -> Outcome<Record>,
+}
 
-/// For each job: its name, the input that it needs in words, and its result for each such input.
+/// For each job: its name, whose options it reads, the input that it needs in words, and its result
+/// for each such input.
 macro_rules! jobs {
     (|$problem:ident, $options:ident| $(
-        $name:ident needs $needs:literal { $($input:pat $(if $guard:expr)? => $result:expr,)+ }
+        $name:ident as $reads:ident needs $needs:literal {
+            $($input:pat $(if $guard:expr)? => $result:expr,)+
+        }
     )+) => {
-        &[$((stringify!($name), |$problem, $options| match &$problem.input {
-            $($input $(if $guard)? => Ok($result?.into()),)+
-            _ => fail!(PCGM_OUT_OF_ORDER, "{} needs {} to be set", stringify!($name), $needs),
-        })),+]
+        &[$(NamedJob {
+            name: stringify!($name),
+            reads: Job::$reads,
+            run: |$problem, $options| match &$problem.input {
+                $($input $(if $guard)? => Ok($result?.into()),)+
+                _ => fail!(PCGM_OUT_OF_ORDER, "{} needs {} to be set", stringify!($name), $needs),
+            },
+        }),+]
     };
 }
 
-const JOBS: &[(&str, Job)] = jobs! { |problem, options|
-    match_graphs needs "affinities" {
+const JOBS: &[NamedJob] = jobs! { |problem, options|
+    match_graphs as MatchGraphs needs "affinities" {
         Input::Affinities(ab) => graphs::match_graphs(&ab[0], &ab[1], options),
     }
-    frank_wolfe needs "affinities" {
+    frank_wolfe as FrankWolfe needs "affinities" {
         Input::Affinities(ab) => graphs::frank_wolfe(&ab[0], &ab[1], options),
     }
-    concave_search needs "affinities" {
+    concave_search as ConcaveSearch needs "affinities" {
         Input::Affinities(ab) => graphs::concave_search(&ab[0], &ab[1], options),
     }
-    convexity_bound needs "affinities, eigenvalues or a quadratic energy" {
+    convexity_bound as ConvexityBound needs "affinities, eigenvalues or a quadratic energy" {
         Input::Affinities(ab) =>
             graphs::convexity_bound(&ab[0], &ab[1], dimension(problem), options),
         Input::Eigenvalues(values) =>
@@ -44,42 +57,42 @@ const JOBS: &[(&str, Job)] = jobs! { |problem, options|
         Input::Quadratic(matrix, shape) =>
             graphs::convexity_bound_from_hessian(&**matrix, *shape, dimension(problem), options),
     }
-    solve_qap needs "affinities" {
+    solve_qap as SolveQap needs "affinities" {
         Input::Affinities(fd) => graphs::solve_qap(&fd[0], &fd[1], options),
     }
-    match_points needs "points" {
+    match_points as MatchPoints needs "points" {
         Input::Points(xy) => points::match_points(&xy[0], &xy[1], options),
     }
-    solve_quadratic needs "a quadratic energy" {
+    solve_quadratic as SolveQuadratic needs "a quadratic energy" {
         Input::Quadratic(matrix, shape) => graphs::solve_quadratic(&**matrix, *shape, options),
     }
-    linear_assignment needs "costs" {
+    linear_assignment as LinearAssignment needs "costs" {
         Input::Costs(costs) => graphs::linear_assignment(&**costs, options),
     }
-    match_shapes needs "two shapes" {
+    match_shapes as MatchShapes needs "two shapes" {
         Input::Shapes(all) if all.count() == 2 => all.matched(options),
     }
-    prepare_shape needs "one mesh" {
+    prepare_shape as MatchShapes needs "one mesh" {
         Input::Shapes(all) if all.count() == 1 =>
-            shapes::PreparedShape::new(&all.meshes()?[0], options),
+            shapes::PreparedShape::new(&all.meshes()?[0], options).map(Record::of_prepared),
     }
-    sample_kernel needs "one mesh" {
+    sample_kernel as SampleKernel needs "one mesh" {
         Input::Shapes(all) if all.count() == 1 => shapes::sample_kernel(&all.meshes()?[0], options),
     }
-    match_collection needs "meshes" {
+    match_collection as MatchCollection needs "meshes" {
         Input::Shapes(all) => problem.study.run(all, options),
         Input::None => problem.study.run(&Shapes::default(), options),
     }
-    missing_pairs needs "meshes" {
+    missing_pairs as MatchCollection needs "meshes" {
         Input::Shapes(all) => problem.study.missing(all, options),
         Input::None => problem.study.missing(&Shapes::default(), options),
     }
-    match_pairs needs "meshes" {
-        Input::Shapes(all) => collection::match_pairs(all.meshes()?, &problem.study.pairs, options),
-        Input::None => collection::match_pairs(&[], &problem.study.pairs, options),
+    match_pairs as MatchCollection needs "meshes" {
+        Input::Shapes(all) => problem.study.match_pairs(all, options),
+        Input::None => problem.study.match_pairs(&Shapes::default(), options),
     }
-    read_mesh needs "a path" {
-        Input::File(path) => io::read_mesh_within(path, &options.begin()?),
+    read_mesh as ReadMesh needs "a path" {
+        Input::File(path) => io::read_mesh_within(path, &Job::ReadMesh.begin(options)?),
     }
 };
 
@@ -87,9 +100,9 @@ fn dimension(problem: &Problem) -> usize {
     problem.dimension.unwrap_or(1)
 }
 
-pub(super) fn find(name: &str) -> Outcome<Job> {
-    let Some(&(_, job)) = JOBS.iter().find(|job| job.0 == name) else {
-        let names: Vec<_> = JOBS.iter().map(|job| job.0).collect();
+pub(super) fn find(name: &str) -> Outcome<&'static NamedJob> {
+    let Some(job) = JOBS.iter().find(|job| job.name == name) else {
+        let names: Vec<_> = JOBS.iter().map(|job| job.name).collect();
         fail!(PCGM_INVALID, "unknown job {name:?}; the jobs are {}", names.join(", "));
     };
     Ok(job)
@@ -201,8 +214,16 @@ pub unsafe extern "C" fn pcgm_solver_read_mesh(
     solver: *mut pcgm_solver,
     path: *const c_char,
 ) -> pcgm_status {
-    match unsafe { pcgm_solver_set_path(solver, path) } {
-        PCGM_OK => unsafe { run(solver, c"read_mesh") },
-        status => status,
-    }
+    // Reading is a step towards another job, whose options may be set already.
+    let read = |state: &mut State| {
+        state.problem.input = Input::File(unsafe { pointers::path(path) }?);
+        state.result = None;
+        let (job, own) = (find("read_mesh")?, Job::ReadMesh.own(&state.options));
+        let all = std::mem::replace(&mut state.options, own);
+        let task = state.task(job, state.watcher.map(Watcher::callback));
+        state.options = all;
+        state.result = Some(task()?);
+        Ok(())
+    };
+    unsafe { with_idle(solver, read) }
 }

@@ -13,7 +13,7 @@ use super::view::{View, pcgm_matrix};
 use crate::base::{Result, memory};
 use crate::geometry::Mesh;
 use crate::io::{Label, write_ply};
-use crate::options::Options;
+use crate::options::{Job, Options};
 use crate::shapes::{self, PreparedShape, ShapeMatch};
 
 /// The slot of the source shape.
@@ -54,7 +54,7 @@ impl Shapes {
         if let Ok([source, target]) = self.meshes() {
             return shapes::match_shapes(source, target, options);
         }
-        let run = options.begin()?.quiet();
+        let run = Job::MatchShapes.begin(options)?.quiet();
         let prepare = |slot: usize, name| match &self.prepared[slot] {
             Some(shape) => Ok(Arc::clone(shape)),
             None => PreparedShape::prepare(&self.meshes[slot], name, options, &run).map(Arc::new),
@@ -182,7 +182,7 @@ pub unsafe extern "C" fn pcgm_solver_write_ply(
         for (at, &value) in given.as_flattened().iter().enumerate() {
             let (i, j) = (at / 3, at % 3);
             if !(0.0..=most).contains(&value) {
-                fail!(PCGM_INVALID, "colours[{i}, {j}] is {value}, but must be from 0 to {most}");
+                fail!(PCGM_INVALID, "colours{at} is {value}, but must be from 0 to {most}"; at = [i, j]);
             }
             bytes[i][j] = (value * 255.0 / most).round() as u8;
         }

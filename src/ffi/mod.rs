@@ -18,6 +18,7 @@ mod pointers;
 mod record;
 mod results;
 mod running;
+mod standing;
 mod status;
 mod view;
 

@@ -63,11 +63,8 @@ unsafe fn set(
     let set = |state: &mut State| {
         let spec = OptionSpec::find(unsafe { text(name, "name") }?)?;
         let value = value(state, spec)?;
-        let is_empty = matches!(&value, OptionValue::Pairs(pairs) if pairs.is_empty());
         state.options.set(spec.name, value)?;
-        if spec.name == "candidates" {
-            state.has_no_candidates = is_empty;
-        }
+        state.standing.note_set(spec.name);
         Ok(())
     };
     unsafe { with_idle(solver, set) }
@@ -105,7 +102,9 @@ pub unsafe extern "C" fn pcgm_solver_set_matrix(
         let (view, run) = (unsafe { View::new(value, spec.name) }?, &state.copying());
         Ok(match (spec.kind, view.shape()) {
             (OptionKind::Matrix, _) => OptionValue::Matrix(view.to_dense(run)?),
-            (OptionKind::Pairs, _) => OptionValue::Pairs(state.numbering.rows(&view, run)?),
+            (OptionKind::Pairs | OptionKind::Candidates, _) => {
+                OptionValue::Pairs(state.numbering.rows(&view, run)?)
+            }
             (OptionKind::Map, _) => OptionValue::Map(state.numbering.map(&view, run)?),
             (_, (1, 1)) => OptionValue::Number(view.to_vector(run)?[0]),
             (kind, (rows, cols)) => {
@@ -139,8 +138,20 @@ pub unsafe extern "C" fn pcgm_solver_reset_option(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_reset_options(solver: *mut pcgm_solver) -> pcgm_status {
     let reset = |state: &mut State| {
-        (state.options, state.has_no_candidates) = (Options::default(), false);
+        state.options = Options::default();
         Ok(())
     };
     unsafe { with_idle(solver, reset) }
+}
+
+/// Makes the options that are set now serve all later jobs, each of which takes those that it
+/// reads. Without this, an option that the next job does not read is an error. That stays so for
+/// `fixed` and `landmarks` until a job has read them, as known pairs must not be dropped in silence.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_keep_options(solver: *mut pcgm_solver) -> pcgm_status {
+    let keep = |state: &mut State| {
+        state.standing.keep_all();
+        Ok(())
+    };
+    unsafe { with_idle(solver, keep) }
 }

@@ -5,9 +5,9 @@ use std::ffi::{CString, c_char};
 use super::handle::{State, pcgm_solver, with_idle};
 use super::numbering::Numbering;
 use super::pointers::{fill, output, require_struct, text};
-use super::record::{Array, Record, Values};
+use super::record::Record;
 use super::status::{Outcome, fail, pcgm_status};
-use crate::base::StopReason;
+use crate::base::{NamedArray, StopReason, Values};
 
 /// The entry of a map for a node with no partner.
 pub const PCGM_UNMATCHED: i32 = -1;
@@ -67,7 +67,7 @@ pub(super) unsafe fn with_result(
     unsafe { with_idle(solver, read) }
 }
 
-fn find<'a>(record: &'a Record, name: &str) -> Outcome<&'a (CString, Array)> {
+fn find<'a>(record: &'a Record, name: &str) -> Outcome<&'a (CString, NamedArray)> {
     let Some(field) = record.fields.iter().find(|field| field.0.as_bytes() == name.as_bytes())
     else {
         let names: Vec<_> = record.fields.iter().map(|field| field.0.to_string_lossy()).collect();
@@ -88,7 +88,7 @@ unsafe fn with_values(
     unsafe { with_result(solver, read) }
 }
 
-unsafe fn describe((name, array): &(CString, Array), field: *mut pcgm_field) -> Outcome {
+unsafe fn describe((name, array): &(CString, NamedArray), field: *mut pcgm_field) -> Outcome {
     unsafe { require_struct(field, "field") }?;
     let side = |axis: usize| array.shape.get(axis).copied().unwrap_or(1);
     let (rank, rows, cols) = (array.shape.len() as i32, side(0), side(1));
@@ -97,7 +97,7 @@ unsafe fn describe((name, array): &(CString, Array), field: *mut pcgm_field) -> 
         Values::Counts(values) => (PCGM_COUNTS, values.len()),
         Values::Indices(values) => (PCGM_INDICES, values.len()),
         Values::Flags(values) => (PCGM_FLAGS, values.len()),
-        Values::Text(bytes) => (PCGM_TEXT, bytes.len()),
+        Values::Text(text) => (PCGM_TEXT, text.len() + 1),
         Values::Bytes(bytes) => (PCGM_BYTES, bytes.len()),
     };
     let struct_size = unsafe { (*field).struct_size };
@@ -125,6 +125,30 @@ pub unsafe extern "C" fn pcgm_solver_get_energy(
     unsafe { pcgm_solver_get_doubles(solver, c"energy".as_ptr(), energy, 1) }
 }
 
+/// Gives the convexity bound, its natural logarithm, and 1 if the energy is concave or else 0.
+/// Any of the three may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_get_bound(
+    solver: *const pcgm_solver,
+    bound: *mut f64,
+    log_bound: *mut f64,
+    concave: *mut i32,
+) -> pcgm_status {
+    let read = |record: &Record, _| {
+        for (name, to) in [("bound", bound), ("log_bound", log_bound)] {
+            if let (Values::Reals(value), false) = (&find(record, name)?.1.values, to.is_null()) {
+                unsafe { output(to, name) }?.write(value[0]);
+            }
+        }
+        if let (Values::Flags(is), false) = (&find(record, "concave")?.1.values, concave.is_null())
+        {
+            unsafe { output(concave, "concave") }?.write(is[0].into());
+        }
+        Ok(())
+    };
+    unsafe { with_result(solver, read) }
+}
+
 /// Gives the reason why the job ended.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_get_stop_reason(
@@ -132,7 +156,7 @@ pub unsafe extern "C" fn pcgm_solver_get_stop_reason(
     reason: *mut pcgm_stop_reason,
 ) -> pcgm_status {
     let read = |_: &str, values: &Values, _| {
-        let is = |reason: StopReason| matches!(values, Values::Text(text) if text.starts_with(reason.name().as_bytes()));
+        let is = |reason: StopReason| matches!(values, Values::Text(text) if text == reason.name());
         let stops =
             [(StopReason::TimeLimit, PCGM_TIME_LIMIT), (StopReason::Cancelled, PCGM_CANCELLED)];
         let code = stops.into_iter().find(|stop| is(stop.0)).map_or(PCGM_CONVERGED, |stop| stop.1);
@@ -228,8 +252,8 @@ pub unsafe extern "C" fn pcgm_solver_get_text(
     length: usize,
 ) -> pcgm_status {
     let read = |name: &str, values: &Values, _| match values {
-        Values::Text(bytes) => unsafe {
-            fill((buffer.cast(), length), name, bytes.iter().copied())
+        Values::Text(text) => unsafe {
+            fill((buffer.cast(), length), name, format!("{text}\0").bytes())
         },
         _ => fail!(PCGM_INVALID, "{name} is not text"),
     };

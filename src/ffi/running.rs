@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::handle::{State, pcgm_solver, with_idle, with_state};
-use super::jobs;
+use super::jobs::{self, NamedJob};
 use super::pointers::{c_string, output, text};
 use super::record::Record;
 use super::status::{Outcome, contained, fail, pcgm_status};
@@ -70,16 +70,15 @@ pub(super) struct Background {
 }
 
 impl Background {
-    fn start(job: jobs::Job, state: &State) -> Outcome<Self> {
+    fn start(job: &'static NamedJob, state: &mut State) -> Outcome<Self> {
         let progress = Arc::new(Mutex::new(Progress { stage: "starting", fraction: 0.0 }));
         let latest = Arc::clone(&progress);
         let record: ProgressCallback = Arc::new(move |progress| {
             *latest.lock().unwrap_or_else(PoisonError::into_inner) = progress;
             true
         });
-        let options = state.job_options(Some(record));
-        let (problem, (sender, outcome)) = (state.problem.clone(), mpsc::channel());
-        let work = move || _ = sender.send(contained(|| job(&problem, &options)));
+        let (task, (sender, outcome)) = (state.task(job, Some(record)), mpsc::channel());
+        let work = move || _ = sender.send(contained(task));
         let thread = match thread::Builder::new().name("pcgm".into()).spawn(work) {
             Ok(thread) => Some(thread),
             Err(error) => fail!(PCGM_OUT_OF_MEMORY, "the system refused a thread: {error}"),
@@ -139,7 +138,7 @@ pub unsafe extern "C" fn pcgm_solver_run(
         state.result = None;
         let job = jobs::find(unsafe { text(job, "job") }?)?;
         let progress = state.watcher.map(Watcher::callback);
-        state.result = Some(job(&state.problem, &state.job_options(progress))?);
+        state.result = Some(state.task(job, progress)()?);
         Ok(())
     };
     unsafe { with_idle(solver, run) }

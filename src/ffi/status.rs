@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::base::Error;
+use crate::base::{Error, Message};
 
 /// What a call returns: `PCGM_OK`, or the kind of failure.
 pub type pcgm_status = i32;
@@ -56,17 +56,17 @@ thread_local! {
 
 pub(super) struct Failure {
     pub status: pcgm_status,
-    pub text: String,
+    pub text: Message,
 }
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
-/// Returns a [`Failure`] with a status and a formatted text.
+/// Returns a [`Failure`] with a status and the arguments of `message!`.
 macro_rules! fail {
     ($status:ident, $($text:tt)*) => {
         return Err($crate::ffi::status::Failure {
             status: $crate::ffi::$status,
-            text: format!($($text)*),
+            text: $crate::base::message!($($text)*),
         })
     };
 }
@@ -83,7 +83,12 @@ impl From<Error> for Failure {
             Error::Format(_) => PCGM_FORMAT,
             Error::Stopped(_) => PCGM_STOPPED,
         };
-        Self { status, text: error.to_string() }
+        let text = match error {
+            Error::Invalid(message) => message,
+            Error::Infeasible(message) => message.after("infeasible: "),
+            _ => error.to_string().into(),
+        };
+        Self { status, text }
     }
 }
 

@@ -1,5 +1,6 @@
 use super::{Spectrum, Surface};
-use crate::base::{Matrix, Result, Run, choice, multiply};
+use crate::base::{Matrix, Result, Run, multiply};
+use crate::options::Kernel;
 
 /// The Gaussian's τ, which makes it about as wide as c31.
 const TAU: f64 = 3.0;
@@ -7,26 +8,6 @@ const TAU: f64 = 3.0;
 const HEAT_TIME: f64 = 1.0 / (4.0 * TAU * TAU);
 /// By then the eigenfunctions after these have decayed to about 10⁻⁶.
 const HEAT_FUNCTIONS: usize = 42;
-
-choice! {
-    /// The affinity of two samples at distance r, on a shape of area 1.
-    Kernel {
-        /// r
-        Distance = "distance",
-        /// r²
-        Squared = "squared",
-        /// (1 + r²)^0.1
-        Multiquadric = "multiquadric",
-        /// exp(−τ²r²), with τ = 3
-        Gaussian = "gaussian",
-        /// Wendland's (1 − r)₊²
-        C30 = "c30",
-        /// Wendland's (1 − r)₊⁴(4r + 1)
-        C31 = "c31",
-        /// The heat kernel of the surface's Laplacian at time 1/36, scaled to peak near 1.
-        Heat = "heat",
-    }
-}
 
 impl Kernel {
     /// The affinity at distance `r`. For the heat kernel it is that of a plane.

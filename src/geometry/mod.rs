@@ -23,7 +23,6 @@ mod weld;
 mod winding;
 
 pub use geodesic::{Graph, geodesic_distances};
-pub use kernel::Kernel;
 pub use lists::Lists;
 pub(crate) use lists::gather;
 pub(crate) use locate::nearest_in_triangle;
@@ -33,6 +32,6 @@ pub use motion::{BestTurn, Motion};
 pub use nearest::PointTree;
 pub use repair::Repaired;
 pub use report::RepairReport;
-pub use sampling::{farthest_by, farthest_points};
+pub use sampling::farthest_by;
 pub use spectrum::Spectrum;
 pub use surface::Surface;

@@ -1,12 +1,16 @@
 use std::fmt;
 
+use crate::base::{Listed, record};
+
 macro_rules! report {
-    ($($(#[$doc:meta])* $name:ident,)+) => {
-        /// What was wrong with a mesh. Each fault has been dealt with, and the caller's own mesh
-        /// and numbering are untouched.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        pub struct RepairReport {
-            $($(#[$doc])* pub $name: usize,)+
+    ($($(#[doc = $help:literal])+ $name:ident,)+) => {
+        record! {
+            /// What was wrong with a mesh. Each fault has been dealt with, and the caller's own mesh
+            /// and numbering are untouched.
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+            pub struct RepairReport {
+                $($(#[doc = $help])+ pub $name: usize,)+
+            }
         }
 
         impl RepairReport {
@@ -40,6 +44,8 @@ report! {
     /// Specks, together under 1% of the area, left out. Their vertices follow the nearest other.
     ignored_pieces,
 }
+
+impl Listed for RepairReport {}
 
 impl RepairReport {
     /// Whether nothing was found.

@@ -39,8 +39,8 @@ pub(super) fn weld_vertices(
     let welded = gather(mesh.vertices.iter().zip(0..).map(weld), run)?;
     match welded.iter().position(|&first| first == UNMATCHED) {
         Some(at) if 2 * report.non_finite_vertices > count => Err(invalid!(
-            "{name}: most vertices are not finite; the first is vertex {at}, at {:?}",
-            mesh.vertices[at]
+            "{name}: most vertices are not finite; the first is vertex {vertex}, at {:?}",
+            mesh.vertices[at]; vertex = at
         )),
         _ => Ok(welded),
     }
@@ -59,7 +59,7 @@ pub(super) fn usable_faces(
         run.check_at(origin)?;
         if let Some(corner) = face.iter().find(|&&corner| corner as usize >= count) {
             return Err(invalid!(
-                "{name}: face {origin} has vertex {corner}, but there are only {count} vertices"
+                "{name}: face {origin} has vertex {corner}, but there are only {count} vertices"; origin, corner
             ));
         }
         let mut corners @ [a, b, c] = face.map(|corner| welded[corner as usize]);

@@ -2,8 +2,7 @@
 
 use crate::base::{Matching, MatrixRef, Result, Run, invalid};
 use crate::concavity::{ConvexityBound, Directions, Eigenvalues, Hessian};
-use crate::energy::EnergyKind;
-use crate::options::Options;
+use crate::options::{EnergyKind, Job, Options};
 
 /// How likely the energy of matching `a` to `b` is to be convex on a random subspace of
 /// `dimension` (Theorem 2), and whether it is concave (Theorem 1).
@@ -72,7 +71,7 @@ fn bound(
     options: &Options,
     eigenvalues: impl FnOnce(&Run) -> Result<Eigenvalues>,
 ) -> Result<ConvexityBound> {
-    let run = options.begin()?;
+    let run = Job::ConvexityBound.begin(options)?;
     if dimension == 0 {
         return Err(invalid!("dimension is 0, but must be at least 1"));
     }
@@ -83,9 +82,6 @@ fn bound(
 }
 
 fn directions(rows: usize, cols: usize, options: &Options) -> Result<Directions> {
-    if !options.fixed.is_empty() {
-        return Err(invalid!("the bound takes no fixed pairs; leave their nodes out of the input"));
-    }
     let (rows_balance, cols_balance) = match options.matching {
         Matching::Bijective if rows != cols => {
             return Err(invalid!("matching is bijective, but the sizes are {rows} and {cols}"));

@@ -4,8 +4,8 @@ use super::Match;
 use crate::base::vector::sum_of;
 use crate::base::{Matching, Matrix, MatrixRef, Result, Run, matched_pairs};
 use crate::descent::{Descent, Reduction};
-use crate::energy::{EnergyKind, Pairwise, linear_value, pairwise_value, shrink_for};
-use crate::options::Options;
+use crate::energy::{Pairwise, linear_value, pairwise_value, shrink_for};
+use crate::options::{EnergyKind, Options};
 
 /// Two dense graphs as the searches take them. What the fixed pairs add is in the linear term.
 pub struct GraphProblem<'a> {
@@ -91,7 +91,7 @@ impl<'a> GraphProblem<'a> {
     pub fn finish(&self, map: &[u32], run: &Run) -> Match {
         let ((a, b, linear), map) = (self.given, self.reduction.restore(map));
         let energy = pairwise_value(a, b, self.kind, &map) + linear_value(linear, &map);
-        Match { map, energy, gauge: None, stop_reason: run.stop_reason() }
+        Match { map, energy, scale: None, tolerance: None, stop_reason: run.stop_reason() }
     }
 }
 

@@ -1,19 +1,16 @@
 use super::Match;
 use crate::assignment::{cheapest_map, require_feasible};
-use crate::base::{Matching, Matrix, MatrixRef, Result, Run, UNMATCHED, invalid, matched_pairs};
+use crate::base::{Matching, Matrix, MatrixRef, Result, Run, UNMATCHED, matched_pairs};
 use crate::descent::{Reduction, require_costs};
 use crate::energy::linear_value;
-use crate::options::Options;
+use crate::options::{Job, Options};
 
 /// The cheapest assignment for the n×m `costs`, exact in double precision. +infinity forbids a pair.
 ///
 /// By default every node of the smaller side gets its own partner. With a partial matching, only
 /// pairs of negative cost are worth making. Entries that a sparse matrix leaves out cost 0.
 pub fn linear_assignment<'a>(costs: impl Into<MatrixRef<'a>>, options: &Options) -> Result<Match> {
-    let (costs, run) = (costs.into(), options.begin()?);
-    if options.linear.is_some() {
-        return Err(invalid!("a linear assignment takes no option linear; add it to the costs"));
-    }
+    let (costs, run) = (costs.into(), Job::LinearAssignment.begin(options)?);
     let (n, m) = costs.shape();
     run.require_memory(
         &format!("a {n}×{m} assignment"),
@@ -38,7 +35,8 @@ pub fn linear_assignment<'a>(costs: impl Into<MatrixRef<'a>>, options: &Options)
     Ok(Match {
         energy: linear_value(Some(&costs), &map),
         map,
-        gauge: None,
+        scale: None,
+        tolerance: None,
         stop_reason: run.stop_reason(),
     })
 }

@@ -7,8 +7,8 @@ use super::strategy::best_map;
 use super::{GraphProblem, Match};
 use crate::base::{Matching, Matrix, Result, Run, invalid};
 use crate::descent::{Reduction, isomorphism};
-use crate::energy::{Affinities, AllowedPairs, EnergyKind, PairCosts, PairScore};
-use crate::options::{Options, Scale};
+use crate::energy::{Affinities, AllowedPairs, PairCosts, PairScore};
+use crate::options::{EnergyKind, Options, Scale};
 use crate::partial::{ByPairs, Pair, Search, Setting, map_of, pairs_of};
 
 /// The anchors of [`local_start`].
@@ -54,7 +54,8 @@ pub fn match_partially(a: &Matrix, b: &Matrix, options: &Options, run: &Run) -> 
     Ok(Match {
         map: map_of(&best.pairs, n),
         energy: score.energy(&best.pairs, best.gauge, &run.unstoppable())?,
-        gauge: Some(best.gauge),
+        scale: Some(best.gauge.scale),
+        tolerance: Some(best.gauge.tolerance),
         stop_reason: run.stop_reason(),
     })
 }

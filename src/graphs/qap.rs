@@ -5,9 +5,9 @@ use crate::descent::{
     Algorithm, Descent, Effort, Exchanges, PATH_MATRICES, STRIDES, Start, enumerate, follow_path,
     is_enumerable,
 };
-use crate::energy::{Energy, EnergyKind};
+use crate::energy::Energy;
 use crate::multistart::or_if_stopped;
-use crate::options::{Options, Strategy};
+use crate::options::{EnergyKind, Job, Options, Strategy};
 
 /// Without a time limit, the search takes this many steps for each node, or as many as look at
 /// this many exchanges in all.
@@ -22,7 +22,7 @@ pub fn solve_qap<'a>(
     distances: impl Into<MatrixRef<'a>>,
     options: &Options,
 ) -> Result<Match> {
-    let (flows, distances, run) = (flows.into(), distances.into(), options.begin()?);
+    let (flows, distances, run) = (flows.into(), distances.into(), Job::SolveQap.begin(options)?);
     let shape @ (n, m) = graph_sizes(flows, distances, ["F", "D"])?;
     if matches!(options.matching, Matching::OneSided | Matching::Partial) {
         return Err(invalid!(

@@ -8,7 +8,7 @@ use crate::descent::{Descent, Effort, Reduction, Start, enumerate, is_enumerable
 use crate::energy::{Energy, General, general_value, linear_value};
 use crate::multistart::starts;
 use crate::multistart::winner;
-use crate::options::Options;
+use crate::options::{Job, Options};
 
 /// The default number of starts is what fits this many entries of one gradient each.
 const WORK: f64 = 2e7;
@@ -21,7 +21,7 @@ pub fn solve_quadratic<'a>(
     (n, m): (usize, usize),
     options: &Options,
 ) -> Result<Match> {
-    let (quadratic, run) = (quadratic.into(), options.begin()?);
+    let (quadratic, run) = (quadratic.into(), Job::SolveQuadratic.begin(options)?);
     let size = quadratic.require_square("M")?;
     if n.checked_mul(m) != Some(size) {
         return Err(invalid!(
@@ -56,7 +56,7 @@ pub fn solve_quadratic<'a>(
     }
     let map = reduction.restore(&map);
     let energy = general_value(quadratic, &map) + linear_value(options.linear.as_deref(), &map);
-    Ok(Match { map, energy, gauge: None, stop_reason: run.stop_reason() })
+    Ok(Match { map, energy, scale: None, tolerance: None, stop_reason: run.stop_reason() })
 }
 
 fn search(

@@ -3,7 +3,7 @@
 use super::{GraphProblem, Match, dense_graphs, graph_sizes};
 use crate::base::{Matching, MatrixRef, Result, invalid};
 use crate::descent::{Algorithm, Descent, Effort, Start};
-use crate::options::Options;
+use crate::options::{Job, Options};
 
 /// One run of Algorithm 1, from the option `start` or else from the barycentre.
 ///
@@ -41,7 +41,11 @@ fn single_run(
     matching: Matching,
     options: &Options,
 ) -> Result<Match> {
-    let run = options.begin()?;
+    let job = match algorithm {
+        Algorithm::FrankWolfe => Job::FrankWolfe,
+        Algorithm::ConcaveSearch => Job::ConcaveSearch,
+    };
+    let run = job.begin(options)?;
     let shape = graph_sizes(a, b, ["A", "B"])?;
     let (a, b) = dense_graphs(a, b, GraphProblem::bytes(shape, 1, options), &run)?;
     let problem = GraphProblem::new(&a, &b, matching, options, &run)?;

@@ -9,9 +9,9 @@ use crate::descent::{
     Effort, Exchanges, PATH_MATRICES, STRIDES, Start, anneal, follow_path, is_enumerable,
     isomorphism, isomorphism_bytes,
 };
-use crate::energy::{EnergyKind, Network, Pairwise, is_sparse, linear_value, pairwise_value};
+use crate::energy::{Network, Pairwise, is_sparse, linear_value, pairwise_value};
 use crate::multistart::{or_if_stopped, winner};
-use crate::options::{Options, Strategy};
+use crate::options::{EnergyKind, Job, Options, Strategy};
 use crate::partial::spread_sample;
 
 /// The nodes a side on which concavity is tested, and the convexity bound below which it passes.
@@ -33,7 +33,7 @@ pub fn match_graphs<'a>(
     b: impl Into<MatrixRef<'a>>,
     options: &Options,
 ) -> Result<Match> {
-    let (a, b, run) = (a.into(), b.into(), options.begin()?);
+    let (a, b, run) = (a.into(), b.into(), Job::MatchGraphs.begin(options)?);
     let shape @ (n, m) = graph_sizes(a, b, ["A", "B"])?;
     let racing = GraphProblem::bytes(shape, 1, options);
     let path = GraphProblem::bytes(shape, 0, options) + 4.0 * PATH_MATRICES * n as f64 * m as f64;
@@ -47,7 +47,13 @@ pub fn match_graphs<'a>(
     let map = match exact_copy([&a, &b], &problem, options, &run)? {
         Some(map) if options.linear.is_none() => {
             let energy = pairwise_value(&a, &b, options.energy, &map);
-            return Ok(Match { map, energy, gauge: None, stop_reason: run.stop_reason() });
+            return Ok(Match {
+                map,
+                energy,
+                scale: None,
+                tolerance: None,
+                stop_reason: run.stop_reason(),
+            });
         }
         copy @ Some(_) if options.start.is_none() => {
             best_map(&problem, &Options { start: copy, ..options.clone() }, &run)?

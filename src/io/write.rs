@@ -16,8 +16,7 @@ pub fn write_ply(path: impl AsRef<Path>, mesh: &Mesh, colours: &[[u8; 3]]) -> Re
     }
     if let Some(at) = mesh.faces.iter().position(|f| f.iter().any(|&v| v as usize >= vertices)) {
         return Err(invalid!(
-            "face {at} is {:?}, but there are {vertices} vertices",
-            mesh.faces[at]
+            "face {at} is {corners}, but there are {vertices} vertices"; corners = mesh.faces[at], at
         ));
     }
     write_file(path, |file| {

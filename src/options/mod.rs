@@ -1,7 +1,12 @@
 //! The options of all jobs, and the one table that describes them.
 
+mod checks;
+mod choices;
+mod job;
 mod table;
-mod values;
+mod value;
 
-pub use table::{OPTIONS, OptionKind, OptionSpec, OptionValue};
-pub use values::{Metric, Mirror, Options, Protocol, Scale, Strategy};
+pub use choices::*;
+pub use job::Job;
+pub use table::{OPTIONS, OptionSpec, Options};
+pub use value::{OptionKind, OptionValue};

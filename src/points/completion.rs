@@ -1,7 +1,7 @@
 //! From a partial matching to one that places every point.
 
 use crate::assignment::cheapest_map;
-use crate::base::{Error, Matching, Matrix, Result, Run};
+use crate::base::{Error, Matching, Matrix, Result, Run, message};
 use crate::energy::PairScore;
 use crate::partial::map_of;
 use crate::partial::{Trial, spread_sample};
@@ -37,7 +37,7 @@ pub fn complete(
         let costs = score.allowed.targets(i).map(|(j, _)| (cost(i, j), j));
         let best = costs.min_by(|x, y| x.0.total_cmp(&y.0));
         best.map(|best| best.1)
-            .ok_or_else(|| Error::Infeasible(format!("point {i} may take no target")))
+            .ok_or_else(|| Error::Infeasible(message!("point {i} may take no target"; i)))
     };
     (0..n as u32).map(nearest).collect()
 }

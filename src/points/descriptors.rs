@@ -26,7 +26,7 @@ pub fn pair_costs(
     run: &Run,
 ) -> Result<(PairCosts<'static>, Option<PairCosts<'static>>)> {
     let dense = dense_costs((n, m), options, run)?;
-    if !options.candidates.is_empty() || options.candidate_costs.is_some() {
+    if options.candidates.is_some() || options.candidate_costs.is_some() {
         return Ok((listed(candidates((n, m), dense.as_deref(), options)?, (n, m), run)?, None));
     }
     let Some(dense) = dense else { return Ok((PairCosts::Free, None)) };
@@ -110,7 +110,8 @@ fn candidates(
     dense: Option<&Matrix>,
     options: &Options,
 ) -> Result<Vec<(u32, u32, f64)>> {
-    let count = options.candidates.len();
+    let pairs = options.candidates.as_deref().unwrap_or_default();
+    let count = pairs.len();
     if let Some(costs) = &options.candidate_costs {
         if dense.is_some() {
             return Err(invalid!("candidate_costs cannot be given beside linear or descriptors"));
@@ -120,9 +121,11 @@ fn candidates(
         require_costs(costs, "candidate_costs", shape)?;
     }
     let mut entries = memory::with_capacity(count)?;
-    for (at, &[i, j]) in options.candidates.iter().enumerate() {
+    for (at, &[i, j]) in pairs.iter().enumerate() {
         if i as usize >= n || j as usize >= m {
-            return Err(invalid!("candidate ({i}, {j}) is out of range for {n} and {m} points"));
+            return Err(
+                invalid!("candidate ({i}, {j}) is out of range for {n} and {m} points"; i, j),
+            );
         }
         let listed = options.candidate_costs.as_ref().map(|costs| costs.values()[at]);
         entries.push((i, j, listed.or(dense.map(|c| c[(i as usize, j as usize)])).unwrap_or(0.0)));

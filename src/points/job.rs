@@ -5,10 +5,12 @@ use super::descriptors::pair_costs;
 use super::similarity::Similarity;
 use super::warp::{Basis, FEWEST_PAIRS};
 use super::whole::whole;
-use crate::base::{Error, Matching, Matrix, Result, Run, StopReason, invalid, matched_pairs};
+use crate::base::{
+    Error, Matching, Matrix, Result, Run, StopReason, invalid, matched_pairs, record,
+};
 use crate::descent::Reduction;
-use crate::energy::{AllowedPairs, EnergyKind, PairCosts, PairScore};
-use crate::options::{Mirror, Options, Scale};
+use crate::energy::{AllowedPairs, PairCosts, PairScore};
+use crate::options::{Job, Mirror, Options, Scale};
 use crate::partial::Neighbourhoods;
 use crate::partial::{ByPairs, Finding, Judge, Pair, Search, Setting, map_of, pairs_of};
 
@@ -19,29 +21,31 @@ const FRAME_PAIRS: usize = 300_000;
 /// With `scale` = keep, the sizes of the matched points differ by at most this factor.
 const SAME_SIZE: f64 = 1.25;
 
-/// The answer of [`match_points`].
-#[derive(Clone, Debug, PartialEq)]
-pub struct PointMatch {
-    /// For each source point its target, or [`UNMATCHED`](crate::UNMATCHED).
-    pub map: Vec<u32>,
-    /// For each source point, the estimated probability that its match is right; 0 if it has none.
-    pub confidence: Vec<f64>,
-    /// The pair score of `map` on the distances, at `scale` and `tolerance`.
-    pub energy: f64,
-    /// How many times larger the target is.
-    pub scale: f64,
-    /// The difference, in the source's units, at which two distances stop agreeing.
-    pub tolerance: f64,
-    /// Whether the matched points are a mirror image.
-    pub mirrored: bool,
-    /// Why the job ended.
-    pub stop_reason: StopReason,
+record! {
+    /// The answer of [`match_points`].
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct PointMatch {
+        /// For each source point its target, or [`UNMATCHED`](crate::UNMATCHED).
+        pub map: Vec<u32>,
+        /// For each source point, the estimated probability that its match is right; 0 if it has none.
+        pub confidence: Vec<f64>,
+        /// The pair score of `map` on the distances, at `scale` and `tolerance`.
+        pub energy: f64,
+        /// How many times larger the target is.
+        pub scale: f64,
+        /// The difference, in the source's units, at which two distances stop agreeing.
+        pub tolerance: f64,
+        /// Whether the matched points are a mirror image.
+        pub mirrored: bool,
+        /// Why the job ended.
+        pub stop_reason: StopReason,
+    }
 }
 
 /// Matches the rows of `x` (n×d) to those of `y` (m×d), whatever their position, turn and size.
 /// Points without a partner stay unmatched, unless the option `matching` says otherwise.
 pub fn match_points(x: &Matrix, y: &Matrix, options: &Options) -> Result<PointMatch> {
-    let run = options.begin()?;
+    let run = Job::MatchPoints.begin(options)?;
     let nodes = check(x, y, options, &run)?;
     match solve(x, y, &nodes, options, &run) {
         // Matching nothing is a valid answer.
@@ -75,12 +79,6 @@ fn check(x: &Matrix, y: &Matrix, options: &Options, run: &Run) -> Result<Reducti
             "X is {n}×{here} and Y is {m}×{there}, but each point must be a row of the same length"
         ));
     }
-    if options.energy != EnergyKind::Distortion {
-        return Err(invalid!(
-            "energy is {}, but points are matched by their distances",
-            options.energy
-        ));
-    }
     let matching =
         if options.matching == Matching::Auto { Matching::Partial } else { options.matching };
     let dense = usize::from(options.linear.is_some() || options.source_descriptors.is_some())
@@ -89,7 +87,7 @@ fn check(x: &Matrix, y: &Matrix, options: &Options, run: &Run) -> Result<Reducti
         + Cloud::bytes(m, y.cols())
         + (n + m) as f64 * (Neighbourhoods::BYTES + Basis::BYTES)
         + 20.0 * (dense * n) as f64 * m as f64
-        + 40.0 * options.candidates.len() as f64;
+        + 40.0 * options.candidates.as_ref().map_or(0, Vec::len) as f64;
     run.require_memory(&format!("matching {n} points to {m}"), bytes)?;
     x.require_finite("X")?;
     y.require_finite("Y")?;

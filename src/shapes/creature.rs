@@ -9,7 +9,7 @@ use nalgebra::{Rotation3, Vector3};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::base::{Error, Result, memory, random};
+use crate::base::{Error, Result, memory, random, record};
 use crate::geometry::Mesh;
 
 type Point = Vector3<f64>;
@@ -19,19 +19,21 @@ const MOST_VERTICES: usize = 20_000_000;
 /// How far a vertex may stray from its grid point, in cells.
 const JITTER: f64 = 0.25;
 
-/// One creature in two poses, each a closed manifold mesh wound outwards.
-#[derive(Clone, Debug, PartialEq)]
-pub struct CreaturePair {
-    /// Standing, with its head towards +x and its back towards +y. Left mirrors right.
-    pub source: Mesh,
-    /// Leaping and turned, with fewer vertices, which are numbered at random.
-    pub target: Mesh,
-    /// For each source vertex, the target vertex nearest to the same point of the body.
-    pub truth: Vec<u32>,
+record! {
+    /// One creature in two poses, each a closed manifold mesh wound outwards.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Creature {
+        /// Standing, with its head towards +x and its back towards +y. Left mirrors right.
+        pub source: Mesh,
+        /// Leaping and turned, with fewer vertices, which are numbered at random.
+        pub target: Mesh,
+        /// For each source vertex, the target vertex nearest to the same point of the body.
+        pub truth: Vec<u32>,
+    }
 }
 
 /// The pair whose source has about `vertices` vertices, and at least 1,300.
-pub fn creature(vertices: usize) -> Result<CreaturePair> {
+pub fn creature(vertices: usize) -> Result<Creature> {
     if vertices > MOST_VERTICES {
         return Err(Error::TooLarge(format!("a creature has at most {MOST_VERTICES} vertices")));
     }
@@ -50,7 +52,7 @@ pub fn creature(vertices: usize) -> Result<CreaturePair> {
         let gap = |&v: &u32| (Point::from(target_mesh.vertices[v as usize]) - point).norm();
         target.around(place).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(0)
     }));
-    Ok(CreaturePair { source: source.mesh(&standing)?, target: target_mesh, truth })
+    Ok(Creature { source: source.mesh(&standing)?, target: target_mesh, truth })
 }
 
 /// A quadrilateral of the cage, and two coordinates from 0 to 1 inside it.

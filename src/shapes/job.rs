@@ -11,7 +11,7 @@ use super::settings::Settings;
 use crate::base::{Result, Run, StopReason};
 use crate::energy::pairwise_value;
 use crate::geometry::Mesh;
-use crate::options::{Options, Protocol};
+use crate::options::{Job, Options, Protocol};
 
 /// The lead over the runner-up, in the logarithm of the misfit, that gives a confidence of 1 − 1/e.
 const CLEAR_LEAD: f32 = 0.05;
@@ -19,14 +19,14 @@ const CLEAR_LEAD: f32 = 0.05;
 /// The correspondence of two meshes or point clouds.
 ///
 /// ```
-/// let pair = pcgm::shapes::creature(2000)?;
+/// let pair = pcgm::creature(2000)?;
 /// let found = pcgm::match_shapes(&pair.source, &pair.target, &pcgm::Options::default())?;
 /// assert_eq!(found.map.len(), pair.source.vertices.len());
 /// assert!(!found.mirrored);
 /// # Ok::<(), pcgm::Error>(())
 /// ```
 pub fn match_shapes(source: &Mesh, target: &Mesh, options: &Options) -> Result<ShapeMatch> {
-    let (settings, run) = (Settings::new(options)?, options.begin()?);
+    let (settings, run) = (Settings::new(options)?, Job::MatchShapes.begin(options)?);
     let given = [(source, "source"), (target, "target")];
     let vertices = source.vertices.len() + target.vertices.len();
     let preparing: f64 = given.iter().map(|(mesh, _)| PreparedShape::memory(mesh, &settings)).sum();
@@ -51,7 +51,7 @@ pub fn match_prepared(
     target: &PreparedShape,
     options: &Options,
 ) -> Result<ShapeMatch> {
-    let (settings, run) = (Settings::new(options)?, options.begin()?);
+    let (settings, run) = (Settings::new(options)?, Job::MatchShapes.begin(options)?);
     let vertices = source.vertex_count() + target.vertex_count();
     run.require_memory("matching the shapes", settings.memory(vertices, run.threads()))?;
     match_within([source, target], options, &run)

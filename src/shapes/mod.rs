@@ -11,7 +11,7 @@ mod result;
 mod search;
 mod settings;
 
-pub use creature::{CreaturePair, creature};
+pub use creature::{Creature, creature};
 pub use job::{match_prepared, match_shapes, match_within};
 pub use prepare::prepared::PreparedShape;
 pub use prepare::sampled::{SampledKernel, sample_kernel};

@@ -1,54 +1,62 @@
-use crate::base::StopReason;
+use crate::base::{Listed, StopReason, record};
 use crate::geometry::RepairReport;
 
-/// Where each vertex of one shape goes on the other, in the caller's numbering.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct VertexMap {
-    /// The vertex nearest to each image, or [`UNMATCHED`](crate::UNMATCHED) where there is none.
-    pub map: Vec<u32>,
-    /// The face that holds each image. It is `UNMATCHED` on a point cloud.
-    pub faces: Vec<u32>,
-    /// The weights of that face's three corners.
-    pub barycentric: Vec<[f64; 3]>,
+record! {
+    /// Where each vertex of one shape goes on the other, in the caller's numbering.
+    #[derive(Clone, Debug, Default, PartialEq)]
+    pub struct VertexMap {
+        /// The vertex nearest to each image, or [`UNMATCHED`](crate::UNMATCHED) where there is none.
+        pub map: Vec<u32>,
+        /// The face that holds each image. It is `UNMATCHED` on a point cloud.
+        pub faces: Vec<u32>,
+        /// The weights of that face's three corners.
+        pub barycentric: Vec<[f64; 3]>,
+    }
 }
 
-/// A clearly different map that was not chosen.
-#[derive(Clone, Debug, PartialEq)]
-pub struct RunnerUp {
-    /// A rough image of each source vertex. Pass it as the option `start` to have it refined.
-    pub map: Vec<u32>,
-    /// Whether it turns left into right.
-    pub mirrored: bool,
-    /// How well it fits, as a multiple of the chosen map's misfit: 1 is as well, and more is worse.
-    pub misfit: f64,
+record! {
+    /// A clearly different map that was not chosen.
+    #[derive(Clone, Debug, Default, PartialEq)]
+    pub struct RunnerUp {
+        /// A rough image of each source vertex. Pass it as the option `start` to have it refined.
+        pub map: Vec<u32>,
+        /// Whether it turns left into right.
+        pub mirrored: bool,
+        /// How well it fits, as a multiple of the chosen map's misfit: 1 is as well, and more is worse.
+        pub misfit: f64,
+    }
 }
 
-/// The correspondence of two shapes.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ShapeMatch {
-    /// The target vertex of each source vertex. Only a vertex that is not finite, and has no
-    /// finite neighbour, is [`UNMATCHED`](crate::UNMATCHED).
-    pub map: Vec<u32>,
-    /// The target face that holds each source vertex's image. It is `UNMATCHED` on a point cloud.
-    pub faces: Vec<u32>,
-    /// The weights of that face's three corners.
-    pub barycentric: Vec<[f64; 3]>,
-    /// The same from the target to the source. What a part does not cover is `UNMATCHED`.
-    pub reverse: VertexMap,
-    /// The source's samples, each with its entry of `map`.
-    pub sample_pairs: Vec<[u32; 2]>,
-    /// The energy of `sample_pairs`, with the target scaled to area 1.
-    pub energy: f64,
-    /// Why the search ended.
-    pub stop_reason: StopReason,
-    /// Whether the map turns left into right.
-    pub mirrored: bool,
-    /// From 0, when a different map fitted as well, to 1, when none came near.
-    pub confidence: f64,
-    /// The next best maps, the best first.
-    pub runners_up: Vec<RunnerUp>,
-    /// What was repaired in the source.
-    pub source_report: RepairReport,
-    /// What was repaired in the target.
-    pub target_report: RepairReport,
+impl Listed for RunnerUp {}
+
+record! {
+    /// The correspondence of two shapes.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct ShapeMatch {
+        /// The target vertex of each source vertex. Only a vertex that is not finite, and has no
+        /// finite neighbour, is [`UNMATCHED`](crate::UNMATCHED).
+        pub map: Vec<u32>,
+        /// The target face that holds each source vertex's image. It is `UNMATCHED` on a point cloud.
+        pub faces: Vec<u32>,
+        /// The weights of that face's three corners.
+        pub barycentric: Vec<[f64; 3]>,
+        /// The same from the target to the source. What a part does not cover is `UNMATCHED`.
+        pub reverse: VertexMap,
+        /// The source's samples, each with its entry of `map`.
+        pub sample_pairs: Vec<[u32; 2]>,
+        /// The energy of `sample_pairs`, with the target scaled to area 1.
+        pub energy: f64,
+        /// Why the search ended.
+        pub stop_reason: StopReason,
+        /// Whether the map turns left into right.
+        pub mirrored: bool,
+        /// From 0, when a different map fitted as well, to 1, when none came near.
+        pub confidence: f64,
+        /// The next best maps, the best first.
+        pub runners_up: Vec<RunnerUp>,
+        /// What was repaired in the source.
+        pub source_report: RepairReport,
+        /// What was repaired in the target.
+        pub target_report: RepairReport,
+    }
 }

@@ -3,8 +3,7 @@
 use super::prepare::sampled::{NODES, Sampled};
 use crate::base::{Matching, Result, invalid};
 use crate::descent::Descent;
-use crate::geometry::Kernel;
-use crate::options::{Metric, Mirror, Options, Protocol, Scale, Strategy};
+use crate::options::{Kernel, Metric, Mirror, Options, Protocol, Scale};
 
 /// Samples in the first and the last round of the race.
 const FULL_SIZES: [usize; 2] = [40, 120];
@@ -31,14 +30,6 @@ impl Settings {
     pub fn new(options: &Options) -> Result<Self> {
         let (paper, part) = (options.protocol == Protocol::Paper, options.part_to_whole);
         let refusals = [
-            (options.linear.is_some(), "linear is for graphs; shapes take descriptors"),
-            (!options.fixed.is_empty(), "fixed is for graphs; shapes take landmarks"),
-            (options.strategy == Strategy::Path, "strategy is path, which is for graphs"),
-            (options.tolerance.is_some(), "tolerance is for partial matching, not for shapes"),
-            (
-                !options.candidates.is_empty() || options.candidate_costs.is_some(),
-                "candidates and candidate_costs are for points; shapes take descriptors",
-            ),
             (
                 options.matching == Matching::Partial,
                 "matching is partial; shapes take part_to_whole",

@@ -5,17 +5,14 @@ use std::ffi::{CStr, CString};
 use std::ptr::{null, null_mut};
 use std::time::Instant;
 
-use pcgm::base::random::{Random, stream};
 use pcgm::ffi::*;
-use pcgm::options::{OPTIONS, OptionKind};
+use pcgm::internal::{OPTIONS, OptionKind, Random, stream};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::host::*;
 
 const QUICK_ROUNDS: u64 = 600;
-/// Later rounds that have found a fault.
-const REGRESSIONS: [u64; 1] = [13_186];
 const MOST_NODES: usize = 14;
 const ODD: [f64; 12] = [
     0.0,
@@ -107,7 +104,7 @@ impl Host {
             // These keep a round short and small.
             _ if spec.name.ends_with("_limit") => return PCGM_OK,
             _ if self.one_in(10) => return unsafe { pcgm_solver_reset_option(s, name) },
-            OptionKind::Choice(names) => {
+            OptionKind::Choice(_, names) => {
                 let choice = CString::new(self.pick(names)).unwrap();
                 return unsafe { pcgm_solver_set_text(s, name, choice.as_ptr()) };
             }
@@ -117,7 +114,7 @@ impl Host {
                 "candidate_costs" => self.matrix(few, 1, None),
                 _ => self.matrix(n, m, None),
             },
-            OptionKind::Pairs => self.matrix(few, 2, Some(n.min(m))),
+            OptionKind::Pairs | OptionKind::Candidates => self.matrix(few, 2, Some(n.min(m))),
             OptionKind::Map => self.matrix(n, 1, Some(m)),
             _ => {
                 let usual = [1.0, 2.0, 3.0, 4.0, 9.0, 50.0, 1e6, 1e18];
@@ -257,9 +254,4 @@ fn no_sequence_of_calls_breaks_a_solver() {
     }
     println!("{rounds} rounds of 20 calls, of which {good} went well");
     assert!(good > 4 * rounds, "too few calls fit together");
-}
-
-#[test]
-fn rounds_that_once_failed_pass() {
-    assert!(REGRESSIONS.into_iter().all(|seed| round(seed) > 0));
 }

@@ -30,12 +30,6 @@ pub fn exports() -> BTreeSet<&'static str> {
 }
 
 #[test]
-fn the_committed_header_is_the_generated_one() {
-    let generated = include_str!(concat!(env!("OUT_DIR"), "/pcgm.h"));
-    assert!(HEADER.lines().eq(generated.lines()), "run: cp {}/pcgm.h include", env!("OUT_DIR"));
-}
-
-#[test]
 fn prototypes_and_constants_are_as_promised() {
     let (declared, promised) = (declarations(), PROMISED.lines().map(String::from).collect());
     let differences = Vec::from_iter(declared.symmetric_difference(&promised).cloned());

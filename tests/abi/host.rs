@@ -4,8 +4,8 @@ use std::ffi::CStr;
 use std::ptr::{null, null_mut};
 
 use pcgm::Matrix;
-use pcgm::base::random::stream;
 use pcgm::ffi::*;
+use pcgm::internal::stream;
 use rand::RngExt;
 
 pub struct Solver(pub *mut pcgm_solver);

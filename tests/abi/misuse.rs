@@ -47,6 +47,7 @@ fn every_export_refuses_null() {
         pcgm_solver_set_number([seed], 1.0); pcgm_solver_set_text([seed], [seed]);
         pcgm_solver_set_matrix([linear], [m]); pcgm_solver_set_linear([m]);
         pcgm_solver_reset_option([seed]); pcgm_solver_reset_options();
+        pcgm_solver_keep_options(); pcgm_solver_get_bound(reals, reals, ints);
         pcgm_solver_set_affinities([m], [m]); pcgm_solver_set_costs([m]);
         pcgm_solver_set_quadratic([m], 1, 1); pcgm_solver_set_eigenvalues([m]);
         pcgm_solver_set_points([m], [m]); pcgm_solver_set_path([seed]);
@@ -76,7 +77,7 @@ fn every_export_refuses_null() {
         assert_eq!(CStr::from_ptr(pcgm_version()).to_str(), Ok(env!("CARGO_PKG_VERSION")));
         assert_eq!(CStr::from_ptr(pcgm_status_name(-1)), c"unknown");
     }
-    assert_eq!(pcgm_option_count(), pcgm::options::OPTIONS.len());
+    assert_eq!(pcgm_option_count(), pcgm::internal::OPTIONS.len());
     tried.extend(["pcgm_solver_new", "pcgm_describe_option", "pcgm_solver_free"]);
     tried.extend(["pcgm_shape_free", "pcgm_version", "pcgm_status_name", "pcgm_option_count"]);
     tried.insert("pcgm_last_error");
@@ -230,4 +231,46 @@ fn unknown_names_and_values() {
         invalid(pcgm_solver_run(s, c"match".as_ptr()), "the jobs are match_graphs");
     }
     solver.assert_works();
+}
+
+#[test]
+fn an_option_must_serve_the_next_job_unless_it_has_served_one_or_is_kept() {
+    let solver = Solver::new();
+    let (s, set) = (solver.0, |name: &CStr| unsafe {
+        ok(pcgm_solver_set_number(solver.0, name.as_ptr(), 5.0))
+    });
+    solver.set_graphs(&distances(6, 0), &distances(6, 1));
+    unsafe {
+        set(c"starts");
+        fails(pcgm_solver_frank_wolfe(s), PCGM_INVALID, "does not read the option starts");
+        ok(pcgm_solver_solve(s));
+        ok(pcgm_solver_frank_wolfe(s));
+        set(c"draws");
+        fails(pcgm_solver_solve(s), PCGM_INVALID, "it is for convexity_bound");
+        ok(pcgm_solver_keep_options(s));
+        ok(pcgm_solver_solve(s));
+        let (mut bound, mut logarithm, mut concave) = (1.0, 0.0, 0);
+        fails(pcgm_solver_get_bound(s, &mut bound, null_mut(), null_mut()), PCGM_INVALID, "bound");
+        ok(pcgm_solver_convexity_bound(s, 1));
+        ok(pcgm_solver_get_bound(s, &mut bound, &mut logarithm, &mut concave));
+        // Theorem 1: the energy of two Euclidean distance matrices is concave.
+        assert_eq!((bound, logarithm, concave), (0.0, f64::NEG_INFINITY, 1));
+    }
+}
+
+#[test]
+fn point_sets_whose_sizes_differ_by_more_than_a_double_holds_break_nothing() {
+    let points = |size: f64| Vec::from_iter((0..24).map(|k| size * f64::from(k * k % 17)));
+    for matching in [c"partial", c"bijective", c"one_sided"] {
+        for [here, there] in [[1e300, 1e-300], [1e-300, 1e300], [1.0, 5e-324]] {
+            let (solver, x, y) = (Solver::new(), points(here), points(there));
+            unsafe {
+                ok(pcgm_solver_set_text(solver.0, c"matching".as_ptr(), matching.as_ptr()));
+                ok(pcgm_solver_set_text(solver.0, c"scale".as_ptr(), c"keep".as_ptr()));
+                ok(pcgm_solver_set_points(solver.0, &dense(&x, 12, 2), &dense(&y, 12, 2)));
+                let status = pcgm_solver_match_points(solver.0);
+                assert!(matches!(status, PCGM_OK | PCGM_INVALID), "{}", last_error());
+            }
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Every way to lay out a matrix gives the result of the Rust call.
 
-use pcgm::base::random::stream;
 use pcgm::ffi::*;
+use pcgm::internal::stream;
 use pcgm::{Matrix, Options};
 use rand::RngExt;
 

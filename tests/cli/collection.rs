@@ -3,7 +3,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
-use pcgm::shapes::creature;
+use pcgm::creature;
 
 use crate::Desk;
 

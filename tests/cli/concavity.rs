@@ -1,5 +1,4 @@
-use pcgm::shapes::sample_kernel;
-use pcgm::{Kernel, Options, convexity_bound};
+use pcgm::{Kernel, Options, convexity_bound, sample_kernel};
 
 use crate::Desk;
 

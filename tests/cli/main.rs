@@ -9,8 +9,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use pcgm::Mesh;
-use pcgm::shapes::{CreaturePair, creature};
+use pcgm::{Creature, Mesh, creature};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -23,7 +22,7 @@ impl Desk {
     }
 
     /// With the creature as a.off and b.off.
-    fn with_pair() -> (Self, CreaturePair) {
+    fn with_pair() -> (Self, Creature) {
         let (desk, pair) = (Self::new(), creature(2400).unwrap());
         desk.save("a.off", &pair.source);
         desk.save("b.off", &pair.target);

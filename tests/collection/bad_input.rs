@@ -1,6 +1,4 @@
-use pcgm::collection::match_pairs;
-use pcgm::options::{Mirror, Scale};
-use pcgm::{Error, Mesh, Options, match_collection};
+use pcgm::{Error, Mesh, Mirror, Options, Scale, match_collection, match_pairs};
 
 use crate::lumps::*;
 

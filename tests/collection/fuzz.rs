@@ -1,6 +1,5 @@
-use pcgm::base::Run;
-use pcgm::collection::{CollectionJob, PairResults, all_pairs, match_pairs};
-use pcgm::{Mesh, Options};
+use pcgm::internal::{CollectionJob, PairResults, all_pairs};
+use pcgm::{Mesh, Options, Run, match_pairs};
 use sha2::{Digest, Sha256};
 
 use crate::lumps::series;

@@ -1,8 +1,7 @@
 use std::f64::consts::PI;
 
 use nalgebra::{Matrix3, Rotation3};
-use pcgm::base::random::{normal, stream};
-use pcgm::geometry::Point;
+use pcgm::internal::{Point, normal, stream};
 use pcgm::{Collection, Mesh, Options};
 
 const RINGS: u32 = 24;

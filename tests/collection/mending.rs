@@ -1,10 +1,7 @@
 //! Plants a wrong pair among the raw results, following the documented format.
 
-use pcgm::collection::{match_pairs, merge_pairs};
-use pcgm::geometry::Point;
-use pcgm::options::{Metric, Mirror};
-use pcgm::shapes::creature;
-use pcgm::{Mesh, Options, match_collection};
+use pcgm::internal::Point;
+use pcgm::{Mesh, Metric, Mirror, Options, creature, match_collection, match_pairs, merge_pairs};
 
 use crate::fuzz::{DISTANCE, IMAGES, LINEAR, sealed};
 use crate::lumps::*;

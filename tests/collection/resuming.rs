@@ -2,9 +2,9 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use pcgm::collection::{all_pairs, match_pairs, merge_pairs};
+use pcgm::internal::all_pairs;
 use pcgm::io::resume_collection;
-use pcgm::{Error, Options, Progress, match_collection};
+use pcgm::{Error, Options, Progress, match_collection, match_pairs, merge_pairs};
 
 use crate::lumps::*;
 
@@ -67,7 +67,7 @@ fn only_new_or_changed_things_are_computed() {
     ];
     for (name, value) in changes {
         let mut options = Options::default();
-        options.set(name, pcgm::options::OptionValue::Text(value.into())).unwrap();
+        options.set(name, pcgm::OptionValue::Text(value.into())).unwrap();
         assert_eq!(computed(&meshes[..2], options), 1, "{name}");
     }
     assert_eq!(computed(&meshes, Options::default()), 0);

@@ -1,8 +1,6 @@
 use nalgebra::DMatrix;
-use pcgm::geometry::Point;
-use pcgm::options::{Metric, Mirror, Protocol, Scale};
-use pcgm::shapes::creature;
-use pcgm::{Mesh, Options, match_collection};
+use pcgm::internal::Point;
+use pcgm::{Mesh, Metric, Mirror, Options, Protocol, Scale, creature, match_collection};
 
 use crate::lumps::*;
 
@@ -26,7 +24,7 @@ fn a_growth_series_comes_out_in_order_with_its_mirror_images_named() {
 fn points_and_motions_follow_the_true_correspondence() {
     let meshes = series(5);
     let found = match_collection(&meshes, &Options::default()).unwrap();
-    let [template, samples] = [found.template, found.correspondences.cols()];
+    let [template, samples] = [found.template_shape as usize, found.correspondences.cols()];
     for (i, mesh) in meshes.iter().enumerate() {
         let pairs =
             (0..samples).map(|s| [template, i].map(|shape| found.correspondences[(shape, s)]));

@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use pcgm::collection::merge_pairs;
 use pcgm::io::resume_collection;
-use pcgm::{Mesh, Options, match_collection, read_mesh};
+use pcgm::{Mesh, Options, match_collection, merge_pairs, read_mesh};
 
 /// The record of the two tetrahedra below, as version 0.1.0 wrote it.
 const VERSION_1: &str = "\

@@ -1,9 +1,9 @@
 //! Every case against nalgebra's eigenvalues of the projected Kronecker product.
 
 use nalgebra::DMatrix;
-use pcgm::energy::EnergyKind;
 use pcgm::{
-    Matching, Matrix, Options, SparseMatrix, convexity_bound, convexity_bound_from_hessian,
+    EnergyKind, Matching, Matrix, Options, SparseMatrix, convexity_bound,
+    convexity_bound_from_hessian,
 };
 
 use crate::{affinities, assert_close, bound_of, noise};

@@ -1,6 +1,5 @@
-use pcgm::energy::EnergyKind;
 use pcgm::{
-    Error, Matching, Matrix, Options, SparseMatrix, StopReason, convexity_bound,
+    EnergyKind, Error, Matching, Matrix, Options, SparseMatrix, StopReason, convexity_bound,
     convexity_bound_from_eigenvalues, convexity_bound_from_hessian,
 };
 

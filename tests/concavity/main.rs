@@ -4,7 +4,7 @@ mod closed_forms;
 mod dense_reference;
 mod inputs;
 
-use pcgm::base::random::{normal, stream};
+use pcgm::internal::{normal, stream};
 use pcgm::{ConvexityBound, Matrix, Options, convexity_bound_from_eigenvalues};
 
 fn bound_of(values: &[f64]) -> ConvexityBound {

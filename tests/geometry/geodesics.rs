@@ -1,9 +1,7 @@
 use std::f64::consts::PI;
 
-use pcgm::base::Run;
-use pcgm::geometry::{Point, geodesic_distances};
-use pcgm::shapes::sample_kernel;
-use pcgm::{Mesh, Options};
+use pcgm::internal::{Point, geodesic_distances};
+use pcgm::{Mesh, Options, Run, sample_kernel};
 
 use crate::meshes::{append, grid, plane, potato, sphere, surface};
 

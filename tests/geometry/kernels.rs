@@ -1,9 +1,7 @@
 use std::f64::consts::PI;
 
-use pcgm::base::Run;
-use pcgm::geometry::{Point, Spectrum};
-use pcgm::shapes::{SampledKernel, sample_kernel};
-use pcgm::{Kernel, Mesh, Options};
+use pcgm::internal::{Point, Spectrum};
+use pcgm::{Kernel, Mesh, Options, Run, SampledKernel, sample_kernel};
 
 use crate::meshes::{sphere, surface};
 

@@ -2,9 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
-use pcgm::Mesh;
-use pcgm::base::{Run, random};
-use pcgm::geometry::{Point, Repaired, Surface};
+use pcgm::internal::{Point, Repaired, Surface, normal, stream};
+use pcgm::{Mesh, Run};
 
 /// The image of the unit square under `place`, as a grid of `cells` by `cells`.
 pub fn grid(cells: u32, place: impl Fn(f64, f64) -> [f64; 3]) -> Mesh {
@@ -34,9 +33,9 @@ pub fn sphere(cells: u32) -> Mesh {
 /// A closed, clean mesh with no symmetry.
 pub fn potato(cells: u32) -> Mesh {
     let ball = repaired(&sphere(cells));
-    let mut random = random::stream(1, 0);
+    let mut random = stream(1, 0);
     let mut swell = |p: &Point| {
-        let noise = Point::from_fn(|_, _| 3e-4 * random::normal(&mut random));
+        let noise = Point::from_fn(|_, _| 3e-4 * normal(&mut random));
         (p * (1.0 + 0.2 * (9.0 * p.x + 1.0).sin() + 0.1 * (7.0 * p.y + 5.0 * p.z).cos()) + noise)
             .into()
     };

@@ -1,10 +1,10 @@
-use pcgm::base::{Run, random};
-use pcgm::geometry::{Point, PointTree};
+use pcgm::Run;
+use pcgm::internal::{Point, PointTree, normal, stream};
 
 #[test]
 fn the_tree_agrees_with_brute_force() {
-    let mut random = random::stream(3, 0);
-    let mut draw = || Point::from_fn(|_, _| (4.0 * random::normal(&mut random)).round());
+    let mut random = stream(3, 0);
+    let mut draw = || Point::from_fn(|_, _| (4.0 * normal(&mut random)).round());
     for count in [1, 5, 13, 700] {
         let points: Vec<Point> = (0..count).map(|_| draw()).collect();
         let (tree, mut found) = (PointTree::new(&points, &Run::serial()).unwrap(), Vec::new());

@@ -1,7 +1,5 @@
-use pcgm::base::Run;
-use pcgm::geometry::{Point, RepairReport, Repaired};
-use pcgm::shapes::sample_kernel;
-use pcgm::{Kernel, Mesh, Options};
+use pcgm::internal::{Point, Repaired};
+use pcgm::{Kernel, Mesh, Options, RepairReport, Run, sample_kernel};
 
 use crate::meshes::{append, plane, potato, repaired};
 

@@ -1,8 +1,6 @@
 use nalgebra::Rotation3;
-use pcgm::geometry::Point;
-use pcgm::options::Metric;
-use pcgm::shapes::{SampledKernel, sample_kernel};
-use pcgm::{Mesh, Options};
+use pcgm::internal::Point;
+use pcgm::{Mesh, Metric, Options, SampledKernel, sample_kernel};
 
 use crate::meshes::potato;
 

@@ -1,7 +1,7 @@
 //! Adjacency matrices to test on.
 
 use pcgm::Matrix;
-use pcgm::base::random::Random;
+use pcgm::internal::Random;
 use rand::RngExt;
 
 use crate::reference::permutation;
@@ -30,7 +30,7 @@ pub fn sum(a: &Matrix, b: &Matrix) -> Matrix {
 /// The graph renumbered, and each old node's new number.
 pub fn shuffled(graph: &Matrix, random: &mut Random) -> (Matrix, Vec<u32>) {
     let order = permutation(graph.rows(), random);
-    (graph.select(&order, &order).unwrap(), pcgm::base::inverse_map(&order, order.len()))
+    (graph.select(&order, &order).unwrap(), pcgm::internal::inverse_map(&order, order.len()))
 }
 
 pub fn agreements(map: &[u32], truth: &[u32]) -> usize {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use pcgm::base::random::Random;
-use pcgm::{Error, Gauge, Matching, Matrix, Options, UNMATCHED, match_graphs};
+use pcgm::internal::Random;
+use pcgm::{Error, Match, Matching, Matrix, Options, UNMATCHED, match_graphs};
 use rand::RngExt;
 
 use crate::networks::{agreements, random_graph, shuffled, sum};
@@ -14,13 +14,15 @@ fn partial() -> Options {
 }
 
 /// The formula of docs/points.md.
-fn pair_score(a: &Matrix, b: &Matrix, options: &Options, gauge: Gauge, map: &[u32]) -> f64 {
+fn pair_score(a: &Matrix, b: &Matrix, options: &Options, found: &Match, map: &[u32]) -> f64 {
     let (pairs, mut total) = (pairs(map), 0.0);
     for &(i, j) in &pairs {
         total += options.linear.as_ref().map_or(0.0, |linear| linear[(i, j)]);
         for &(k, l) in &pairs {
-            total +=
-                ((a[(i, k)] - b[(j, l)] / gauge.scale) / gauge.tolerance).powi(2).min(1.0) - 0.5;
+            total += ((a[(i, k)] - b[(j, l)] / found.scale.unwrap()) / found.tolerance.unwrap())
+                .powi(2)
+                .min(1.0)
+                - 0.5;
         }
     }
     total
@@ -59,9 +61,12 @@ fn tiny_problems_agree_with_brute_force() {
             options.fixed = vec![[1, 0]];
         }
         let found = match_graphs(&a, &b, &options).unwrap();
-        let gauge = found.gauge.unwrap();
-        assert!(options.tolerance.is_none_or(|tolerance| gauge == Gauge { scale: 1.0, tolerance }));
-        let value = |map: &[u32]| pair_score(&a, &b, &options, gauge, map);
+        assert!(
+            options.tolerance.is_none_or(
+                |tolerance| (found.scale, found.tolerance) == (Some(1.0), Some(tolerance))
+            )
+        );
+        let value = |map: &[u32]| pair_score(&a, &b, &options, &found, map);
         assert!(is_valid(&found.map, m, Matching::Partial));
         assert_close(found.energy, value(&found.map));
         assert_close(found.energy, least((n, m), Matching::Partial, &options.fixed, value));
@@ -80,10 +85,7 @@ fn the_shared_nodes_are_found_in_distances_kernels_and_unrelated_entries() {
         let (a, b, truth) = overlapping(make, 0.003, 1);
         let found = match_graphs(&a, &b, &partial()).unwrap();
         assert!(agreements(&found.map, &truth) >= 49, "{kind}: {:?}", found.map);
-        assert_close(
-            found.energy,
-            pair_score(&a, &b, &partial(), found.gauge.unwrap(), &found.map),
-        );
+        assert_close(found.energy, pair_score(&a, &b, &partial(), &found, &found.map));
     }
 }
 
@@ -94,7 +96,7 @@ fn a_change_of_scale_or_of_units_is_fitted() {
         let (a, b) = (a.map(|x| x * unit).unwrap(), b.map(|x| x * unit * scale).unwrap());
         let found = match_graphs(&a, &b, &partial()).unwrap();
         assert_eq!(found.map, truth);
-        assert!((found.gauge.unwrap().scale / scale - 1.0).abs() < 0.01);
+        assert!((found.scale.unwrap() / scale - 1.0).abs() < 0.01);
     }
 }
 
@@ -111,7 +113,7 @@ fn fixed_pairs_are_kept_forbidden_ones_avoided_and_a_start_is_not_made_worse() {
 
     let options = Options { start: Some(truth.clone()), tolerance: Some(0.002), ..partial() };
     let found = match_graphs(&a, &b, &options).unwrap();
-    assert!(found.energy <= pair_score(&a, &b, &options, found.gauge.unwrap(), &truth) + 1e-9);
+    assert!(found.energy <= pair_score(&a, &b, &options, &found, &truth) + 1e-9);
 }
 
 #[test]

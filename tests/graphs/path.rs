@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use pcgm::base::Run;
-use pcgm::descent::anneal;
-use pcgm::energy::{EnergyKind, Network};
-use pcgm::options::Strategy;
-use pcgm::{Matching, Matrix, Options, SparseMatrix, match_graphs};
+use pcgm::internal::{Network, anneal};
+use pcgm::{EnergyKind, Matching, Matrix, Options, Run, SparseMatrix, Strategy, match_graphs};
 use rand::RngExt;
 
 use crate::networks::{agreements, directed, random_graph, shuffled, sum};
@@ -87,7 +84,7 @@ fn a_subgraph_is_found_either_way_round() {
     let (a, b, truth) = noisy_pair(160, 4);
     let part = a.leading(145, 145).unwrap();
     assert_as_good_as(&truth[..145], &part, &b, &plain());
-    assert_as_good_as(&pcgm::base::inverse_map(&truth[..145], 160), &b, &part, &plain());
+    assert_as_good_as(&pcgm::internal::inverse_map(&truth[..145], 160), &b, &part, &plain());
 }
 
 #[test]

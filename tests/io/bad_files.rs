@@ -1,6 +1,6 @@
-use pcgm::base::{Limits, Run};
+use pcgm::internal::Limits;
 use pcgm::io::{MOST_FILE_BYTES, parse_mesh};
-use pcgm::{Error, StopReason, read_mesh};
+use pcgm::{Error, Run, StopReason, read_mesh};
 
 use crate::samples::*;
 
@@ -102,7 +102,7 @@ fn what_is_no_readable_file_is_named() {
 fn every_reader_obeys_a_cancel_and_the_memory_limit() {
     let cancelled = Limits::default();
     cancelled.cancel.cancel();
-    for (name, bytes) in all_files(&pcgm::shapes::creature(2000).unwrap().source) {
+    for (name, bytes) in all_files(&pcgm::creature(2000).unwrap().source) {
         let stopped = parse_mesh(&bytes, name, &Run::new(&cancelled));
         assert_eq!(stopped, Err(Error::Stopped(StopReason::Cancelled)), "{name}");
         let tight = Limits { memory_limit: Some(bytes.len() as f64 + 2e4), ..Limits::default() };

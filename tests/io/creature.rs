@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use pcgm::Mesh;
-use pcgm::geometry::Point;
-use pcgm::shapes::creature;
+use pcgm::internal::Point;
+use pcgm::{Mesh, creature};
 
 fn corners(mesh: &Mesh, face: [u32; 3]) -> [Point; 3] {
     face.map(|corner| mesh.vertices[corner as usize].into())

@@ -1,6 +1,6 @@
-use pcgm::Error;
-use pcgm::base::{Limits, Run};
+use pcgm::internal::Limits;
 use pcgm::io::parse_mesh;
+use pcgm::{Error, Run};
 
 use crate::mutation::fuzz;
 use crate::samples::*;

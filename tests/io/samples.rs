@@ -1,7 +1,6 @@
 //! One mesh written in every format, by code that shares nothing with the readers.
 
-use pcgm::base::Run;
-use pcgm::{Mesh, Result};
+use pcgm::{Mesh, Result, Run};
 
 pub fn parse(bytes: impl AsRef<[u8]>, name: &str) -> Result<Mesh> {
     pcgm::io::parse_mesh(bytes.as_ref(), name, &Run::serial())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pcgm::base::random::normal;
+use pcgm::internal::normal;
 use pcgm::{Matrix, Options, UNMATCHED, match_points};
 
 use crate::reference::{pairs, plain, random, uniform};
@@ -24,11 +24,9 @@ fn candidates_are_sorted_out_under_perspective_and_under_a_bend() {
             let mut options = scene.with_candidates();
             options.candidate_costs.take_if(|_| !costs);
             let found = scene.assert_solved(&options);
-            assert!(
-                pairs(&found.map)
-                    .iter()
-                    .all(|&(i, j)| options.candidates.contains(&[i as u32, j as u32]))
-            );
+            assert!(pairs(&found.map).iter().all(|&(i, j)| {
+                options.candidates.as_ref().unwrap().contains(&[i as u32, j as u32])
+            }));
         }
     }
 }
@@ -49,7 +47,7 @@ fn the_unit_and_order_of_candidates_do_not_matter() {
     let scene = FRAME.scene(2);
     let options = scene.with_candidates();
     let mut changed = options.clone();
-    changed.candidates.reverse();
+    changed.candidates.as_mut().unwrap().reverse();
     let costs =
         options.candidate_costs.as_ref().unwrap().values().iter().rev().map(|c| c * 1e-9 - 1e-3);
     changed.candidate_costs = Some(Arc::new(Matrix::from_vec(1, 1500, costs.collect()).unwrap()));
@@ -92,9 +90,9 @@ fn useless_costs_do_no_harm_and_infinite_ones_forbid() {
 #[test]
 fn a_frame_with_few_candidates_or_none_is_ordinary() {
     let scene = PLAN.scene(4);
-    let none = Options { candidate_costs: Some(Arc::default()), ..plain() };
+    let none = Options { candidates: Some(Vec::new()), ..plain() };
     assert!(pairs(&scene.solve(&none).map).is_empty());
     let candidates: Vec<[u32; 2]> = (0..5).map(|i| [i, scene.truth[i as usize]]).collect();
-    let few = scene.solve(&Options { candidates, ..plain() });
+    let few = scene.solve(&Options { candidates: Some(candidates), ..plain() });
     assert_eq!((&few.map[..5], pairs(&few.map).len()), (&scene.truth[..5], 5));
 }

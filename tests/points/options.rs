@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use pcgm::options::{Mirror, Scale};
-use pcgm::{Error, Matching, Options, Progress, StopReason, UNMATCHED, match_points};
+use pcgm::{
+    Error, Matching, Mirror, Options, Progress, Scale, StopReason, UNMATCHED, match_points,
+};
 
 use crate::reference::{pairs, plain};
 use crate::scene::{PLAN, Plan, polygon};
@@ -97,7 +98,7 @@ fn other_matchings_place_every_point_and_keep_the_inliers() {
     }
     let scene = PLAN.scene(6);
     for matching in [Matching::Bijective, Matching::OneSided] {
-        let options = Options { matching, candidates: vec![[0, 0], [1, 0]], ..plain() };
+        let options = Options { matching, candidates: Some(vec![[0, 0], [1, 0]]), ..plain() };
         assert!(matches!(match_points(&scene.x, &scene.y, &options), Err(Error::Infeasible(_))));
     }
 }

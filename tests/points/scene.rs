@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use pcgm::base::inverse_map;
-use pcgm::base::random::normal;
+use pcgm::internal::{inverse_map, normal};
 use pcgm::{Matching, Matrix, Options, PointMatch, UNMATCHED, match_points};
 use rand::RngExt;
 
@@ -100,7 +99,7 @@ impl Scene {
             }
         }
         let costs = Matrix::from_vec(costs.len(), 1, costs).unwrap();
-        Options { candidates, candidate_costs: Some(Arc::new(costs)), ..plain() }
+        Options { candidates: Some(candidates), candidate_costs: Some(Arc::new(costs)), ..plain() }
     }
 }
 

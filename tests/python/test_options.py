@@ -1,7 +1,5 @@
 """Keywords, their types, and the solver that keeps them."""
 
-import typing
-
 import numpy as np
 import pytest
 
@@ -11,13 +9,40 @@ from samples import shuffled_graphs
 A, B, TRUTH = shuffled_graphs(12)
 
 
-def test_the_typed_options_are_the_librarys():
-    table, types = pcgm.describe_options(), typing.get_type_hints(pcgm.Options)
-    assert {*table, "progress"} == types.keys()
-    for name, option in table.items():
-        choices = typing.get_args(typing.get_args(types[name])[0])
-        if choices and isinstance(choices[0], str):
-            assert {*choices, "auto"} == {*option.takes.removeprefix("one of ").split(", "), "auto"}
+@pytest.mark.parametrize(
+    ("job", "options", "words"),
+    [
+        (pcgm.match_graphs, {"landmarks": [[0, 1]]}, "landmarks; it takes fixed"),
+        (pcgm.match_points, {"landmarks": [[0, 1]]}, "landmarks; it takes fixed"),
+        (pcgm.match_shapes, {"fixed": [[0, 1]]}, "fixed; it takes landmarks"),
+        (pcgm.match_shapes, {"linear": A}, "linear; it takes source_descriptors"),
+        (pcgm.frank_wolfe, {"starts": 5}, "starts; it takes start "),
+        (pcgm.concave_search, {"mirror": "allow"}, "mirror; it is for match_points, match_shapes"),
+        (pcgm.solve_qap, {"energy": "correlation"}, "energy; it is for match_graphs"),
+        (pcgm.convexity_bound, {"samples": 9}, "samples; it is for match_shapes"),
+    ],
+)
+def test_an_option_that_the_job_does_not_read_is_an_error(job, options, words):
+    with pytest.raises(ValueError, match=f"{job.__name__} does not read the option {words}"):
+        job(A[:, :3] if job is pcgm.match_shapes else A, B[:, :3], **options)
+
+
+def test_an_unread_option_may_have_its_default():
+    found = pcgm.match_graphs(A, B, part_to_whole=False, landmarks=[], mirror="Auto", samples=None)
+    assert (found.map == TRUTH).all()
+
+
+def test_a_solver_gives_each_job_its_own_options():
+    solver = pcgm.Solver(starts=20, draws=10, mirror="forbid")
+    solver.set_affinities(A, B)
+    assert (solver.solve().map == TRUTH).all()
+    assert solver.convexity_bound().estimate == 0
+    assert (solver.frank_wolfe(TRUTH).map == TRUTH).all()
+    with pytest.raises(ValueError, match="does not read the option starts"):
+        solver.frank_wolfe(starts=20)
+    solver.set(landmarks=[[0, 1]])
+    with pytest.raises(ValueError, match="it takes fixed"):
+        solver.solve()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
-use pcgm::geometry::Point;
-use pcgm::options::Metric;
-use pcgm::{Mesh, Options, StopReason, match_shapes};
+use pcgm::internal::Point;
+use pcgm::{Mesh, Metric, Options, StopReason, match_shapes};
 
 use crate::truth::*;
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use pcgm::geometry::Point;
+use pcgm::internal::Point;
 use pcgm::{Matrix, Mesh, Options, match_shapes};
 
 use crate::truth::*;

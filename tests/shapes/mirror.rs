@@ -1,6 +1,5 @@
-use pcgm::geometry::Point;
-use pcgm::options::Mirror;
-use pcgm::{Options, match_shapes};
+use pcgm::internal::Point;
+use pcgm::{Mirror, Options, match_shapes};
 
 use crate::truth::*;
 

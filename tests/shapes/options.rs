@@ -1,7 +1,6 @@
 use std::sync::Arc;
 
-use pcgm::options::{Metric, Mirror, Protocol, Scale};
-use pcgm::{Error, Matching, Matrix, Options, match_prepared};
+use pcgm::{Error, Matching, Matrix, Metric, Mirror, Options, Protocol, Scale, match_prepared};
 
 use crate::truth::*;
 
@@ -63,7 +62,7 @@ fn other_settings_of_the_solver_still_find_the_map() {
         },
         Options {
             kernel: Some(pcgm::Kernel::Heat),
-            energy: pcgm::energy::EnergyKind::Correlation,
+            energy: pcgm::EnergyKind::Correlation,
             ..default()
         },
     ] {

@@ -1,8 +1,6 @@
 use std::collections::BTreeSet;
 
-use pcgm::options::Protocol;
-use pcgm::shapes::sample_kernel;
-use pcgm::{Kernel, Matching, Options, match_shapes};
+use pcgm::{Kernel, Matching, Options, Protocol, match_shapes, sample_kernel};
 
 use crate::truth::*;
 
@@ -18,7 +16,7 @@ fn paper() -> Options {
 
 #[test]
 fn it_gives_a_bijection_of_the_samples_and_its_distortion() {
-    let pair = pcgm::shapes::creature(12_000).unwrap();
+    let pair = pcgm::creature(12_000).unwrap();
     let found = match_shapes(&pair.source, &pair.target, &paper()).unwrap();
     let [a, b] = [&pair.source, &pair.target].map(|mesh| sample_kernel(mesh, &paper()).unwrap());
     assert!(found.sample_pairs.iter().map(|pair| pair[0]).eq(a.vertices.iter().copied()));
@@ -33,7 +31,7 @@ fn it_gives_a_bijection_of_the_samples_and_its_distortion() {
 
 #[test]
 fn every_kernel_of_distance_and_the_one_sided_variant_find_most_of_a_copy() {
-    let (source, copy, truth) = lopsided_copies(&pcgm::shapes::creature(12_000).unwrap().source);
+    let (source, copy, truth) = lopsided_copies(&pcgm::creature(12_000).unwrap().source);
     let shapes = [source, copy].map(|mesh| pcgm::PreparedShape::new(&mesh, &paper()).unwrap());
     let of_distance = Kernel::ALL.iter().filter(|&&kernel| kernel != Kernel::Heat);
     let kernels = of_distance.map(|&kernel| Options { kernel: Some(kernel), ..paper() });

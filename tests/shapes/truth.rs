@@ -3,12 +3,10 @@
 use std::sync::LazyLock;
 
 use nalgebra::Rotation3;
-use pcgm::base::Run;
-use pcgm::geometry::{Point, Repaired};
-use pcgm::shapes::{CreaturePair, creature};
-use pcgm::{Mesh, Options, PreparedShape, ShapeMatch, match_prepared};
+use pcgm::internal::{Point, Repaired};
+use pcgm::{Creature, Mesh, Options, PreparedShape, Run, ShapeMatch, creature, match_prepared};
 
-pub static PAIR: LazyLock<CreaturePair> = LazyLock::new(|| creature(4000).unwrap());
+pub static PAIR: LazyLock<Creature> = LazyLock::new(|| creature(4000).unwrap());
 pub static PREPARED: LazyLock<[PreparedShape; 2]> = LazyLock::new(|| {
     [&PAIR.source, &PAIR.target].map(|mesh| PreparedShape::new(mesh, &Options::default()).unwrap())
 });

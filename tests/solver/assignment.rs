@@ -1,5 +1,4 @@
-use pcgm::base::Run;
-use pcgm::{Error, Matching, Matrix, linear_assignment};
+use pcgm::{Error, Matching, Matrix, Run, linear_assignment};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::RngExt;
@@ -40,7 +39,7 @@ proptest! {
 /// Asserts that the prices prove the map optimal, to `tolerance`.
 #[track_caller]
 pub fn assert_certified(costs: &Matrix, tolerance: f64) -> f64 {
-    let found = pcgm::assignment::solve(costs, &Run::serial()).unwrap();
+    let found = pcgm::internal::solve(costs, &Run::serial()).unwrap();
     assert!(is_valid(&found.map, costs.cols(), Matching::Injective));
     let cheapest = found.prices.iter().copied().fold(f64::INFINITY, f64::min);
     for j in (0..costs.cols()).filter(|&j| !found.map.contains(&(j as u32))) {

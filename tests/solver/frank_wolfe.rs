@@ -1,5 +1,4 @@
-use pcgm::energy::EnergyKind;
-use pcgm::{Matching, Matrix, Options, frank_wolfe};
+use pcgm::{EnergyKind, Matching, Matrix, Options, frank_wolfe};
 
 use crate::assignment::assert_certified;
 use crate::reference::*;
@@ -88,7 +87,7 @@ fn a_start_may_share_targets_and_leave_nodes_out() {
     let (b, truth) = (cloud(80, 3, random), permutation(80, random));
     let a = b.select(&truth, &truth).unwrap();
     let few = (0..80).map(|i| if i < 6 { truth[i] } else { pcgm::UNMATCHED }).collect();
-    let shared = pcgm::multistart::starts::upsampled(&truth[..20], 80, |i, k| a[(i, k)]);
+    let shared = pcgm::internal::upsampled(&truth[..20], 80, |i, k| a[(i, k)]);
     for start in [few, shared] {
         let found = frank_wolfe(&a, &b, &Options { start: Some(start), ..plain() }).unwrap();
         assert_eq!(found.map, truth);

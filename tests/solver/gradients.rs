@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use pcgm::base::Run;
-use pcgm::energy::{Energy, Gradient, Pairwise};
-use pcgm::{Matching, Matrix, Options};
+use pcgm::internal::{Energy, Gradient, Pairwise};
+use pcgm::{Matching, Matrix, Options, Run};
 
 use crate::reference::*;
 
@@ -44,7 +43,7 @@ fn gradients_and_their_updates_match_finite_differences() {
             let linear = options.linear.as_deref().map(Cow::Borrowed);
             let (source, target) = (Cow::Borrowed(&a), Cow::Borrowed(&b));
             let subject = Pairwise::new(source, target, linear, kind, matching, &run).unwrap();
-            let mut maps = (0..).map(|_| pcgm::multistart::starts::shuffled(n, m, random));
+            let mut maps = (0..).map(|_| pcgm::internal::shuffled(n, m, random));
             let (map, p, q) = (maps.next().unwrap(), maps.next().unwrap(), maps.next().unwrap());
 
             // The cost is the energy in other units.

@@ -16,7 +16,7 @@ fn progress_rises_on_the_callers_thread_and_can_cancel() {
         seen.push(progress.fraction);
         seen.iter().filter(|&&fraction| fraction > 0.0).count() < 3
     };
-    let endless = Options { starts: Some(Options::MOST_STARTS), threads: Some(2), ..plain() };
+    let endless = Options { starts: Some(10_000_000), threads: Some(2), ..plain() };
     let found =
         match_graphs(&a, &b, &Options { progress: Some(Arc::new(progress)), ..endless }).unwrap();
     assert_eq!(found.stop_reason, StopReason::Cancelled);
@@ -34,12 +34,8 @@ fn a_time_limit_gives_a_valid_map_that_is_no_worse_than_the_start() {
         let (a, b) = (cloud(n, 2, random), cloud(m, 2, random));
         let good =
             match_graphs(&a, &b, &Options { matching, starts: Some(40), ..plain() }).unwrap();
-        let endless = Options {
-            matching,
-            starts: Some(Options::MOST_STARTS),
-            time_limit: Some(0.3),
-            ..plain()
-        };
+        let endless =
+            Options { matching, starts: Some(10_000_000), time_limit: Some(0.3), ..plain() };
         let found = match_graphs(&a, &b, &Options { start: Some(good.map), ..endless }).unwrap();
         assert_eq!(found.stop_reason, StopReason::TimeLimit);
         assert!(is_valid(&found.map, m, matching) && found.energy <= good.energy);

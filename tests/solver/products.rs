@@ -1,4 +1,5 @@
-use pcgm::base::{Run, multiply};
+use pcgm::Run;
+use pcgm::internal::multiply;
 
 use crate::reference::*;
 

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use pcgm::base::random::{Random, stream};
-use pcgm::energy::EnergyKind;
-use pcgm::{Matching, Matrix, Options, UNMATCHED};
+use pcgm::internal::{Random, stream};
+use pcgm::{EnergyKind, Matching, Matrix, Options, UNMATCHED};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 

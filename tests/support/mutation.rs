@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-use pcgm::base::random::{Random, stream};
+use pcgm::internal::{Random, stream};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 

@@ -1,7 +1,8 @@
 classdef Solver < handle
     %SOLVER Keeps options and affinities from call to call.
-    %   SOLVER = PCGM.SOLVER(NAME, VALUE, ...) takes the options of PCGM.OPTIONS. Each method takes
-    %   the arguments of the function of its name, less A and B. Its options hold for that call.
+    %   SOLVER = PCGM.SOLVER(NAME, VALUE, ...) takes the options of PCGM.OPTIONS, of which each job
+    %   takes those that it reads. Each method takes the arguments of the function of its name, less
+    %   A and B. Its options hold for that call.
     %
     %   set             change options for all later calls
     %   setAffinities   copy A and B, which stay until other input is given
@@ -33,13 +34,12 @@ classdef Solver < handle
         end
 
         function set(self, varargin)
-            options = pcgm.internal.parseOptions(varargin, '', self.Options);
-            self.using(options);
-            self.Options = options;
+            self.using(pcgm.internal.parseOptions(varargin));
+            self.Options = pcgm.internal.parseOptions(varargin, '', self.Options);
         end
 
         function setAffinities(self, A, B)
-            session = self.using(self.Options);
+            session = self.using(struct());
             session.call('set_affinities', A, B);
         end
 
@@ -60,7 +60,7 @@ classdef Solver < handle
         end
 
         function bound = convexityBound(self, varargin)
-            options = pcgm.internal.parseOptions(varargin, 'dimension', self.Options);
+            options = pcgm.internal.parseOptions(varargin, 'dimension');
             [dimension, options] = pcgm.internal.take(options, 'dimension', 1);
             session = self.using(options);
             session.call('set_dimension', dimension);
@@ -68,13 +68,13 @@ classdef Solver < handle
         end
 
         function match = matchPoints(self, X, Y, varargin)
-            session = self.using(pcgm.internal.parseOptions(varargin, '', self.Options));
+            session = self.using(pcgm.internal.parseOptions(varargin));
             session.call('set_points', X, Y);
             match = session.run('match_points');
         end
 
         function match = matchShapes(self, varargin)
-            match = pcgm.internal.matchShapesOn(self.using(struct()), varargin, self.Options);
+            match = pcgm.internal.matchShapesOn(self.using(struct()), varargin);
         end
     end
 
@@ -84,11 +84,12 @@ classdef Solver < handle
             if isempty(session)
                 error('pcgm:stale', 'this solver has been deleted, or comes from another process');
             end
+            session.keepOptions(self.Options);
             session.setOptions(options);
         end
 
         function result = run(self, job, given, leading)
-            session = self.using(pcgm.internal.parseOptions(given, leading, self.Options));
+            session = self.using(pcgm.internal.parseOptions(given, leading));
             result = session.run(job);
         end
     end

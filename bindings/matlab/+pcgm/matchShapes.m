@@ -17,5 +17,5 @@ function match = matchShapes(varargin)
 %     match = pcgm.matchShapes(S.vertices, S.faces, T.vertices, T.faces);
 %
 %   See also PCGM.READMESH, PCGM.PLOTMATCH, PCGM.PREPAREDSHAPE, PCGM.OPTIONS.
-match = pcgm.internal.matchShapesOn(pcgm.internal.Session(), varargin, struct());
+match = pcgm.internal.matchShapesOn(pcgm.internal.Session(), varargin);
 end

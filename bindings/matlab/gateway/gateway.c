@@ -65,6 +65,7 @@ static mxArray *get_shape(const pcgm_solver *solver) {
 static pcgm_status call(pcgm_solver *s, const char *command, int count, const mxArray *in[]) {
   if (IS("set_option", 2)) return set_option(s, to_text(in[0], "an option's name"), in[1]);
   if (IS("reset_options", 0)) return pcgm_solver_reset_options(s);
+  if (IS("keep_options", 0)) return pcgm_solver_keep_options(s);
   if (IS("set_affinities", 2)) return pcgm_solver_set_affinities(s, MATRIX(0, "A"), MATRIX(1, "B"));
   if (IS("set_costs", 1)) return pcgm_solver_set_costs(s, MATRIX(0, "C"));
   if (IS("set_quadratic", 3)) {

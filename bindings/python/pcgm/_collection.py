@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from ._handle import Handle, path_of, says_stop
 from ._library import StoppedError
-from ._options import Options
+from ._options import MatchCollectionOptions
 from ._results import Collection
 from ._shapes import MeshLike, mesh_views
 from ._views import text, view
@@ -33,7 +33,9 @@ def _set_meshes(handle: Handle, shapes: Iterable[MeshLike]) -> None:
             raise ValueError(f"shapes[{slot}]: {error}") from None
 
 
-def match_pairs(shapes: Iterable[MeshLike], pairs: ArrayLike, **options: Unpack[Options]) -> bytes:
+def match_pairs(
+    shapes: Iterable[MeshLike], pairs: ArrayLike, **options: Unpack[MatchCollectionOptions]
+) -> bytes:
     """Matches only the k×2 `pairs` of `shapes`, for `match_collection` to take as `known`.
 
     The results are filed under the options and the shapes' content, not their numbers. Those of
@@ -55,7 +57,7 @@ def match_collection(
     times: Sequence[float] | None = None,
     known: bytes | Iterable[bytes] = b"",
     executor: Executor | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[MatchCollectionOptions],
 ) -> Collection:
     """Matches all pairs of `shapes`, each a `(V, F)`, and gives their shape space.
 

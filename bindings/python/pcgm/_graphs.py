@@ -5,7 +5,16 @@ from typing import Any, Unpack
 from numpy.typing import ArrayLike
 
 from ._handle import Handle
-from ._options import Options, OptionsButStart
+from ._options import (
+    ConcaveSearchOptions,
+    ConvexityBoundOptions,
+    FrankWolfeOptions,
+    LinearAssignmentOptions,
+    MatchGraphsOptions,
+    MatchPointsOptions,
+    SolveQapOptions,
+    SolveQuadraticOptions,
+)
 from ._results import ConvexityBound, Match, PointMatch
 from ._views import MatrixLike, size, view
 
@@ -31,31 +40,37 @@ def bound(handle: Handle, dimension: int) -> ConvexityBound:
     return ConvexityBound(**handle.run("convexity_bound"))
 
 
-def match_graphs(A: MatrixLike, B: MatrixLike, **options: Unpack[Options]) -> Match:
+def match_graphs(A: MatrixLike, B: MatrixLike, **options: Unpack[MatchGraphsOptions]) -> Match:
     """The best map between the graphs with affinities A (n×n) and B (m×m), from many starts."""
     return _match("match_graphs", A, B, options)
 
 
 def frank_wolfe(
-    A: MatrixLike, B: MatrixLike, start: ArrayLike | None = None, **options: Unpack[OptionsButStart]
+    A: MatrixLike,
+    B: MatrixLike,
+    start: ArrayLike | None = None,
+    **options: Unpack[FrankWolfeOptions],
 ) -> Match:
     """One run of Algorithm 1, from the map `start` or else from the barycentre."""
     return _match("frank_wolfe", A, B, {"start": start, **options})
 
 
 def concave_search(
-    A: MatrixLike, B: MatrixLike, start: ArrayLike | None = None, **options: Unpack[OptionsButStart]
+    A: MatrixLike,
+    B: MatrixLike,
+    start: ArrayLike | None = None,
+    **options: Unpack[ConcaveSearchOptions],
 ) -> Match:
     """One run of Algorithm 2. The map is one-sided, and no move of one node lowers its energy."""
     return _match("concave_search", A, B, {"start": start, **options})
 
 
-def solve_qap(F: MatrixLike, D: MatrixLike, **options: Unpack[Options]) -> Match:
+def solve_qap(F: MatrixLike, D: MatrixLike, **options: Unpack[SolveQapOptions]) -> Match:
     """Seeks the map p with the least `(F * D[p][:, p]).sum()`. It uses all of a `time_limit`."""
     return _match("solve_qap", F, D, options)
 
 
-def match_points(X: MatrixLike, Y: MatrixLike, **options: Unpack[Options]) -> PointMatch:
+def match_points(X: MatrixLike, Y: MatrixLike, **options: Unpack[MatchPointsOptions]) -> PointMatch:
     """Matches the rows of X (n×d) to those of Y (m×d), whatever their position, turn and size.
 
     Points without a partner stay unmatched, unless the option `matching` says otherwise.
@@ -64,7 +79,9 @@ def match_points(X: MatrixLike, Y: MatrixLike, **options: Unpack[Options]) -> Po
         return match_points_on(handle, X, Y)
 
 
-def solve_quadratic(M: MatrixLike, shape: tuple[int, int], **options: Unpack[Options]) -> Match:
+def solve_quadratic(
+    M: MatrixLike, shape: tuple[int, int], **options: Unpack[SolveQuadraticOptions]
+) -> Match:
     """Minimises xᵀMx + aᵀx over the maps of `shape` (n, m).
 
     Pair (i, j) is variable i + j·n, and the option `linear` is a, as an n×m matrix.
@@ -74,7 +91,7 @@ def solve_quadratic(M: MatrixLike, shape: tuple[int, int], **options: Unpack[Opt
         return Match(**handle.run("solve_quadratic"))
 
 
-def linear_assignment(C: MatrixLike, **options: Unpack[Options]) -> Match:
+def linear_assignment(C: MatrixLike, **options: Unpack[LinearAssignmentOptions]) -> Match:
     """The cheapest assignment for the n×m costs C, where +infinity forbids a pair."""
     with Handle(options) as handle:
         handle.call("set_costs", view(C, "C"))
@@ -82,7 +99,7 @@ def linear_assignment(C: MatrixLike, **options: Unpack[Options]) -> Match:
 
 
 def convexity_bound(
-    A: MatrixLike, B: MatrixLike, dimension: int = 1, **options: Unpack[Options]
+    A: MatrixLike, B: MatrixLike, dimension: int = 1, **options: Unpack[ConvexityBoundOptions]
 ) -> ConvexityBound:
     """How likely the energy of matching A to B is to be convex on a random subspace (Theorem 2)."""
     with Handle(options) as handle:
@@ -91,7 +108,7 @@ def convexity_bound(
 
 
 def convexity_bound_from_eigenvalues(
-    values: ArrayLike, dimension: int = 1, **options: Unpack[Options]
+    values: ArrayLike, dimension: int = 1, **options: Unpack[ConvexityBoundOptions]
 ) -> ConvexityBound:
     """`convexity_bound` for a Hessian with these eigenvalues on its polytope's linear space."""
     with Handle(options) as handle:
@@ -100,7 +117,10 @@ def convexity_bound_from_eigenvalues(
 
 
 def convexity_bound_from_hessian(
-    M: MatrixLike, shape: tuple[int, int], dimension: int = 1, **options: Unpack[Options]
+    M: MatrixLike,
+    shape: tuple[int, int],
+    dimension: int = 1,
+    **options: Unpack[ConvexityBoundOptions],
 ) -> ConvexityBound:
     """`convexity_bound` for the energy of `solve_quadratic`."""
     with Handle(options) as handle:

@@ -6,7 +6,7 @@ import ctypes
 import os
 import threading
 from collections.abc import Callable, Generator, Mapping
-from typing import Any
+from typing import Any, TypeVar, get_args, get_origin
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ._library import SOLVER, CCallback, CField, check
 from ._views import text, view
 
 _COUNTS, _INDICES, _FLAGS, _TEXT, _BYTES = 1, 2, 3, 4, 5
+_Result = TypeVar("_Result")
 
 
 def says_stop(answer: object) -> bool:
@@ -133,3 +134,20 @@ class Handle:
 def path_of(path: str | os.PathLike[str]) -> bytes:
     """A path as the library takes it."""
     return text(os.fsencode(path), "path")
+
+
+def build(kind: type[_Result], fields: Mapping[str, Any]) -> _Result:
+    """A result of the class `kind`, with its parts, from what `Handle.run` gave."""
+
+    def part(kind: Any, value: Any) -> Any:
+        if not isinstance(value, dict) or get_origin(kind) is dict:
+            return value
+        if get_origin(kind) is not list:
+            return build(kind, value)
+        columns = (
+            list(column) if column.ndim > 1 else column.tolist() for column in value.values()
+        )
+        rows = zip(*columns, strict=True)
+        return [get_args(kind)[0](**dict(zip(value, row, strict=True))) for row in rows]
+
+    return kind(**{name: part(kind.__annotations__[name], v) for name, v in fields.items()})

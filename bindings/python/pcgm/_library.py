@@ -84,6 +84,7 @@ _SOLVER_FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "set_number": (c_char_p, c_double),
     "set_text": (c_char_p, c_char_p),
     "set_matrix": (c_char_p, _MATRIX),
+    "keep_options": (),
     "reset_option": (c_char_p,),
     "set_progress": (c_void_p, c_void_p),
     "set_affinities": (_MATRIX, _MATRIX),

@@ -2,52 +2,187 @@
 
 import ctypes
 from collections.abc import Callable
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
 from ._library import COption, check, library
 from ._views import MatrixLike
 
-
-class OptionsButStart(TypedDict, total=False):
-    matching: Literal["auto", "bijective", "injective", "one_sided", "partial"] | None
-    energy: Literal["distortion", "correlation"] | None
-    linear: MatrixLike | None
-    fixed: ArrayLike | None
-    strategy: Literal["auto", "race", "path"] | None
-    starts: int | None
-    start_size: int | None
-    seed: int | None
-    threads: int | None
-    time_limit: float | None
-    memory_limit: float | None
-    tolerance: float | None
-    candidates: ArrayLike | None
-    candidate_costs: ArrayLike | None
-    scale: Literal["auto", "keep", "remove"] | None
-    protocol: Literal["full", "paper"] | None
-    metric: Literal["auto", "geodesic", "euclidean"] | None
-    kernel: str | None
-    samples: int | None
-    mirror: Literal["auto", "forbid", "allow", "require"] | None
-    landmarks: ArrayLike | None
-    part_to_whole: bool | None
-    source_descriptors: MatrixLike | None
-    target_descriptors: MatrixLike | None
-    draws: int | None
-    progress: Callable[[str, float], object] | None
+# generated: choices
+Matching: TypeAlias = Literal["auto", "bijective", "injective", "one_sided", "partial"]
+EnergyKind: TypeAlias = Literal["distortion", "correlation"]
+Strategy: TypeAlias = Literal["auto", "race", "path"]
+Scale: TypeAlias = Literal["auto", "keep", "remove"]
+Protocol: TypeAlias = Literal["full", "paper"]
+Metric: TypeAlias = Literal["auto", "geodesic", "euclidean"]
+Kernel: TypeAlias = Literal[
+    "auto",
+    "distance",
+    "squared",
+    "multiquadric",
+    "gaussian",
+    "c30",
+    "c31",
+    "heat",
+]
+Mirror: TypeAlias = Literal["auto", "forbid", "allow", "require"]
+# end of generated
 
 
-class Options(OptionsButStart, total=False):
-    """The keywords that a job takes. `None` stands for the default.
+class CommonOptions(TypedDict, total=False):
+    """The keywords that every job takes. `None` stands for the default.
 
     `describe_options` says what each does, except `progress(stage, fraction)`. That is called about
     50 times a second on the caller's thread. If it returns False, the job gives its best answer so
     far. If it raises, the job stops and the exception comes back to the caller.
     """
 
+    progress: Callable[[str, float], object] | None
+    # generated: options of every job
+    seed: int | None
+    threads: int | None
+    time_limit: float | None
+    memory_limit: float | None
+    # end of generated
+
+
+class Options(CommonOptions, total=False):
+    """The keywords of all jobs together, as a `Solver` takes them."""
+
+    # generated: all other options
+    matching: Matching | None
+    energy: EnergyKind | None
+    linear: MatrixLike | None
+    fixed: ArrayLike | None
     start: ArrayLike | None
+    strategy: Strategy | None
+    starts: int | None
+    start_size: int | None
+    tolerance: float | None
+    candidates: ArrayLike | None
+    candidate_costs: MatrixLike | None
+    scale: Scale | None
+    protocol: Protocol | None
+    metric: Metric | None
+    kernel: Kernel | str | None
+    samples: int | None
+    mirror: Mirror | None
+    landmarks: ArrayLike | None
+    part_to_whole: bool | None
+    source_descriptors: MatrixLike | None
+    target_descriptors: MatrixLike | None
+    draws: int | None
+    # end of generated
+
+
+# generated: options of each job
+class MatchGraphsOptions(CommonOptions, total=False):
+    matching: Matching | None
+    energy: EnergyKind | None
+    linear: MatrixLike | None
+    fixed: ArrayLike | None
+    start: ArrayLike | None
+    strategy: Strategy | None
+    starts: int | None
+    start_size: int | None
+    tolerance: float | None
+    scale: Scale | None
+
+
+class FrankWolfeOptions(CommonOptions, total=False):
+    matching: Matching | None
+    energy: EnergyKind | None
+    linear: MatrixLike | None
+    fixed: ArrayLike | None
+
+
+class ConcaveSearchOptions(CommonOptions, total=False):
+    matching: Matching | None
+    energy: EnergyKind | None
+    linear: MatrixLike | None
+    fixed: ArrayLike | None
+
+
+class SolveQapOptions(CommonOptions, total=False):
+    matching: Matching | None
+    linear: MatrixLike | None
+    fixed: ArrayLike | None
+    start: ArrayLike | None
+    strategy: Strategy | None
+    starts: int | None
+
+
+class SolveQuadraticOptions(CommonOptions, total=False):
+    matching: Matching | None
+    linear: MatrixLike | None
+    fixed: ArrayLike | None
+    start: ArrayLike | None
+    starts: int | None
+
+
+class LinearAssignmentOptions(CommonOptions, total=False):
+    matching: Matching | None
+    fixed: ArrayLike | None
+
+
+class ConvexityBoundOptions(CommonOptions, total=False):
+    matching: Matching | None
+    energy: EnergyKind | None
+    draws: int | None
+
+
+class MatchPointsOptions(CommonOptions, total=False):
+    matching: Matching | None
+    linear: MatrixLike | None
+    fixed: ArrayLike | None
+    start: ArrayLike | None
+    starts: int | None
+    tolerance: float | None
+    candidates: ArrayLike | None
+    candidate_costs: MatrixLike | None
+    scale: Scale | None
+    mirror: Mirror | None
+    source_descriptors: MatrixLike | None
+    target_descriptors: MatrixLike | None
+
+
+class MatchShapesOptions(CommonOptions, total=False):
+    matching: Matching | None
+    energy: EnergyKind | None
+    start: ArrayLike | None
+    starts: int | None
+    start_size: int | None
+    scale: Scale | None
+    protocol: Protocol | None
+    metric: Metric | None
+    kernel: Kernel | str | None
+    samples: int | None
+    mirror: Mirror | None
+    landmarks: ArrayLike | None
+    part_to_whole: bool | None
+    source_descriptors: MatrixLike | None
+    target_descriptors: MatrixLike | None
+
+
+class SampleKernelOptions(CommonOptions, total=False):
+    metric: Metric | None
+    kernel: Kernel | str | None
+    samples: int | None
+
+
+class MatchCollectionOptions(CommonOptions, total=False):
+    starts: int | None
+    start_size: int | None
+    scale: Scale | None
+    protocol: Protocol | None
+    metric: Metric | None
+    kernel: Kernel | str | None
+    samples: int | None
+    mirror: Mirror | None
+
+
+# end of generated
 
 
 class OptionHelp(NamedTuple):

@@ -7,10 +7,10 @@ from typing import Any, NoReturn, TypeAlias, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._handle import Handle, path_of
+from ._handle import Handle, build, path_of
 from ._library import CMatrix, library
-from ._options import Options
-from ._results import Creature, Mesh, RunnerUp, SampledKernel, ShapeMatch, VertexMap
+from ._options import CommonOptions, MatchShapesOptions, SampleKernelOptions
+from ._results import Creature, Mesh, SampledKernel, ShapeMatch
 from ._views import size, view
 
 MeshLike: TypeAlias = tuple[ArrayLike, ArrayLike | None] | ArrayLike
@@ -29,7 +29,7 @@ class PreparedShape:
     Give it the options that the matches will have. `report` counts the faults that were repaired.
     """
 
-    def __init__(self, mesh: MeshLike, **options: Unpack[Options]) -> None:
+    def __init__(self, mesh: MeshLike, **options: Unpack[MatchShapesOptions]) -> None:
         self._pointer = ctypes.c_void_p()
         self._free = library.pcgm_shape_free
         with Handle(options) as handle:
@@ -53,14 +53,12 @@ def match_on(handle: Handle, source: ShapeLike, target: ShapeLike) -> ShapeMatch
             handle.call("set_shape", slot, shape._pointer)
         else:
             handle.call("set_mesh", slot, *mesh_views(shape))
-    fields = handle.run("match_shapes")
-    others = fields["runners_up"]
-    rows = zip(others["map"], others["mirrored"].tolist(), others["misfit"].tolist(), strict=True)
-    fields.update(reverse=VertexMap(**fields["reverse"]), runners_up=[RunnerUp(*r) for r in rows])
-    return ShapeMatch(**fields)
+    return build(ShapeMatch, handle.run("match_shapes"))
 
 
-def match_shapes(source: ShapeLike, target: ShapeLike, **options: Unpack[Options]) -> ShapeMatch:
+def match_shapes(
+    source: ShapeLike, target: ShapeLike, **options: Unpack[MatchShapesOptions]
+) -> ShapeMatch:
     """A target vertex for every source vertex.
 
     A shape is `(V, F)`, or V alone for a point cloud, or a `PreparedShape`.
@@ -69,7 +67,7 @@ def match_shapes(source: ShapeLike, target: ShapeLike, **options: Unpack[Options
         return match_on(handle, source, target)
 
 
-def sample_kernel(mesh: MeshLike, **options: Unpack[Options]) -> SampledKernel:
+def sample_kernel(mesh: MeshLike, **options: Unpack[SampleKernelOptions]) -> SampledKernel:
     """The affinities of farthest-point samples of a mesh that is scaled to area 1.
 
     It reads the options `samples` (100), `metric` (geodesic) and `kernel` (distance).
@@ -79,7 +77,7 @@ def sample_kernel(mesh: MeshLike, **options: Unpack[Options]) -> SampledKernel:
         return SampledKernel(**handle.run("sample_kernel"))
 
 
-def read_mesh(path: str | os.PathLike[str], **options: Unpack[Options]) -> Mesh:
+def read_mesh(path: str | os.PathLike[str], **options: Unpack[CommonOptions]) -> Mesh:
     """`(V, F)` of an OFF, OBJ, PLY or STL file, in the file's own vertex order."""
     os.stat(path)  # A missing file raises FileNotFoundError, and not a plain OSError.
     with Handle(options) as handle:
@@ -97,5 +95,4 @@ def creature(vertices: int = 5000) -> Creature:
     """The demo's pair: a creature in two poses, meshed differently, with about so many vertices."""
     with Handle({}) as handle:
         handle.call("creature", size(vertices, "vertices"))
-        fields = handle.result()
-    return Creature(Mesh(**fields["source"]), Mesh(**fields["target"]), fields["truth"])
+        return build(Creature, handle.result())

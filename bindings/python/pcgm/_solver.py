@@ -10,7 +10,16 @@ from numpy.typing import ArrayLike
 from ._graphs import bound, match_points_on
 from ._handle import Handle
 from ._library import SOLVER, check
-from ._options import Options, OptionsButStart
+from ._options import (
+    ConcaveSearchOptions,
+    ConvexityBoundOptions,
+    FrankWolfeOptions,
+    MatchGraphsOptions,
+    MatchPointsOptions,
+    MatchShapesOptions,
+    Options,
+    SolveQapOptions,
+)
 from ._results import ConvexityBound, Match, PointMatch, ShapeMatch
 from ._shapes import ShapeLike, match_on
 from ._views import MatrixLike, view
@@ -19,7 +28,8 @@ from ._views import MatrixLike, view
 class Solver:
     """Keeps options and affinities from call to call, and can be cancelled from another thread.
 
-    The options of a single call hold for that call alone. It serves one call at a time.
+    Each job takes those of its options that it reads. The options of a single call hold for that
+    call alone. It serves one call at a time.
     """
 
     def __init__(self, **options: Unpack[Options]) -> None:
@@ -33,11 +43,12 @@ class Solver:
             raise RuntimeError("the solver is in another call")
         with self._lock:
             try:
+                self._handle.call("keep_options")
                 # The callback is made anew, as the last one may have stopped its job.
                 self._handle.set({"progress": self._options["progress"], **options})
                 yield self._handle
             finally:
-                known = (name for name in options if name in Options.__annotations__)
+                known = (name for name in options if name in Options.__optional_keys__)
                 self._handle.set({name: self._options.get(name) for name in known})
 
     def set(self, **options: Unpack[Options]) -> None:
@@ -50,38 +61,42 @@ class Solver:
         with self._using({}) as handle:
             handle.call("set_affinities", view(A, "A"), view(B, "B"))
 
-    def solve(self, **options: Unpack[Options]) -> Match:
+    def solve(self, **options: Unpack[MatchGraphsOptions]) -> Match:
         """`match_graphs` on the affinities."""
         return self._match("match_graphs", options)
 
     def frank_wolfe(
-        self, start: ArrayLike | None = None, **options: Unpack[OptionsButStart]
+        self, start: ArrayLike | None = None, **options: Unpack[FrankWolfeOptions]
     ) -> Match:
         """`frank_wolfe` on the affinities."""
         return self._match("frank_wolfe", _with_start(options, start))
 
     def concave_search(
-        self, start: ArrayLike | None = None, **options: Unpack[OptionsButStart]
+        self, start: ArrayLike | None = None, **options: Unpack[ConcaveSearchOptions]
     ) -> Match:
         """`concave_search` on the affinities."""
         return self._match("concave_search", _with_start(options, start))
 
-    def convexity_bound(self, dimension: int = 1, **options: Unpack[Options]) -> ConvexityBound:
+    def convexity_bound(
+        self, dimension: int = 1, **options: Unpack[ConvexityBoundOptions]
+    ) -> ConvexityBound:
         """`convexity_bound` on the affinities."""
         with self._using(options) as handle:
             return bound(handle, dimension)
 
-    def solve_qap(self, **options: Unpack[Options]) -> Match:
+    def solve_qap(self, **options: Unpack[SolveQapOptions]) -> Match:
         """`solve_qap` on the affinities."""
         return self._match("solve_qap", options)
 
-    def match_points(self, X: MatrixLike, Y: MatrixLike, **options: Unpack[Options]) -> PointMatch:
+    def match_points(
+        self, X: MatrixLike, Y: MatrixLike, **options: Unpack[MatchPointsOptions]
+    ) -> PointMatch:
         """`match_points` with this solver's options."""
         with self._using(options) as handle:
             return match_points_on(handle, X, Y)
 
     def match_shapes(
-        self, source: ShapeLike, target: ShapeLike, **options: Unpack[Options]
+        self, source: ShapeLike, target: ShapeLike, **options: Unpack[MatchShapesOptions]
     ) -> ShapeMatch:
         """`match_shapes` with this solver's options."""
         with self._using(options) as handle:

@@ -3,12 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, Command, value_parser};
-use pcgm::options::{OPTIONS, OptionKind, OptionSpec};
+use pcgm::internal::{Job, OPTIONS, OptionKind, OptionSpec};
 
-const LIMITS: &[&str] = &["seed", "threads", "time_limit", "memory_limit"];
-const SAMPLING: &[&str] = &["metric", "kernel", "samples"];
-const SEARCH: &[&str] = &["protocol", "mirror", "scale", "starts", "start_size"];
-const ENERGY: &[&str] = &["matching", "energy"];
+/// The options that name vertices of the user's own shapes, or say how those relate.
 const ONE_PAIR: &[&str] =
     &["part_to_whole", "landmarks", "start", "source_descriptors", "target_descriptors"];
 
@@ -27,26 +24,24 @@ pub fn command() -> Command {
         file("reverse", "MAP", "Write the map from the target to the source"),
         file("barycentric", "FILE", "Write each source vertex's target triangle and three weights"),
     ];
-    let demo = subcommand(
-        "demo",
-        "Match a built-in creature in two poses, and print the error",
-        &[SEARCH, SAMPLING, ENERGY],
-    )
-    .arg(out.clone())
-    .args(views.clone());
-    let matching = subcommand(
-        "match",
-        "Find where each vertex of one shape lies on another",
-        &[SEARCH, SAMPLING, ENERGY, ONE_PAIR],
-    )
-    .args(meshes.clone())
-    .arg(out.required(true))
-    .args(views);
+    let demo =
+        subcommand("demo", "Match a built-in creature in two poses, and print the error", |spec| {
+            is_for(Job::MatchShapes, spec) && !ONE_PAIR.contains(&spec.name)
+        })
+        .arg(out.clone())
+        .args(views.clone());
+    let matching =
+        subcommand("match", "Find where each vertex of one shape lies on another", |spec| {
+            is_for(Job::MatchShapes, spec)
+        })
+        .args(meshes.clone())
+        .arg(out.required(true))
+        .args(views);
     let dimension = Arg::new("dimension").long("dimension").value_name("N").default_value("1");
     let concavity = subcommand(
         "concavity",
         "Tell how concave the energy of two shapes is, for each kernel",
-        &[SAMPLING, ENERGY, &["draws"]],
+        |spec| is_for(Job::SampleKernel, spec) || is_for(Job::ConvexityBound, spec),
     )
     .args(meshes)
     .arg(
@@ -58,7 +53,7 @@ pub fn command() -> Command {
     let collection = subcommand(
         "collection",
         "Match all pairs of some shapes, and plot their shape space",
-        &[SEARCH, SAMPLING],
+        |spec| is_for(Job::MatchCollection, spec),
     )
     .arg(path("files", "FILE", "Meshes, or folders of them").num_args(1..).required(true))
     .arg(
@@ -75,15 +70,16 @@ pub fn command() -> Command {
         .subcommands([demo, matching, concavity, collection])
 }
 
-fn subcommand(name: &'static str, about: &'static str, options: &[&[&str]]) -> Command {
-    let applies = |spec: &&OptionSpec| {
-        options.iter().chain([&LIMITS]).any(|names| names.contains(&spec.name))
-    };
+fn is_for(job: Job, spec: &OptionSpec) -> bool {
+    spec.jobs.contains(&job)
+}
+
+fn subcommand(name: &'static str, about: &'static str, takes: fn(&OptionSpec) -> bool) -> Command {
     let json = Arg::new("json").long("json").action(ArgAction::SetTrue).display_order(900);
     Command::new(name)
         .about(about)
         .arg(json.help("Print the result as one JSON object"))
-        .args(OPTIONS.iter().filter(applies).map(flag))
+        .args(OPTIONS.iter().filter(|spec| takes(spec)).map(flag))
 }
 
 fn flag(spec: &'static OptionSpec) -> Arg {
@@ -93,11 +89,11 @@ fn flag(spec: &'static OptionSpec) -> Arg {
         .help_heading("Method");
     let flag = flag.help(format!("{} [default: {}]", spec.help, spec.default));
     match spec.kind {
-        OptionKind::Choice(names) => flag.value_name(names.join("|")),
-        OptionKind::Count => flag.value_name("N").allow_negative_numbers(true),
+        OptionKind::Choice(_, names) => flag.value_name(names.join("|")),
+        OptionKind::Count | OptionKind::Seed => flag.value_name("N").allow_negative_numbers(true),
         OptionKind::Number => flag.value_name("NUMBER").allow_negative_numbers(true),
         OptionKind::Flag => flag.num_args(0).default_missing_value("true").action(ArgAction::Set),
-        OptionKind::Matrix | OptionKind::Pairs | OptionKind::Map => {
+        OptionKind::Matrix | OptionKind::Pairs | OptionKind::Candidates | OptionKind::Map => {
             flag.value_name("FILE").value_parser(value_parser!(PathBuf))
         }
     }

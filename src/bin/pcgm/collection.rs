@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pcgm::collection::{CollectionJob, all_pairs};
+use pcgm::internal::{CollectionJob, all_pairs};
 use pcgm::io::{
     COLLECTION_FILES, Label, PairStore, is_mesh_name, read_mesh_within, write_collection,
 };
@@ -123,7 +123,8 @@ fn summary(found: &Collection, labels: &[Label], folder: &Path) -> (String, serd
         "mirrored": found.mirrored,
         "repairs": found.reports.iter().map(repairs_as_json).collect::<Vec<_>>(),
         "doubtful": doubtful,
-        "template": found.template,
+        "template": found.template_shape,
+        "template_shape": found.template_shape,
         "pairs": pairs,
         "computed": computed,
         "mended": mended,

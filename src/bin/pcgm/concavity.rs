@@ -1,7 +1,7 @@
 //! `pcgm concavity`.
 
-use pcgm::shapes::sample_kernel;
-use pcgm::{Kernel, Options, Result, convexity_bound};
+use pcgm::internal::Job;
+use pcgm::{Kernel, Options, Result, convexity_bound, sample_kernel};
 use serde_json::json;
 
 use crate::session::{Report, Session};
@@ -20,13 +20,14 @@ pub fn table(session: &Session) -> Result<Report> {
     let (mut lines, mut rows, mut samples, mut last_column) = (String::new(), Vec::new(), 0, "");
     for (number, &kernel) in kernels.iter().enumerate() {
         let at = |share: f64| (number as f64 + share) / kernels.len() as f64;
-        let options =
-            |from, to| Options { kernel: Some(kernel), ..session.options(at(from), at(to)) };
-        let a = sample_kernel(&meshes[0], &options(0.0, 0.25))?.matrix;
-        let b = sample_kernel(&meshes[1], &options(0.25, 0.5))?.matrix;
+        let options = |job: Job, from, to| {
+            job.own(&Options { kernel: Some(kernel), ..session.options(at(from), at(to)) })
+        };
+        let a = sample_kernel(&meshes[0], &options(Job::SampleKernel, 0.0, 0.25))?.matrix;
+        let b = sample_kernel(&meshes[1], &options(Job::SampleKernel, 0.25, 0.5))?.matrix;
         samples = a.rows().min(b.rows());
         let (a, b) = (a.leading(samples, samples)?, b.leading(samples, samples)?);
-        let found = convexity_bound(&a, &b, dimension, &options(0.5, 1.0))?;
+        let found = convexity_bound(&a, &b, dimension, &options(Job::ConvexityBound, 0.5, 1.0))?;
         session.require_uninterrupted()?;
 
         let [bound, probability] = [found.log_bound, found.log_probability].map(from_logarithm);

@@ -2,11 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use pcgm::base::Run;
-use pcgm::geometry::{Repaired, geodesic_distances};
+use pcgm::internal::{Repaired, geodesic_distances};
 use pcgm::io::{write_file, write_ply};
-use pcgm::shapes::{CreaturePair, creature};
-use pcgm::{Mesh, Options, Result, ShapeMatch, StopReason, match_shapes};
+use pcgm::{Creature, Mesh, Options, Result, Run, ShapeMatch, StopReason, creature, match_shapes};
 use serde_json::json;
 
 use crate::outputs::require_writable;
@@ -131,7 +129,7 @@ fn write_outputs(session: &Session, meshes: [&Mesh; 2], found: &ShapeMatch) -> R
 }
 
 /// The mean length of the shortest path along the target's edges from an image to the true one.
-fn mean_error(pair: &CreaturePair, map: &[u32]) -> Result<f64> {
+fn mean_error(pair: &Creature, map: &[u32]) -> Result<f64> {
     let run = Run::serial();
     let target = Repaired::new(&pair.target, "target", &run)?;
     let [images, truths]: [Vec<u32>; 2] = [map, &pair.truth].map(|map| {

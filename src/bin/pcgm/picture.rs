@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use nalgebra::{Matrix3, Vector2};
-use pcgm::Result;
-use pcgm::base::Run;
-use pcgm::geometry::Point;
+use pcgm::internal::Point;
 use pcgm::io::write_file;
+use pcgm::{Result, Run};
 
 use crate::view::View;
 

@@ -6,9 +6,8 @@ use std::time::Instant;
 
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use pcgm::geometry::RepairReport;
-use pcgm::options::{OPTIONS, OptionKind, OptionValue};
-use pcgm::{Error, Mesh, Options, Progress, Result, StopReason};
+use pcgm::internal::{OPTIONS, OptionKind};
+use pcgm::{Error, Mesh, OptionValue, Options, Progress, RepairReport, Result, StopReason};
 use serde_json::Value;
 
 use crate::numbers;
@@ -42,7 +41,9 @@ impl<'a> Session<'a> {
                 options.set(spec.name, OptionValue::Text(text.clone()))?;
             } else if let Ok(Some(path)) = arguments.try_get_one::<PathBuf>(spec.name) {
                 let value = match spec.kind {
-                    OptionKind::Pairs => OptionValue::Pairs(numbers::read_indices(path)?),
+                    OptionKind::Pairs | OptionKind::Candidates => {
+                        OptionValue::Pairs(numbers::read_indices(path)?)
+                    }
                     OptionKind::Map => {
                         OptionValue::Map(numbers::read_indices::<1>(path)?.into_flattened())
                     }

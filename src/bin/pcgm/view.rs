@@ -1,9 +1,8 @@
 //! How two matched shapes are coloured, and from where they are seen.
 
 use nalgebra::{Matrix3, Rotation3};
-use pcgm::base::Run;
-use pcgm::geometry::{BestTurn, Point, Repaired};
-use pcgm::{Mesh, Result};
+use pcgm::internal::{BestTurn, Point, Repaired};
+use pcgm::{Mesh, Result, Run};
 
 const UNMATCHED_GREY: [u8; 3] = [170; 3];
 

@@ -6,8 +6,9 @@ use crate::base::{Matching, Matrix, Result, Run};
 use crate::collection::settings::Settings;
 use crate::collection::specimen::Specimen;
 use crate::descent::{Algorithm, Descent, Effort, Start};
-use crate::energy::{EnergyKind, Pairwise};
-use crate::geometry::{Kernel, Motion, Point};
+use crate::energy::Pairwise;
+use crate::geometry::{Motion, Point};
+use crate::options::{EnergyKind, Kernel};
 
 /// As many leading nodes of either shape, and the distortion of a bijection between them.
 pub(super) struct SamplePair<'a> {

@@ -29,7 +29,7 @@ pub fn write_collection(
     if let Some(at) =
         labels.iter().position(|label| label.time.is_some_and(|time| !time.is_finite()))
     {
-        return Err(invalid!("times[{at}] must be finite"));
+        return Err(invalid!("times{at} must be finite"; at = [at]));
     }
     fs::create_dir_all(folder).map_err(|error| in_file(folder, Error::Io(error.to_string())))?;
     let [matrix_path, embedding_path, points_path, doubtful_path, plot_path] =

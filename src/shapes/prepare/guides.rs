@@ -74,17 +74,17 @@ fn landmark_features(
             let (shape, vertex) = (sides[s].prepared, pair[s]);
             let problem = match vertex as usize >= shape.vertex_count() {
                 true => format!("{name} has only {} vertices", shape.vertex_count()),
-                false => format!("{name} vertex {vertex} is not finite"),
+                false => format!("its {name} vertex is not finite"),
             };
             shape
                 .node_of(vertex)
-                .ok_or_else(|| invalid!("landmarks[{at}] is ({source}, {target}), but {problem}"))
+                .ok_or_else(|| invalid!("landmarks{at} is ({source}, {target}), but {problem}"; at = [at], source, target))
         };
         nodes.push([node(0, "source")?, node(1, "target")?]);
         let earlier = *partners.entry(source).or_insert(target);
         if earlier != target {
             return Err(invalid!(
-                "landmarks[{at}] is ({source}, {target}), but an earlier one is ({source}, {earlier})"
+                "landmarks{at} is ({source}, {target}), but an earlier one is ({source}, {earlier})"; at = [at], source, target, earlier
             ));
         }
     }
@@ -192,7 +192,7 @@ pub(crate) fn own_start(
         run.check_at(vertex)?;
         if image as usize >= m {
             return Err(invalid!(
-                "start[{vertex}] is vertex {image}, but target has only {m} vertices"
+                "start{at} is vertex {image}, but target has only {m} vertices"; at = [vertex], image
             ));
         }
         if let (Some(node), Some(image)) = (source.node_of(vertex as u32), target.node_of(image)) {

@@ -1,20 +1,22 @@
 //! Farthest-point samples of a shape, and their distances and affinities.
 
-use crate::base::{Matrix, Result, Run};
-use crate::geometry::{Kernel, Mesh, Repaired, Surface, geodesic_distances};
-use crate::options::{Metric, Options};
+use crate::base::{Matrix, Result, Run, record};
+use crate::geometry::{Mesh, Repaired, Surface, geodesic_distances};
+use crate::options::{Job, Kernel, Metric, Options};
 
 /// How many nodes a shape is reduced to, unless more samples are asked for.
 pub(crate) const NODES: usize = 2500;
 const DEFAULT_SAMPLES: usize = 100;
 
-/// The graph that stands for a shape.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SampledKernel {
-    /// The affinity of each two samples.
-    pub matrix: Matrix,
-    /// The vertex of each sample, in the caller's numbering.
-    pub vertices: Vec<u32>,
+record! {
+    /// The graph that stands for a shape.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct SampledKernel {
+        /// The affinity of each two samples.
+        pub matrix: Matrix,
+        /// The vertex of each sample, in the caller's numbering.
+        pub vertices: Vec<u32>,
+    }
 }
 
 /// The affinities of farthest-point samples of `mesh`, scaled to area 1.
@@ -22,7 +24,7 @@ pub struct SampledKernel {
 /// It reads the options `samples` (100, or every vertex if there are fewer), `metric` (geodesic)
 /// and `kernel` (distance). A leading block of the matrix is the matrix of fewer samples.
 pub fn sample_kernel(mesh: &Mesh, options: &Options) -> Result<SampledKernel> {
-    let run = &options.begin()?;
+    let run = &Job::SampleKernel.begin(options)?;
     let count = options.samples.unwrap_or(DEFAULT_SAMPLES).min(mesh.vertices.len());
     run.require_memory("sampling the mesh", Repaired::memory(mesh) + Sampled::memory(count))?;
     let shape = Repaired::new(mesh, "mesh", run)?;

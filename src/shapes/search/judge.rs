@@ -4,7 +4,7 @@
 //! the surface somewhere. So the misfit is a geometric mean of measures that are mostly local.
 
 use crate::base::{Matrix, Result, Run};
-use crate::geometry::Kernel;
+use crate::options::Kernel;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::{Patches, misfits};
 use crate::shapes::prepare::side::Coupling;

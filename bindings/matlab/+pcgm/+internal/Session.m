@@ -22,17 +22,24 @@ classdef Session < handle
             pcgm.internal.gateway(command, self.Id, varargin{:});
         end
 
-        function setOptions(self, options)
-            % Replaces all options by a struct from pcgm.internal.parseOptions.
+        function keepOptions(self, options)
+            % Replaces all options by ones of which each job takes those that it reads.
             self.call('reset_options');
-            [progress, options] = pcgm.internal.take(options, 'progress', []);
-            if ~isempty(progress) && ~isa(progress, 'function_handle')
+            self.Progress = [];
+            self.setOptions(options);
+            self.call('keep_options');
+        end
+
+        function setOptions(self, options)
+            % Sets those of a struct from pcgm.internal.parseOptions.
+            [self.Progress, options] = pcgm.internal.take(options, 'progress', self.Progress);
+            if ~isempty(self.Progress) && ~isa(self.Progress, 'function_handle')
                 error('pcgm:invalid', 'progress must be a function handle');
             end
-            self.Progress = progress;
             % The limit comes first, as it guards the copies of the others.
-            [limit, options] = pcgm.internal.take(options, 'memory_limit', []);
-            self.call('set_option', 'memory_limit', limit);
+            if isfield(options, 'memory_limit')
+                self.call('set_option', 'memory_limit', options.memory_limit);
+            end
             for name = fieldnames(options)'
                 self.call('set_option', name{1}, options.(name{1}));
             end

@@ -1,4 +1,4 @@
-function match = matchShapesOn(session, given, options)
+function match = matchShapesOn(session, given)
 %MATCHSHAPESON Match the two shapes at the start of GIVEN, with the options that follow them.
 shapes = cell(1, 2);
 for k = 1:2
@@ -12,7 +12,7 @@ for k = 1:2
         error('pcgm:invalid', 'two shapes are needed, each as V, F or as a pcgm.PreparedShape');
     end
 end
-session.setOptions(pcgm.internal.parseOptions(given, '', options));
+session.setOptions(pcgm.internal.parseOptions(given));
 session.setShapes(shapes);
 match = session.run('match_shapes');
 others = match.runners_up;

@@ -1,0 +1,15 @@
+//! What this package's own command line, benchmarks and tests need of the inside. It is no part of
+//! the API, and changes without notice.
+
+pub use crate::assignment::{Auction, make_exact, solve};
+pub use crate::base::random::{Random, normal, stream};
+pub use crate::base::vector::{LANES, best_two, zero_prices};
+pub use crate::base::{Entry, FieldType, Recorded, Schema};
+pub use crate::base::{Limits, OuterProduct, OuterProducts, inverse_map, multiply};
+pub use crate::collection::{CollectionJob, PairResults, all_pairs};
+pub use crate::descent::anneal;
+pub use crate::energy::{Energy, ExactGradient, Gradient, Network, Pairwise, pairwise_value};
+pub use crate::geometry::geodesic_distances;
+pub use crate::geometry::{BestTurn, Point, PointTree, Repaired, Spectrum, Surface};
+pub use crate::multistart::starts::{shuffled, upsampled};
+pub use crate::options::{Job, OPTIONS, OptionKind, OptionSpec};

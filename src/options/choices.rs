@@ -1,0 +1,87 @@
+//! The values of the options that are a choice of names.
+
+use crate::base::choice;
+
+choice! {
+    /// How the affinities of matched pairs are compared.
+    EnergyKind {
+        /// Σ (A_ik − B_p(i)p(k))²
+        Distortion = "distortion",
+        /// −Σ A_ik B_p(i)p(k)
+        Correlation = "correlation",
+    }
+}
+
+choice! {
+    /// How the many starts of a graph match are made.
+    Strategy {
+        /// Chosen from the matrices.
+        Auto = "auto",
+        /// Sampled starts with full steps, raced from coarse to fine.
+        Race = "race",
+        /// The path from a convex energy to a concave one.
+        Path = "path",
+    }
+}
+
+choice! {
+    /// How distance on a shape is measured.
+    Metric {
+        /// Along the surface, for things that bend.
+        Geodesic = "geodesic",
+        /// Through space, for rigid things.
+        Euclidean = "euclidean",
+    }
+}
+
+choice! {
+    /// Whether a map may turn left into right.
+    Mirror {
+        /// The map keeps orientation.
+        Forbid = "forbid",
+        /// Whichever fits better.
+        Allow = "allow",
+        /// The map is a mirror image.
+        Require = "require",
+    }
+}
+
+choice! {
+    /// Whether a difference in size counts.
+    Scale {
+        /// Both sides are in the same units.
+        Keep = "keep",
+        /// Size is ignored.
+        Remove = "remove",
+    }
+}
+
+choice! {
+    /// Which method matches two shapes.
+    Protocol {
+        /// With orientation, a choice among candidates and refinement.
+        Full = "full",
+        /// The lowest energy, as Maron and Lipman describe it.
+        Paper = "paper",
+    }
+}
+
+choice! {
+    /// The affinity of two samples at distance r, on a shape of area 1.
+    Kernel {
+        /// r
+        Distance = "distance",
+        /// r²
+        Squared = "squared",
+        /// (1 + r²)^0.1
+        Multiquadric = "multiquadric",
+        /// exp(−τ²r²), with τ = 3
+        Gaussian = "gaussian",
+        /// Wendland's (1 − r)₊²
+        C30 = "c30",
+        /// Wendland's (1 − r)₊⁴(4r + 1)
+        C31 = "c31",
+        /// The heat kernel of the surface's Laplacian at time 1/36, scaled to peak near 1.
+        Heat = "heat",
+    }
+}
