@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -77,6 +77,11 @@ class Pair:
     @property
     def name(self) -> str:
         return f"{self.source.stem} → {self.target.stem}"
+
+    def thinned(self, count: int) -> "Pair":
+        """The pair with about `count` of its known points, whose errors are quicker to measure."""
+        step = max(1, len(self.points) // count)
+        return replace(self, points=self.points[::step], truth=self.truth[::step])
 
     def disguised(self, seed: int) -> tuple[Mesh, Mesh, Indices]:
         """The source, the target turned and renumbered, and the file's number of its vertices."""

@@ -67,13 +67,6 @@ def by_class(shrec: list[Outcome], blended: list[Reals]) -> Iterator[list[object
         yield [*summary(group, [shrec[k].errors for k in members]), f"{offered:.3f}", f"{peer:.3f}"]
 
 
-def by_confidence(shrec: list[Outcome]) -> Iterator[list[object]]:
-    for low, high in [(0.0, 0.3), (0.3, 0.7), (0.7, 1.0)]:
-        errors = [outcome.errors for outcome in shrec if low < outcome.confidence <= high]
-        if errors:
-            yield summary(f"confidence {low} to {high}", errors)
-
-
 def main() -> None:
     arguments = parser(__doc__).parse_args()
     data, step = arguments.data, 15 if arguments.quick else 1
@@ -81,7 +74,6 @@ def main() -> None:
     print_table(HEADER, overview(data, step, shrec))
     extra = ["Mean, with runners-up", "Mean, Blended Intrinsic Maps"]
     print_table(HEADER + extra, by_class(shrec, datasets.blended_map_errors(data)[::step]))
-    print_table(HEADER, by_confidence(shrec))
 
 
 if __name__ == "__main__":

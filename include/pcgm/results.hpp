@@ -207,7 +207,7 @@ struct ShapeMatch : VertexMap {
   StopReason stop_reason{};
   /// Whether the map turns left into right.
   bool mirrored{};
-  /// From 0, when a different map fitted as well, to 1, when none came near.
+  /// The estimated probability that the map is right. Maps that fit equally well share it.
   double confidence{};
   /// The next best maps, the best first.
   std::vector<RunnerUp> runners_up{};

@@ -14,7 +14,9 @@ use crate::base::{Result, Run, memory, quantile};
 /// How many points a tangent plane is fitted to. Few keep limbs that come close apart; more are
 /// taken only where the few lie along a line, as a scanner's often do.
 const PLANE_POINTS: [usize; 3] = [11, 33, 99];
-/// A stray point stands for no more than this many times the median area.
+/// Points lie along a line if their second variance is below this share of their first.
+const LINE: f64 = 0.15;
+/// A lone point stands for no more than this many times the median area.
 const MOST_AREA: f64 = 20.0;
 
 pub(super) struct Cloud {
@@ -38,9 +40,9 @@ impl Cloud {
             let mut normal = Point::zeros();
             for size in PLANE_POINTS {
                 tree.several_nearest(position, size, &mut near);
-                let clear;
-                (normal, clear) = fit_plane(positions, &near);
-                if clear {
+                let plane = Plane::through(near.iter().map(|other| positions[other.0 as usize]));
+                normal = plane.normal;
+                if plane.spreads[1] > LINE * plane.spreads[2] {
                     break;
                 }
             }
@@ -100,13 +102,21 @@ impl Cloud {
     }
 }
 
-/// The normal of the plane nearest to the points `near`, and whether they spread across it.
-fn fit_plane(positions: &[Point], near: &[(u32, f64)]) -> (Point, bool) {
-    let patch = || near.iter().map(|other| positions[other.0 as usize]);
-    let mean = patch().sum::<Point>() / near.len() as f64;
-    let scatter: Matrix3<f64> = patch().map(|p| (p - mean) * (p - mean).transpose()).sum();
-    let axes = scatter.symmetric_eigen();
-    let spreads = axes.eigenvalues;
-    let middle = spreads.sum() - spreads.min() - spreads.max();
-    (axes.eigenvectors.column(spreads.imin()).into(), middle > 0.15 * spreads.max())
+/// The plane that lies nearest to some points.
+pub(super) struct Plane {
+    pub centre: Point,
+    pub normal: Point,
+    /// The points' sums of squares along their principal axes, the least first.
+    pub spreads: [f64; 3],
+}
+
+impl Plane {
+    pub fn through(points: impl ExactSizeIterator<Item = Point> + Clone) -> Self {
+        let centre = points.clone().sum::<Point>() / points.len() as f64;
+        let scatter: Matrix3<f64> = points.map(|p| (p - centre) * (p - centre).transpose()).sum();
+        let axes = scatter.symmetric_eigen();
+        let mut spreads: [f64; 3] = axes.eigenvalues.into();
+        spreads.sort_by(f64::total_cmp);
+        Self { centre, normal: axes.eigenvectors.column(axes.eigenvalues.imin()).into(), spreads }
+    }
 }

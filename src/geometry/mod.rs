@@ -5,6 +5,7 @@
 
 mod bridges;
 mod cloud;
+mod crumbs;
 mod geodesic;
 mod kernel;
 mod lists;
@@ -17,8 +18,10 @@ mod repair;
 mod report;
 mod sampling;
 mod spectrum;
+mod spikes;
+mod strays;
+mod subdivision;
 mod surface;
-mod triangles;
 mod weld;
 mod winding;
 

@@ -2,15 +2,17 @@
 
 use super::bridges::bridges;
 use super::cloud::Cloud;
+use super::crumbs::drop_crumbs;
 use super::geodesic::join_both_ways;
 use super::lists::gather;
 use super::mesh::{area_normal, direction};
 use super::pieces::Pieces;
-use super::triangles::drop_specks;
+use super::spikes::drop_spikes;
+use super::strays::without_strays;
 use super::weld::{SortedFace, usable_faces, weld_vertices};
 use super::winding::wind_outward;
 use super::{Graph, Mesh, Point, PointTree, RepairReport};
-use crate::base::{Error, Result, Run, UNMATCHED, invalid, memory};
+use crate::base::{Error, Result, Run, UNMATCHED, invalid, memory, quantile};
 
 /// A mesh or a point cloud in one piece, facing outward, centred, and scaled to area 1.
 /// It numbers its vertices in its own way.
@@ -61,10 +63,11 @@ impl Repaired {
         require_size(mesh, name)?;
         run.require_memory(name, Self::memory(mesh))?;
         let mut shape = Self { scale: 1.0, ..Self::default() };
-        let welded = weld_vertices(mesh, name, &mut shape.report, run)?;
+        let mut welded = weld_vertices(mesh, name, &mut shape.report, run)?;
         let faces = usable_faces(mesh, &welded, name, &mut shape.report, run)?;
+        let faces = drop_spikes(mesh, &mut welded, faces, &mut shape.report, run)?;
         let positions = shape.bring_to_unit_range(mesh, &welded, &faces, run)?;
-        let faces = drop_specks(&positions, faces, &mut shape.report, run)?;
+        let faces = drop_crumbs(&positions, faces, &mut shape.report, run)?;
         let faces = wind_outward(&positions, &faces, &mut shape.report, run)?;
         shape.renumber(&positions, &welded, faces, run)?;
         shape.adopt_left_out(mesh, &positions, &welded, run)?;
@@ -104,13 +107,18 @@ impl Repaired {
             (0..used.len()).filter(|&vertex| welded[vertex] == vertex as u32 && !used[vertex]);
         self.report.unused_vertices = unused.count();
         let in_use = mesh.vertices.iter().zip(&used).filter(|(_, used)| **used);
-        let largest = in_use.map(|(&p, _)| Point::from(p).amax()).fold(f64::MIN_POSITIVE, f64::max);
+        let mut sizes = gather(in_use.map(|(&p, _)| Point::from(p).amax()), run)?;
+        let mut largest = sizes.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        if let Some(usual) = quantile(&mut sizes, 0.5).filter(|&s| s > 0.0 && faces.is_empty()) {
+            // A cloud still has its strays, and one of them must not shrink the rest to nothing.
+            largest = largest.min(1e9 * usual);
+        }
         // A power of two divides without rounding.
         self.scale = largest.log2().floor().min(1023.0).exp2();
         gather(mesh.vertices.iter().map(|&position| Point::from(position) / self.scale), run)
     }
 
-    /// Keeps the vertices of `faces` in order of first use, or with no faces all distinct ones.
+    /// Keeps the vertices of `faces` in order of first use, or with no faces all but strays.
     fn renumber(
         &mut self,
         positions: &[Point],
@@ -130,9 +138,13 @@ impl Repaired {
         self.faces = gather(faces.iter().map(|face| face.wound().map(&mut keep)), run)?;
         self.face_origins = gather(faces.iter().map(|face| face.origin), run)?;
         if faces.is_empty() {
-            let all_used = welded.iter().filter(|&&first| first != UNMATCHED);
-            let usable = all_used.filter(|&&first| positions[first as usize].amax() < 1e100);
-            gather(usable.map(|&first| _ = keep(first)), run)?;
+            let distinct = (0..).zip(welded).filter(|&(vertex, &first)| vertex == first);
+            let mut points: Vec<u32> = gather(distinct.map(|(vertex, _)| vertex), run)?;
+            let count = points.len();
+            points.retain(|&point| positions[point as usize].amax() < 1e100);
+            let points = without_strays(positions, points, run)?;
+            self.report.stray_vertices += count - points.len();
+            gather(points.into_iter().map(|point| _ = keep(point)), run)?;
         }
         self.positions = gather(self.origins.iter().map(|&v| positions[v as usize]), run)?;
         Ok(())

@@ -29,6 +29,9 @@ report! {
     repeated_vertices,
     /// Vertices in no usable face. Each follows the nearest vertex that is in one.
     unused_vertices,
+    /// Vertices thrown off a mesh, left out with their faces, and points of a cloud that lie on no
+    /// surface. Each follows a neighbour.
+    stray_vertices,
     /// Faces with no area.
     degenerate_faces,
     /// Faces with the corners of an earlier one, left out.
@@ -41,7 +44,8 @@ report! {
     non_manifold_edges,
     /// Pieces beyond the first, each joined to the rest across its narrowest gap.
     bridged_pieces,
-    /// Specks, together under 1% of the area, left out. Their vertices follow the nearest other.
+    /// Specks, together under 1% of the area, and small pieces that float far from the rest, left
+    /// out. Their vertices follow the nearest other.
     ignored_pieces,
 }
 

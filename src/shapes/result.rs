@@ -50,7 +50,7 @@ record! {
         pub stop_reason: StopReason,
         /// Whether the map turns left into right.
         pub mirrored: bool,
-        /// From 0, when a different map fitted as well, to 1, when none came near.
+        /// The estimated probability that the map is right. Maps that fit equally well share it.
         pub confidence: f64,
         /// The next best maps, the best first.
         pub runners_up: Vec<RunnerUp>,

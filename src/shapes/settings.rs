@@ -1,15 +1,8 @@
 //! The options of a shape match, checked and with every default filled in.
 
-use super::prepare::sampled::{NODES, Sampled};
+use super::tuning::{FULL_SIZES, JUDGED_SAMPLES, PAPER_SIZES};
 use crate::base::{Matching, Result, invalid};
-use crate::descent::Descent;
 use crate::options::{Kernel, Metric, Mirror, Options, Protocol, Scale};
-
-/// Samples in the first and the last round of the race.
-const FULL_SIZES: [usize; 2] = [40, 120];
-const PAPER_SIZES: [usize; 2] = [300, 1500];
-/// Candidates are refined and judged on at least this many samples.
-const JUDGED_SAMPLES: usize = 400;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
@@ -18,8 +11,8 @@ pub(crate) struct Settings {
     pub kernel: Kernel,
     /// Each has a race of its own.
     pub matchings: &'static [Matching],
-    /// The values that `mirrored` may have.
-    pub handedness: &'static [bool],
+    /// `None` keeps orientation, where the shapes have one.
+    pub mirror: Option<Mirror>,
     pub part: bool,
     pub keep_scale: bool,
     pub start_size: usize,
@@ -53,7 +46,6 @@ impl Settings {
         }
         let [start_size, samples] = if paper { PAPER_SIZES } else { FULL_SIZES };
         let samples = options.samples.unwrap_or(samples.max(options.start_size.unwrap_or(0)));
-        let default_mirror = if paper { Mirror::Allow } else { Mirror::Forbid };
         Ok(Self {
             protocol: options.protocol,
             metric: options.metric.unwrap_or(Metric::Geodesic),
@@ -65,11 +57,7 @@ impl Settings {
                 Matching::OneSided => &[Matching::OneSided],
                 _ => &[Matching::Injective],
             },
-            handedness: match options.mirror.unwrap_or(default_mirror) {
-                Mirror::Forbid => &[false],
-                Mirror::Allow => &[false, true],
-                Mirror::Require => &[true],
-            },
+            mirror: options.mirror.or(paper.then_some(Mirror::Allow)),
             part,
             keep_scale: part || options.scale == Some(Scale::Keep),
             start_size: options.start_size.unwrap_or(start_size).min(samples),
@@ -85,13 +73,5 @@ impl Settings {
     /// In how many directions a coupling has a map.
     pub fn directions(&self) -> usize {
         if self.part { 1 } else { 2 }
-    }
-
-    /// The peak, in bytes, of matching prepared shapes with `vertices` between them.
-    pub fn memory(&self, vertices: usize, threads: usize) -> f64 {
-        let samples = self.prepared_samples();
-        let descents = threads.min(16) as f64 * Descent::bytes(samples, samples);
-        let refinement = 4e3 * NODES.max(samples) as f64;
-        2.0 * Sampled::memory(samples) + descents + refinement + 160.0 * vertices as f64
     }
 }

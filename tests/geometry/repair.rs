@@ -48,7 +48,8 @@ fn an_open_cap_far_from_the_origin_is_turned_outward_but_a_flat_sheet_is_trusted
 fn every_fault_is_counted_and_every_vertex_has_a_stand_in() {
     let mut mesh = potato(20);
     let (first_new, [a, b, c]) = (mesh.vertices.len() as u32, mesh.faces[100]);
-    mesh.vertices.extend([mesh.vertices[a as usize], [5.0; 3], [f64::NAN; 3], [0.0; 3]]);
+    let fin = mesh.vertices[a as usize].map(|x| 1.05 * x);
+    mesh.vertices.extend([mesh.vertices[a as usize], [5.0; 3], [f64::NAN; 3], fin]);
     mesh.faces[100][0] = first_new;
     mesh.faces.extend([[a, a, b], [c, b, a], [a, b, first_new + 2], [a, b, first_new + 3]]);
     append(&mut mesh, &potato(8), |p| (p * 0.01).add_scalar(2.0));

@@ -63,7 +63,11 @@ fn a_turned_and_renumbered_copy_is_recovered_exactly() {
         let found = match_shapes(&source, &moved(&copy, |p| p * 1e-9), &options).unwrap();
         let wrong = |map: &[u32]| map.iter().zip(&truth).filter(|(a, b)| a != b).count();
         assert_eq!([wrong(&found.map), wrong(&found.reverse.map)], [0, 0], "{metric}");
-        assert!(found.energy.abs() < 1e-6 && found.confidence > 0.99, "{metric}");
+        assert!(
+            found.energy.abs() < 1e-6 && found.confidence > 0.99,
+            "{metric}: {}",
+            found.confidence
+        );
     }
 }
 

@@ -1,11 +1,14 @@
 //! Matching generated shapes whose true correspondence is known.
 
 mod accuracy;
+mod confidence;
 mod damage;
+mod glitches;
 mod guidance;
 mod limits;
 mod mirror;
 mod options;
 mod paper;
 mod parts;
+mod sheets;
 mod truth;

@@ -11,8 +11,8 @@ fn options_that_cannot_be_honoured_are_named() {
     }
     type Change = fn(&mut Options);
     let cases: [(Change, &str); 13] = [
-        (|o| o.fixed = vec![[0, 0]], "shapes take landmarks"),
-        (|o| o.linear = rows(1, 0.0), "linear is for graphs"),
+        (|o| o.fixed = vec![[0, 0]], "it takes landmarks"),
+        (|o| o.linear = rows(1, 0.0), "does not read the option linear"),
         (|o| o.matching = Matching::Partial, "part_to_whole"),
         (|o| (o.part_to_whole, o.scale) = (true, Some(Scale::Remove)), "same units"),
         (

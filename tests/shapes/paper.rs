@@ -18,7 +18,8 @@ fn paper() -> Options {
 fn it_gives_a_bijection_of_the_samples_and_its_distortion() {
     let pair = pcgm::creature(12_000).unwrap();
     let found = match_shapes(&pair.source, &pair.target, &paper()).unwrap();
-    let [a, b] = [&pair.source, &pair.target].map(|mesh| sample_kernel(mesh, &paper()).unwrap());
+    let sampling = Options { samples: paper().samples, ..Options::default() };
+    let [a, b] = [&pair.source, &pair.target].map(|mesh| sample_kernel(mesh, &sampling).unwrap());
     assert!(found.sample_pairs.iter().map(|pair| pair[0]).eq(a.vertices.iter().copied()));
     let place = |pair: &[u32; 2]| b.vertices.iter().position(|&vertex| vertex == pair[1]).unwrap();
     let map: Vec<usize> = found.sample_pairs.iter().map(place).collect();

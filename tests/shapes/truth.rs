@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use nalgebra::Rotation3;
-use pcgm::internal::{Point, Repaired};
+pub use pcgm::internal::Point;
+use pcgm::internal::Repaired;
 use pcgm::{Creature, Mesh, Options, PreparedShape, Run, ShapeMatch, creature, match_prepared};
 
 pub static PAIR: LazyLock<Creature> = LazyLock::new(|| creature(4000).unwrap());
@@ -56,4 +57,25 @@ pub fn lopsided_copies(mesh: &Mesh) -> (Mesh, Mesh, Vec<u32>) {
     copy.vertices.reverse();
     copy.faces.iter_mut().for_each(|face| *face = face.map(|corner| last - corner));
     (source, copy, (0..=last).rev().collect())
+}
+
+/// The surface of `place` over the unit square. If it `wraps`, opposite sides are joined.
+pub fn grid(
+    (rows, columns): (u32, u32),
+    wraps: bool,
+    place: impl Fn(f64, f64) -> [f64; 3],
+) -> Mesh {
+    let [down, across] = [rows, columns].map(|count| count - u32::from(!wraps));
+    let vertex = |k: u32| {
+        place(f64::from(k / columns) / f64::from(down), f64::from(k % columns) / f64::from(across))
+    };
+    let cell = |k: u32| {
+        let corner = |(i, j)| (k / across + i) % rows * columns + (k % across + j) % columns;
+        let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(corner);
+        [[a, b, c], [a, c, d]]
+    };
+    Mesh {
+        vertices: (0..rows * columns).map(vertex).collect(),
+        faces: (0..down * across).flat_map(cell).collect(),
+    }
 }

@@ -192,7 +192,8 @@ class ShapeMatch(VertexMap):
         energy: The energy of `sample_pairs`, with the target scaled to area 1.
         stop_reason: Why the search ended.
         mirrored: Whether the map turns left into right.
-        confidence: From 0, when a different map fitted as well, to 1, when none came near.
+        confidence: The estimated probability that the map is right. Maps that fit equally well
+            share it.
         runners_up: The next best maps, the best first.
         source_report: What was repaired in the source.
         target_report: What was repaired in the target.

@@ -8,13 +8,7 @@ use std::collections::HashMap;
 use super::side::Side;
 use crate::base::{Matrix, Result, Run, UNMATCHED, invalid, multiply, random};
 use crate::options::Options;
-
-/// The most landmarks that become features, and the most features that descriptors are kept as.
-const MOST_FEATURES: usize = 32;
-/// How far a landmark's near and far feature reach, and their steepest slopes.
-const LANDMARK_FEATURES: [(f32, f32); 2] = [(0.06, 3.0), (0.5, 1.5)];
-/// The usual difference between the descriptors of unrelated points.
-const DESCRIPTOR_SPREAD: f64 = 0.2;
+use crate::shapes::tuning::{DESCRIPTOR_SPREAD, LANDMARK_FEATURES, MOST_FEATURES};
 
 pub(crate) struct Guides {
     /// For each side, a row for each node. There may be no columns.

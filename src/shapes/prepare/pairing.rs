@@ -8,8 +8,9 @@ use super::prepared::PreparedShape;
 use super::side::{Coupling, Side};
 use crate::base::{Matching, Result, Run, UNMATCHED, invalid, inverse_map};
 use crate::energy::Pairwise;
-use crate::options::Options;
+use crate::options::{Mirror, Options, Protocol};
 use crate::shapes::settings::Settings;
+use crate::shapes::tuning::{PAPER_STARTS, STARTS, STARTS_OF_A_PART};
 
 /// With units kept, a source that is this many times the target's size, or its fraction, must be in
 /// other units.
@@ -21,6 +22,11 @@ pub(crate) struct Pairing<'a> {
     pub settings: Settings,
     pub options: &'a Options,
     pub guides: Guides,
+    /// The values that a coupling's `mirrored` may have.
+    pub handedness: &'static [bool],
+    /// Whether both are sheets, of which just one was turned over to face outward. A reflection
+    /// then keeps the orientation that the caller's faces have.
+    is_rewound: bool,
 }
 
 impl<'a> Pairing<'a> {
@@ -50,7 +56,40 @@ impl<'a> Pairing<'a> {
             ));
         }
         let sides = [Side::new(shapes[0], ratio), Side::new(shapes[1], 1.0)];
-        Ok(Self { guides: guides::gather(&sides, options, run)?, sides, settings, options })
+        let guides = guides::gather(&sides, options, run)?;
+
+        let [first, second] = shapes.map(|shape| &shape.outline);
+        let are_sheets = first.is_sheet && second.is_sheet;
+        let turned = first.is_turned_over.zip(second.is_turned_over);
+        let is_rewound = are_sheets && turned.is_some_and(|(first, second)| first != second);
+        let may_curl = are_sheets && first.is_developable && second.is_developable;
+        let handedness: &[bool] = match settings.mirror {
+            Some(Mirror::Require) => &[true],
+            Some(Mirror::Allow) => &[false, true],
+            None if may_curl => &[false, true],
+            _ if is_rewound => &[false, true],
+            _ => &[false],
+        };
+        Ok(Self { sides, settings, options, guides, handedness, is_rewound })
+    }
+
+    /// Whether `coupling` turns the caller's left into right.
+    pub fn is_mirror_image(&self, coupling: &Coupling) -> bool {
+        let was_asked = matches!(self.settings.mirror, Some(Mirror::Allow | Mirror::Require));
+        coupling.mirrored && (was_asked || !self.is_rewound)
+    }
+
+    /// How many starts a search has, unless the caller says.
+    pub fn usual_starts(&self) -> usize {
+        match self.settings.protocol {
+            Protocol::Paper => PAPER_STARTS,
+            Protocol::Full if self.settings.part => self.handedness.len() * STARTS_OF_A_PART,
+            Protocol::Full => self.handedness.len() * STARTS,
+        }
+    }
+
+    pub fn starts(&self) -> usize {
+        self.options.starts.unwrap_or(self.usual_starts())
     }
 
     /// How many samples of each side a round of `size` has.

@@ -8,11 +8,7 @@ use nalgebra::Matrix3;
 use super::side::{Oriented, Pair, Side, Vector};
 use crate::base::{Result, Run};
 use crate::geometry::{BestTurn, Lists};
-
-/// A patch's radius, in units of the farthest that any point is from a patch's centre.
-const OVERLAP: f32 = 2.0;
-/// A normal counts as an arm of this many radii, wherever it is compared along with positions.
-const LEVER: f32 = 0.3;
+use crate::shapes::tuning::{LEVER, PATCH_OVERLAP};
 
 pub(crate) struct Patches {
     radius: f32,
@@ -46,8 +42,8 @@ pub(crate) struct PatchMotion {
 impl Patches {
     /// Patches of about `radius` over the first `nodes` nodes.
     pub fn new(side: &Side, radius: f32, nodes: usize, run: &Run) -> Result<Self> {
-        let count = side.samples_within(radius / OVERLAP);
-        let radius = radius.max(OVERLAP * side.reach_of(count));
+        let count = side.samples_within(radius / PATCH_OVERLAP);
+        let radius = radius.max(PATCH_OVERLAP * side.reach_of(count));
         let mut entries = Vec::new();
         let limit = radius / side.scale;
         for node in 0..nodes as u32 {

@@ -1,15 +1,13 @@
 //! The work on one shape that no partner changes.
 
-use super::sampled::{NODES, Sampled};
+use super::outline::Outline;
+use super::sampled::Sampled;
 use crate::base::{Matrix, Result, Run, UNMATCHED, memory};
 use crate::geometry::{Location, Mesh, RepairReport, Repaired, Spectrum, Surface};
 use crate::geometry::{gather, nearest_in_triangle};
 use crate::options::{Metric, Options};
-use crate::shapes::refine::steps::MOST_FUNCTIONS;
 use crate::shapes::settings::Settings;
-
-/// Edges are cut until they are at most this many times the distance between nodes.
-const LONGEST_EDGE: f64 = 2.0;
+use crate::shapes::tuning::{LONGEST_EDGE, MOST_FUNCTIONS, NODES};
 
 /// A vertex, a face and barycentric coordinates, all in the caller's numbering.
 pub(crate) type Image = (u32, u32, [f64; 3]);
@@ -21,6 +19,7 @@ pub struct PreparedShape {
     pub(crate) sampled: Sampled,
     /// The Laplacian's eigenfunctions at each node. A rigid shape has none.
     pub(crate) functions: Matrix<f32>,
+    pub(crate) outline: Outline,
     /// The faces as the caller gave them.
     given_faces: Vec<[u32; 3]>,
     /// For each of the caller's vertices, the node whose cell holds it.
@@ -84,7 +83,8 @@ impl PreparedShape {
         let given_faces = gather(mesh.faces.iter().copied(), run)?;
         let node = |&kept: &u32| *surface.node_of.get(kept as usize).unwrap_or(&UNMATCHED);
         let given_nodes = gather(shape.vertex_of.iter().map(node), run)?;
-        Ok(Self { shape, sampled, functions, given_faces, given_nodes, node_faces })
+        let outline = Outline::new(&shape, surface, mesh.faces.len(), run)?;
+        Ok(Self { shape, sampled, functions, outline, given_faces, given_nodes, node_faces })
     }
 
     /// The node whose cell holds the caller's `vertex`, unless that has no position.

@@ -3,9 +3,8 @@
 use crate::base::{Matrix, Result, Run, record};
 use crate::geometry::{Mesh, Repaired, Surface, geodesic_distances};
 use crate::options::{Job, Kernel, Metric, Options};
+use crate::shapes::tuning::NODES;
 
-/// How many nodes a shape is reduced to, unless more samples are asked for.
-pub(crate) const NODES: usize = 2500;
 const DEFAULT_SAMPLES: usize = 100;
 
 record! {

@@ -56,6 +56,11 @@ impl<'a> Side<'a> {
         self.scale * self.sampled.distances[(node as usize, sample as usize)]
     }
 
+    /// The distance between two samples, as the paper's starts take it.
+    pub fn between_samples(&self) -> impl Fn(usize, usize) -> f64 {
+        |i, k| self.distance(i as u32, k as u32).into()
+    }
+
     /// The sample nearest to `node`.
     pub fn sample_at(&self, node: u32) -> u32 {
         self.cells[node as usize]
@@ -90,6 +95,11 @@ pub(crate) struct Coupling {
 
 /// A node of one side, a node of the other, and how much the pair counts.
 pub(crate) type Pair = (u32, u32, f32);
+
+/// The pairs of `map`, all of one weight.
+pub(crate) fn unweighted_pairs(map: &[u32]) -> Vec<Pair> {
+    (0..).zip(map).map(|(node, &image)| (node, image, 1.0)).collect()
+}
 
 impl Coupling {
     /// The pairs of both maps as side `own` sees them, each weighted by the share that it maps.

@@ -3,11 +3,11 @@
 use super::charts::Charts;
 use crate::base::{Result, Run, UNMATCHED, inverse_map, memory};
 use crate::geometry::{Locator, gather};
+use crate::multistart::or_if_stopped;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::prepared::Image;
 use crate::shapes::prepare::side::{Coupling, Side};
 use crate::shapes::result::VertexMap;
-use crate::shapes::search::choice::unless_stopped;
 
 const NO_IMAGE: Image = (UNMATCHED, UNMATCHED, [0.0; 3]);
 
@@ -26,9 +26,8 @@ pub(crate) fn vertex_maps(
         false => on_all_nodes(&sides[1], &coupling.maps[1]),
     };
     let coupling = Coupling { maps: [forth, back], mirrored: coupling.mirrored };
-    let smooth =
-        unless_stopped(run.try_map(2, |own| smooth_map(sides, &coupling, own, pins, run)))?;
-    if let Some(Ok(maps)) = smooth.map(TryInto::try_into) {
+    let smooth = run.try_map(2, |own| smooth_map(sides, &coupling, own, pins, run));
+    if let Ok(maps) = or_if_stopped(smooth, Some(Vec::new()))?.try_into() {
         return Ok(maps);
     }
     let rough = |own: usize| {

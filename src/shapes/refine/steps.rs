@@ -11,16 +11,7 @@ use crate::base::{Factor, Matrix, Result, Run, multiply};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::Patches;
 use crate::shapes::prepare::side::{Coupling, Oriented};
-
-/// For each step on the samples, the patches' radius and the number of eigenfunctions.
-const SAMPLE_RADII: [f32; 8] = [0.6, 0.45, 0.35, 0.3, 0.25, 0.2, 0.2, 0.15];
-const SAMPLE_FUNCTIONS: [usize; 8] = [6, 10, 13, 16, 20, 25, 30, 35];
-/// The same for the steps on all nodes.
-const NODE_RADII: [f32; 6] = [0.2, 0.15, 0.15, 0.12, 0.1, 0.1];
-const NODE_FUNCTIONS: [usize; 6] = [30, 36, 44, 52, 60, MOST_FUNCTIONS];
-pub(crate) const MOST_FUNCTIONS: usize = 70;
-/// The weight of a small slip as the eigenfunctions see it, against the same slip in space.
-const SPECTRAL_WEIGHT: f32 = 1.5;
+use crate::shapes::tuning::{NODE_STEPS, SAMPLE_STEPS, SPECTRAL_WEIGHT};
 
 /// The steps from couplings of one size to couplings of another.
 pub(crate) struct Refinement<'a> {
@@ -34,27 +25,26 @@ pub(crate) struct Refinement<'a> {
 impl<'a> Refinement<'a> {
     /// From couplings of the first `sizes` samples to those that are judged.
     pub fn to_samples(pairing: &'a Pairing<'a>, sizes: [usize; 2], run: &Run) -> Result<Self> {
-        Self::new(pairing, [sizes, pairing.judged_sizes()], &SAMPLE_RADII, &SAMPLE_FUNCTIONS, run)
+        Self::new(pairing, [sizes, pairing.judged_sizes()], &SAMPLE_STEPS, run)
     }
 
     /// From the couplings that are judged to couplings of all nodes.
     pub fn to_nodes(pairing: &'a Pairing<'a>, run: &Run) -> Result<Self> {
         let sizes = [pairing.judged_sizes(), pairing.node_counts()];
-        Self::new(pairing, sizes, &NODE_RADII, &NODE_FUNCTIONS, run)
+        Self::new(pairing, sizes, &NODE_STEPS, run)
     }
 
     fn new(
         pairing: &'a Pairing<'a>,
         sizes: [[usize; 2]; 2],
-        radii: &[f32],
-        functions: &[usize],
+        plan: &[(f32, usize)],
         run: &Run,
     ) -> Result<Self> {
         let available =
             pairing.sides.iter().map(|side| side.prepared.functions.cols()).min().unwrap_or(0);
         let step =
-            |s: usize| Ok((pairing.patches(radii[s], sizes[1], run)?, functions[s].min(available)));
-        let steps = run.try_map(radii.len(), step)?;
+            |s: usize| Ok((pairing.patches(plan[s].0, sizes[1], run)?, plan[s].1.min(available)));
+        let steps = run.try_map(plan.len(), step)?;
         Ok(Self {
             pairing,
             sizes: sizes[1],

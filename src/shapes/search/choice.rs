@@ -1,76 +1,104 @@
 //! The full protocol: race, refine every survivor, judge, and refine the best to the end.
 
-use super::judge::Judge;
-use super::race::{Contender, Field, race};
+use super::confidence::confidence;
+use super::judge::{Judge, Judged};
+use super::race::{round_sizes, survivors};
 use crate::base::{Error, Result, Run};
-use crate::multistart::keep_distinct;
+use crate::multistart::{Scored, keep_distinct, or_if_stopped};
 use crate::shapes::prepare::guides::own_start;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::Coupling;
 use crate::shapes::refine::steps::Refinement;
-
-/// Refined maps whose images lie nearer than this are the same answer.
-pub(crate) const SAME_ANSWER: f32 = 0.15;
-pub(crate) const RUNNERS_UP: usize = 3;
+use crate::shapes::tuning::{MIRROR_MARGIN, RUNNERS_UP, SAME_ANSWER};
 
 /// What a protocol settles on.
 pub(crate) struct Choice {
     pub coupling: Coupling,
-    /// Clearly different maps of the samples, the best first. A score is the logarithm of the
-    /// misfit over that of the chosen map.
-    pub rivals: Vec<Contender>,
+    pub confidence: f64,
+    /// Clearly different couplings of the samples, the best first. A cost is the logarithm of the
+    /// misfit over that of the chosen one.
+    pub rivals: Vec<Scored<Coupling>>,
 }
 
-/// `None` in place of a stop, for work that only improves on an answer in hand.
-pub(crate) fn unless_stopped<T>(outcome: Result<T>) -> Result<Option<T>> {
-    match outcome {
-        Err(Error::Stopped(_)) => Ok(None),
-        outcome => outcome.map(Some),
+impl Choice {
+    /// A coupling that a stop has left unjudged.
+    pub fn unjudged(coupling: Coupling) -> Self {
+        Self { coupling, confidence: 0.0, rivals: Vec::new() }
+    }
+
+    /// `chosen`, weighed against those of the `field` that are another answer.
+    pub fn among(pairing: &Pairing, chosen: Judged, mut field: Vec<Judged>) -> Self {
+        let alike = |x: &Judged, y: &Judged| {
+            pairing.separation(&x.coupling.maps[0], &y.coupling.maps[0]) < SAME_ANSWER
+        };
+        field.retain(|other| !alike(&chosen, other));
+        field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+        let rivals = keep_distinct(field, usize::MAX, alike);
+        let confidence = confidence(pairing, &chosen, &rivals);
+        let relative =
+            |rival: Judged| Scored { map: rival.coupling, cost: (rival.cost - chosen.cost).into() };
+        let rivals = rivals.into_iter().take(RUNNERS_UP).map(relative).collect();
+        Self { coupling: chosen.coupling, confidence, rivals }
     }
 }
 
-pub(crate) fn choose(pairing: &Pairing, run: &Run) -> Result<Choice> {
-    let Field { contenders, sizes } = match &pairing.options.start {
-        None => race(pairing, &run.part(0.0, 0.55))?,
-        Some(start) => {
-            let sizes = [pairing.judged_sizes()[0], pairing.sample_counts()[1]];
-            let map = own_start(&pairing.sides, start, sizes, run)?;
-            let as_contender =
-                |&mirrored: &bool| Contender { map: map.clone(), mirrored, score: 0.0 };
-            Field {
-                contenders: pairing.settings.handedness.iter().map(as_contender).collect(),
-                sizes,
-            }
+/// The best coupling, or the caller's start refined. Only with `doubt` is a start compared with
+/// what a search finds.
+pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Choice> {
+    let search = |run: &Run| -> Result<Vec<Coupling>> {
+        Ok(survivors(pairing, run)?.into_iter().map(|survivor| survivor.map).collect())
+    };
+    let raced_sizes = *round_sizes(pairing).last().expect("a race has a round");
+    let (candidates, sizes) = match &pairing.options.start {
+        None => (search(&run.part(0.0, 0.55))?, raced_sizes),
+        Some(start) => from_start(pairing, start, run)?,
+    };
+    let first = candidates.first().ok_or(Error::Stopped(run.stop_reason()))?;
+    let settle = || {
+        let mut field = refine_and_judge(pairing, &candidates, sizes, &run.part(0.55, 0.75))?;
+        let best = take_best(&mut field);
+        if doubt && pairing.options.start.is_some() {
+            let found = search(&run.quiet())?;
+            field.extend(refine_and_judge(pairing, &found, raced_sizes, &run.quiet())?);
         }
+        Ok(Choice::among(pairing, best, field))
     };
-    let couple = |index: usize| {
-        pairing.couple(contenders[index].map.clone(), sizes[1], contenders[index].mirrored)
-    };
-    let judged = (|| {
-        let (refinement, judge) =
-            (Refinement::to_samples(pairing, sizes, run)?, Judge::new(pairing, run)?);
-        run.try_map(contenders.len(), |index| {
-            run.report("choosing", 0.55 + 0.2 * index as f64 / contenders.len() as f64);
-            let mut coupling = couple(index);
-            refinement.improve(&mut coupling, &run.quiet())?;
-            Ok((judge.score(&coupling), coupling))
-        })
-    })();
-    let Some(mut judged) = unless_stopped(judged)? else {
-        return Ok(Choice { coupling: couple(0), rivals: Vec::new() });
-    };
-    judged.sort_by(|x, y| x.0.total_cmp(&y.0));
-    let alike = |x: &(f32, Coupling), y: &(f32, Coupling)| {
-        pairing.separation(&x.1.maps[0], &y.1.maps[0]) < SAME_ANSWER
-    };
-    let mut distinct = keep_distinct(judged, 1 + RUNNERS_UP, alike);
-    let (best, mut coupling) = distinct.remove(0);
-    let as_rival = |(score, Coupling { maps: [map, _], mirrored })| Contender {
-        map,
-        mirrored,
-        score: score - best,
-    };
-    let finish = Refinement::to_nodes(pairing, run);
-    unless_stopped(finish.and_then(|steps| steps.improve(&mut coupling, &run.part(0.75, 1.0))))?;
-    Ok(Choice { coupling, rivals: distinct.into_iter().map(as_rival).collect() })
+    let mut choice = or_if_stopped(settle(), Some(Choice::unjudged(first.clone())))?;
+    let finished = Refinement::to_nodes(pairing, run)
+        .and_then(|steps| steps.improve(&mut choice.coupling, &run.part(0.75, 1.0)));
+    or_if_stopped(finished, Some(()))?;
+    Ok(choice)
+}
+
+/// The caller's `start` with each handedness, and how many samples of each side it is on.
+fn from_start(pairing: &Pairing, start: &[u32], run: &Run) -> Result<(Vec<Coupling>, [usize; 2])> {
+    let sizes = [pairing.judged_sizes()[0], pairing.sample_counts()[1]];
+    let map = own_start(&pairing.sides, start, sizes, run)?;
+    let couple = |&mirrored: &bool| pairing.couple(map.clone(), sizes[1], mirrored);
+    Ok((pairing.handedness.iter().map(couple).collect(), sizes))
+}
+
+/// `candidates` are couplings of the first `sizes` samples.
+pub(crate) fn refine_and_judge(
+    pairing: &Pairing,
+    candidates: &[Coupling],
+    sizes: [usize; 2],
+    run: &Run,
+) -> Result<Vec<Judged>> {
+    run.check()?;
+    let (refinement, judge) =
+        (Refinement::to_samples(pairing, sizes, run)?, Judge::new(pairing, run)?);
+    run.try_map(candidates.len(), |index| {
+        run.report("choosing", index as f64 / candidates.len() as f64);
+        let mut coupling = candidates[index].clone();
+        refinement.improve(&mut coupling, &run.quiet())?;
+        Ok(judge.judged(coupling))
+    })
+}
+
+/// Takes the coupling that costs least out of `field`. A mirror image must win by a margin.
+fn take_best(field: &mut Vec<Judged>) -> Judged {
+    let cost = |judged: &Judged| judged.cost + MIRROR_MARGIN * f32::from(judged.coupling.mirrored);
+    field.sort_by(|x, y| cost(x).total_cmp(&cost(y)));
+    field.remove(0)
 }

@@ -7,25 +7,11 @@ use crate::base::{Matrix, Result, Run};
 use crate::options::Kernel;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::{Patches, misfits};
-use crate::shapes::prepare::side::Coupling;
-
-/// The radii of the patches, and for each the weight of their positions and of their normals.
-const RADII: [f32; 3] = [0.15, 0.3, 0.6];
-const POSITION_WEIGHTS: [f32; 3] = [1.0, 0.5, 0.0];
-const NORMAL_WEIGHTS: [f32; 3] = [1.0, 0.5, 0.5];
-/// How far the distances reach that a map should keep, and their weight.
-const REACH: f32 = 0.4;
-const DISTANCE_WEIGHT: f32 = 1.0;
-/// The weight of how far the two maps are from undoing each other.
-const ROUND_TRIP_WEIGHT: f32 = 0.5;
-/// The caller's landmarks and descriptors weigh as much as all the rest.
-const GUIDE_WEIGHT: f32 = 6.0;
-/// The samples whose distances are compared.
-const COMPARED: usize = 150;
-/// About what two samplings of one surface differ by, in a patch's misfit and in distances. A map
-/// earns little by doing better, or a shape's own sampling would outweigh the caller's landmarks.
-const PATCH_NOISE: f32 = 0.08;
-const DISTANCE_NOISE: f32 = 0.015;
+use crate::shapes::prepare::side::{Coupling, Pair};
+use crate::shapes::tuning::{
+    COMPARED_SAMPLES, DISTANCE_NOISE, DISTANCE_REACH, GUIDE_WEIGHT, JUDGING_PATCHES, PATCH_NOISE,
+    ROUND_TRIP_WEIGHT, SAMPLING_DISTORTION, SAMPLING_ROUND_TRIP,
+};
 
 /// The score of a patch's misfit.
 pub(crate) fn patch_score(misfit: f32) -> f32 {
@@ -62,7 +48,7 @@ impl Affinities {
 
     /// The root mean square change that a `map` from side `own` makes in them.
     pub fn distortion(&self, own: usize, map: &[u32]) -> f32 {
-        let map = &map[..map.len().min(COMPARED)];
+        let map = &map[..map.len().min(COMPARED_SAMPLES)];
         let row = |(i, &j): (usize, &u32)| {
             let (before, after) = (&self.0[own].row(i)[..i], self.0[1 - own].row(j as usize));
             before.iter().zip(map).map(|(a, &l)| (a - after[l as usize]).powi(2)).sum::<f32>()
@@ -71,54 +57,101 @@ impl Affinities {
     }
 }
 
+/// A refined coupling and how it fits, as logarithms.
+#[derive(Clone, Debug)]
+pub(crate) struct Judged {
+    pub coupling: Coupling,
+    /// The misfit of the surfaces alone.
+    pub misfit: f32,
+    /// What that would be for a perfect map, if the two shapes were sampled apart.
+    pub floor: f32,
+    /// The misfit with what the map pays for going against landmarks and descriptors.
+    pub cost: f32,
+}
+
 pub(crate) struct Judge<'a> {
     pairing: &'a Pairing<'a>,
     shares: [Vec<f32>; 2],
     affinities: Option<Affinities>,
     /// For each radius, the patches of each side that has a map.
     patches: Vec<Vec<Patches>>,
+    floor: f32,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(pairing: &'a Pairing<'a>, run: &Run) -> Result<Self> {
         let sizes = pairing.judged_sizes();
-        let patches = RADII.iter().map(|&radius| pairing.patches(radius, sizes, run));
+        let patches =
+            JUDGING_PATCHES.iter().map(|&(radius, _)| pairing.patches(radius, sizes, run));
         let affinities =
-            (!pairing.settings.part).then(|| Affinities::new(pairing, REACH, sizes, run));
-        Ok(Self {
+            (!pairing.settings.part).then(|| Affinities::new(pairing, DISTANCE_REACH, sizes, run));
+        let judge = Self {
             pairing,
+            floor: 0.0,
             shares: pairing.shares(sizes),
             affinities: affinities.transpose()?,
             patches: patches.collect::<Result<_>>()?,
-        })
+        };
+        Ok(Self { floor: judge.mean_of(|own| judge.sampling_measures(own)).0, ..judge })
     }
 
-    /// The logarithm of the misfit.
-    pub fn score(&self, coupling: &Coupling) -> f32 {
-        let (sides, directions) = (&self.pairing.sides, self.pairing.settings.directions());
-        // The weight and the score of each measure, in each direction.
-        let mut terms = Vec::new();
-        for own in 0..directions {
-            let (forth, back) = (&coupling.maps[own], &coupling.maps[1 - own]);
-            let pairs = coupling.pairs(own, &self.shares);
-            for (at, patches) in self.patches.iter().enumerate() {
-                let motions =
-                    patches[own].fit(&sides[own], &sides[1 - own], &pairs, coupling.mirrored);
-                let [positions, normals] = misfits(&motions).map(patch_score);
-                terms.extend([(POSITION_WEIGHTS[at], positions), (NORMAL_WEIGHTS[at], normals)]);
-            }
-            // A part's images lie between the whole's samples, where no distances are held.
-            if let Some(affinities) = &self.affinities {
-                terms.push((DISTANCE_WEIGHT, distance_score(affinities.distortion(own, forth))));
-                let gaps = (0..).zip(forth).map(|(k, &j)| sides[own].distance(back[j as usize], k));
-                terms.push((
-                    ROUND_TRIP_WEIGHT,
-                    distance_score(gaps.sum::<f32>() / forth.len() as f32),
-                ));
-            }
-        }
-        let sum: f32 = terms.iter().map(|&(weight, score)| weight * score).sum();
-        let total: f32 = terms.iter().map(|term| term.0).sum();
-        (sum + directions as f32 * guide_penalty(self.pairing, &coupling.maps[0])) / total
+    pub fn judged(&self, coupling: Coupling) -> Judged {
+        let (misfit, weight) = self.mean_of(|own| self.measures(&coupling, own));
+        let penalty = guide_penalty(self.pairing, &coupling.maps[0]) / weight;
+        Judged { coupling, misfit, floor: self.floor, cost: misfit + penalty }
     }
+
+    /// The mean score of the `measures` of each direction, and the weight of one direction's.
+    fn mean_of(&self, measures: impl Fn(usize) -> Vec<Measure>) -> (f32, f32) {
+        let directions = self.pairing.settings.directions();
+        let measures: Vec<_> = (0..directions).flat_map(measures).collect();
+        let total: f32 = measures.iter().map(|&(weight, _)| weight).sum();
+        let sum: f32 = measures.iter().map(|&(weight, score)| weight * score).sum();
+        (sum / total, total / directions as f32)
+    }
+
+    fn measures(&self, coupling: &Coupling, own: usize) -> Vec<Measure> {
+        let pairs = coupling.pairs(own, &self.shares);
+        let mut measures = self.bending([own, 1 - own], &pairs, coupling.mirrored);
+        // A part's images lie between the whole's samples, where no distances are held.
+        if let Some(affinities) = &self.affinities {
+            let (forth, back) = (&coupling.maps[own], &coupling.maps[1 - own]);
+            let gap = |(k, &j): (u32, &u32)| self.pairing.sides[own].distance(back[j as usize], k);
+            let round_trip = (0..).zip(forth).map(gap).sum::<f32>() / forth.len() as f32;
+            measures.extend(stretching(affinities.distortion(own, forth), round_trip));
+        }
+        measures
+    }
+
+    /// The measures of side `own` against itself, when each sample goes to the next node. That is
+    /// about as far as the nearest sample of another sampling would be.
+    fn sampling_measures(&self, own: usize) -> Vec<Measure> {
+        let graph = &self.pairing.sides[own].sampled.surface.graph;
+        let displaced = |(node, &share): (u32, &f32)| {
+            let nearest = graph[node as usize].iter().min_by_key(|edge| edge.1.to_bits());
+            (node, nearest.map_or(node, |edge| edge.0), share)
+        };
+        let pairs: Vec<Pair> = (0..).zip(&self.shares[own]).map(displaced).collect();
+        let mut measures = self.bending([own, own], &pairs, false);
+        if self.affinities.is_some() {
+            measures.extend(stretching(SAMPLING_DISTORTION, SAMPLING_ROUND_TRIP));
+        }
+        measures
+    }
+
+    fn bending(&self, [from, to]: [usize; 2], pairs: &[Pair], mirrored: bool) -> Vec<Measure> {
+        let sides = &self.pairing.sides;
+        let of_radius = |(patches, (_, weights)): (&Vec<Patches>, (f32, [f32; 2]))| {
+            let motions = patches[from].fit(&sides[from], &sides[to], pairs, mirrored);
+            weights.into_iter().zip(misfits(&motions).map(patch_score))
+        };
+        self.patches.iter().zip(JUDGING_PATCHES).flat_map(of_radius).collect()
+    }
+}
+
+/// A weight and a score.
+type Measure = (f32, f32);
+
+fn stretching(distortion: f32, round_trip: f32) -> [Measure; 2] {
+    [(1.0, distance_score(distortion)), (ROUND_TRIP_WEIGHT, distance_score(round_trip))]
 }

@@ -1,7 +1,8 @@
 //! From no map to the best one between the samples.
 
 pub(super) mod choice;
+mod confidence;
 mod judge;
 pub(super) mod paper;
-pub(super) mod race;
+mod race;
 mod starts;

@@ -1,78 +1,70 @@
 //! The paper's protocol: many sampled starts at one size, the lowest energy, and one upsampling.
 
-use super::choice::{Choice, RUNNERS_UP, SAME_ANSWER, unless_stopped};
-use super::judge::{Affinities, distance_score};
-use super::race::Contender;
+use super::choice::{Choice, refine_and_judge};
+use super::judge::Judged;
 use crate::base::{Error, Result, Run, random};
 use crate::descent::{Effort, Start};
 use crate::multistart::starts::{FEATURES, sampled, upsampled};
-use crate::multistart::{best_of, winner};
+use crate::multistart::{Scored, best_of, or_if_stopped, winner};
 use crate::shapes::prepare::guides::own_start;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::{Patches, misfits};
-use crate::shapes::prepare::side::Pair;
+use crate::shapes::prepare::side::{Coupling, unweighted_pairs};
+use crate::shapes::tuning::{RANKING_RADII, RUNNERS_UP, SAME_ANSWER};
 
-const STARTS: usize = 2000;
-/// The radius of the patches that tell whether a map is mirrored.
-const RADIUS: f32 = 0.3;
-
-pub(crate) fn choose(pairing: &Pairing, run: &Run) -> Result<Choice> {
-    let (settings, options, [source, target]) =
-        (&pairing.settings, pairing.options, &pairing.sides);
-    let [coarse, fine] = [settings.start_size, settings.samples].map(|size| pairing.sizes(size));
-    let distance = |i: usize, k: usize| f64::from(source.distance(i as u32, k as u32));
-    let own = options
-        .start
-        .as_ref()
-        .map(|start| own_start(&pairing.sides, start, coarse, run))
-        .transpose()?;
-    let count = if own.is_some() { 1 } else { options.starts.unwrap_or(STARTS) };
-    let start = |index: usize| {
-        let (features, mut random) =
-            (FEATURES.min(coarse[0]), random::stream(options.seed, index as u64));
-        Start::Map(
-            own.clone()
-                .unwrap_or_else(|| sampled(coarse[0], (features, features), distance, &mut random)),
-        )
-    };
-    let patches = Patches::new(source, RADIUS, coarse[0], run)?;
-    let affinities = Affinities::new(pairing, 1.0, coarse, run)?;
-    let alike = |x: &[u32], y: &[u32]| pairing.separation(x, y) < SAME_ANSWER;
-    let matching = settings.matchings[0];
-    let energy = pairing.energy(matching, coarse, run)?;
-    let found = best_of(
-        &energy,
-        Effort::Thorough,
-        count,
-        start,
-        (1 + RUNNERS_UP, &alike),
-        &run.part(0.0, 0.9),
-    )?;
-    let best = &found.first().ok_or(Error::Stopped(run.stop_reason()))?.map;
-
-    let upsample = |_| Start::Map(upsampled(best, fine[0], distance));
-    let finish = pairing
-        .energy(matching, fine, run)
-        .and_then(|energy| winner(&energy, Effort::Exact, 1, upsample, &run.part(0.9, 1.0)));
-    let map =
-        unless_stopped(finish)?.flatten().map_or_else(|| best.clone(), |finished| finished.map);
-
-    let is_mirrored = |map: &[u32]| {
-        let pairs: Vec<Pair> =
-            (0..coarse[0] as u32).zip(map).map(|(node, &image)| (node, image, 1.0)).collect();
+/// The lowest energy. Only with `doubt` is it judged against the next lowest.
+pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Choice> {
+    let [source, target] = &pairing.sides;
+    let coarse = pairing.sizes(pairing.settings.start_size);
+    let patches = Patches::new(source, RANKING_RADII[1], coarse[0], run)?;
+    let couple = |map: Vec<u32>| {
+        let pairs = unweighted_pairs(&map[..coarse[0]]);
         let misfit = |mirrored| {
             misfits(&patches.fit(source, target, &pairs, mirrored)).iter().product::<f32>()
         };
-        misfit(true) < misfit(false)
+        let targets = map.len();
+        pairing.couple(map, targets, misfit(true) < misfit(false))
     };
-    let score = |map: &[u32]| distance_score(affinities.distortion(0, map));
-    let as_rival = |map: &Vec<u32>| Contender {
-        map: map.clone(),
-        mirrored: is_mirrored(map),
-        score: (score(map) - score(best)).max(0.0),
+    let lowest = lowest_energies(pairing, coarse, &run.part(0.0, 0.9))?;
+    let best = &lowest.first().ok_or(Error::Stopped(run.stop_reason()))?.map;
+    let coupling =
+        couple(or_if_stopped(upsample(pairing, best, &run.part(0.9, 1.0)), Some(best.clone()))?);
+    if !doubt {
+        return Ok(Choice::unjudged(coupling));
+    }
+    // The judge knows refined maps only, so the answer takes the verdict on its refinement.
+    let candidates: Vec<Coupling> = lowest.into_iter().map(|found| couple(found.map)).collect();
+    let judged = refine_and_judge(pairing, &candidates, coarse, &run.quiet());
+    let choice = judged.map(|mut field| {
+        let chosen = Judged { coupling: coupling.clone(), ..field.remove(0) };
+        Choice::among(pairing, chosen, field)
+    });
+    or_if_stopped(choice, Some(Choice::unjudged(coupling)))
+}
+
+/// The distinct maps between the first `sizes` samples that have the lowest energies.
+fn lowest_energies(pairing: &Pairing, sizes: [usize; 2], run: &Run) -> Result<Vec<Scored>> {
+    let options = pairing.options;
+    let given = options.start.as_ref().map(|start| own_start(&pairing.sides, start, sizes, run));
+    let given = given.transpose()?;
+    let count = if given.is_some() { 1 } else { pairing.starts() };
+    let features = FEATURES.min(sizes[0]);
+    let start = |index: usize| {
+        let mut random = random::stream(options.seed, index as u64);
+        let triple = || {
+            sampled(sizes[0], (features, features), pairing.sides[0].between_samples(), &mut random)
+        };
+        Start::Map(given.clone().unwrap_or_else(triple))
     };
-    let mut rivals: Vec<_> = found[1..].iter().map(|rival| as_rival(&rival.map)).collect();
-    rivals.sort_by(|x, y| x.score.total_cmp(&y.score));
-    let (targets, mirrored) = (map.len(), is_mirrored(&map));
-    Ok(Choice { coupling: pairing.couple(map, targets, mirrored), rivals })
+    let alike = |x: &[u32], y: &[u32]| pairing.separation(x, y) < SAME_ANSWER;
+    let energy = pairing.energy(pairing.settings.matchings[0], sizes, run)?;
+    best_of(&energy, Effort::Thorough, count, start, (1 + RUNNERS_UP, alike), run)
+}
+
+fn upsample(pairing: &Pairing, map: &[u32], run: &Run) -> Result<Vec<u32>> {
+    let sizes = pairing.sizes(pairing.settings.samples);
+    let start = |_| Start::Map(upsampled(map, sizes[0], pairing.sides[0].between_samples()));
+    let energy = pairing.energy(pairing.settings.matchings[0], sizes, run)?;
+    let finished = winner(&energy, Effort::Exact, 1, start, run)?;
+    finished.map(|finished| finished.map).ok_or(Error::Stopped(run.stop_reason()))
 }

@@ -8,17 +8,7 @@ use crate::base::random;
 use crate::multistart::starts::{FEATURES, sampled};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::{Oriented, Side, Vector};
-
-/// The default number of starts for each handedness, and the share that are the paper's triples.
-const STARTS: usize = 720;
-const TRIPLES: f32 = 0.33;
-/// A part may lie anywhere on the whole.
-const STARTS_OF_A_PART: usize = 2880;
-/// The source is held at this many points in its middle, which bends least.
-const HANDLES: usize = 4;
-const TURNS: usize = 6;
-/// A handle's normal is the mean within this distance.
-const NORMAL_REACH: f32 = 0.1;
+use crate::shapes::tuning::{HANDLES, NORMAL_REACH, TRIPLES, TURNS};
 
 /// Samples as seen from a handle: their distance, and their position in a frame on its normal.
 type View = Vec<(f32, Vector)>;
@@ -34,9 +24,8 @@ pub(crate) struct Starts<'a> {
 
 impl<'a> Starts<'a> {
     pub fn new(pairing: &'a Pairing<'a>, sizes: [usize; 2]) -> Self {
-        let (part, hands) = (pairing.settings.part, pairing.settings.handedness.len());
-        let count =
-            pairing.options.starts.unwrap_or(hands * if part { STARTS_OF_A_PART } else { STARTS });
+        let (part, hands) = (pairing.settings.part, pairing.handedness.len());
+        let count = pairing.starts();
         // A part's far points are mostly on its cut, so they have no partners among the whole's.
         let wanted = if part { count } else { count - (TRIPLES * count as f32) as usize };
         let overlays = Overlays::new(pairing, sizes, wanted.div_ceil(hands));
@@ -54,7 +43,7 @@ impl<'a> Starts<'a> {
         let [n, m] = self.sizes;
         let features =
             (FEATURES.min(n), if self.pairing.settings.part { m } else { FEATURES.min(m) });
-        let distance = |i, k| f64::from(self.pairing.sides[0].distance(i as u32, k as u32));
+        let distance = self.pairing.sides[0].between_samples();
         sampled(n, features, distance, &mut random::stream(self.pairing.options.seed, index as u64))
     }
 }
@@ -79,7 +68,7 @@ impl Overlays {
         Self {
             sources: handles.into_iter().map(|handle| view(source, handle, sizes[0])).collect(),
             targets: places.into_iter().map(|place| view(target, place, sizes[1])).collect(),
-            handedness: pairing.settings.handedness,
+            handedness: pairing.handedness,
         }
     }
 

@@ -1,47 +1,12 @@
-//! The faces of a repair: specks are dropped, and large faces are cut up.
+//! Cuts up the large faces of a repaired mesh.
 
 use std::collections::HashMap;
 
-use super::lists::gather;
-use super::mesh::area_normal;
-use super::pieces::Pieces;
-use super::weld::SortedFace;
-use super::{Point, RepairReport, Repaired};
+use super::Repaired;
 use crate::base::{Result, Run, memory};
 
-/// The share of the area that the smallest pieces may have together, and be left out.
-const SPECKS: f64 = 0.01;
 /// Cutting stops at this many faces, which only a mesh of needles reaches.
 const ENOUGH_FACES: usize = 60_000;
-
-/// Leaves out the smallest pieces. Farthest points would crowd on them.
-pub(super) fn drop_specks(
-    positions: &[Point],
-    faces: Vec<SortedFace>,
-    report: &mut RepairReport,
-    run: &Run,
-) -> Result<Vec<SortedFace>> {
-    let edges = faces.iter().flat_map(|&SortedFace { corners: [a, b, c], .. }| [[a, b], [a, c]]);
-    let labels = Pieces::new(positions.len(), edges, run)?.labels(run)?;
-    let piece = |face: &SortedFace| labels[face.corners[0] as usize] as usize;
-    let mut areas: Vec<Option<f64>> = gather(positions.iter().map(|_| None), run)?;
-    for (step, face) in faces.iter().enumerate() {
-        run.check_at(step)?;
-        let area = area_normal(positions, face.corners).norm();
-        report.degenerate_faces += usize::from(area == 0.0);
-        *areas[piece(face)].get_or_insert(0.0) += area;
-    }
-    let mut sizes = gather(areas.iter().flatten().copied(), run)?;
-    sizes.sort_unstable_by(f64::total_cmp);
-    let mut allowance = SPECKS * sizes.iter().sum::<f64>();
-    let first_kept = sizes.iter().copied().find(|size| {
-        allowance -= size;
-        allowance < 0.0
-    });
-    let least = first_kept.unwrap_or(f64::INFINITY);
-    report.ignored_pieces = sizes.partition_point(|&size| size < least);
-    gather(faces.into_iter().filter(|face| areas[piece(face)] >= Some(least)), run)
-}
 
 impl Repaired {
     /// Halves every edge above `longest` until none is left, so that vertices cover the area.

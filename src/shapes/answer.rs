@@ -1,0 +1,76 @@
+//! From the chosen coupling to the caller's result.
+
+use super::prepare::pairing::Pairing;
+use super::prepare::side::Coupling;
+use super::refine::dense::{rough_map, vertex_maps};
+use super::result::{RunnerUp, ShapeMatch, VertexMap};
+use super::search::choice::Choice;
+use crate::base::{Result, Run, StopReason};
+use crate::energy::pairwise_value;
+use crate::multistart::Scored;
+use crate::options::Protocol;
+
+pub(super) fn write_out(pairing: &Pairing, choice: Choice, run: &Run) -> Result<ShapeMatch> {
+    let Choice { coupling, confidence, rivals } = choice;
+    run.report("mapping every vertex", 0.0);
+    let [VertexMap { map, faces, barycentric }, reverse] =
+        vertex_maps(pairing, &coupling, &pins(pairing, &coupling), run)?;
+    let sample_pairs = sample_pairs(pairing, &map, run);
+    let calm = &run.unstoppable();
+    let as_runner_up = |rival: &Scored<Coupling>| {
+        Ok(RunnerUp {
+            map: rough_map(&pairing.sides, &rival.map.maps[0], calm)?,
+            mirrored: pairing.is_mirror_image(&rival.map),
+            misfit: rival.cost.exp(),
+        })
+    };
+    let result = ShapeMatch {
+        energy: energy_of(pairing, &sample_pairs, calm)?,
+        stop_reason: run.stop_reason(),
+        mirrored: pairing.is_mirror_image(&coupling),
+        confidence,
+        runners_up: rivals.iter().map(as_runner_up).collect::<Result<_>>()?,
+        source_report: pairing.sides[0].prepared.report(),
+        target_report: pairing.sides[1].prepared.report(),
+        map,
+        faces,
+        barycentric,
+        reverse,
+        sample_pairs,
+    };
+    run.report("mapping every vertex", 1.0);
+    Ok(result)
+}
+
+/// The caller's vertex at a `node` of side `own`.
+fn vertex_at(pairing: &Pairing, own: usize, node: u32) -> u32 {
+    pairing.sides[own].prepared.image_of_node(node as usize).0
+}
+
+/// The pairs of vertices that the map must hold: the landmarks, and the paper's own solution.
+fn pins(pairing: &Pairing, coupling: &Coupling) -> Vec<[u32; 2]> {
+    let is_solution = pairing.settings.protocol == Protocol::Paper;
+    let solved = (0..).zip(&coupling.maps[0]).filter(|_| is_solution);
+    let solved = solved.map(|(i, &j)| [vertex_at(pairing, 0, i), vertex_at(pairing, 1, j)]);
+    solved.chain(pairing.options.landmarks.iter().copied()).collect()
+}
+
+fn sample_pairs(pairing: &Pairing, map: &[u32], run: &Run) -> Vec<[u32; 2]> {
+    // After a stop there is time for the energy of the first round's samples only.
+    let stopped = run.stop_reason() != StopReason::Converged;
+    let size = if stopped { pairing.settings.start_size } else { pairing.settings.samples };
+    let sources = (0..pairing.sizes(size)[0] as u32).map(|node| vertex_at(pairing, 0, node));
+    sources.map(|source| [source, map[source as usize]]).collect()
+}
+
+/// The energy of pairs of the caller's vertices, each taken at the node of its cell.
+fn energy_of(pairing: &Pairing, pairs: &[[u32; 2]], run: &Run) -> Result<f64> {
+    let affinities = |s: usize| {
+        let side = &pairing.sides[s];
+        let nodes: Vec<u32> =
+            pairs.iter().map(|pair| side.prepared.node_of(pair[s]).unwrap_or(0)).collect();
+        side.sampled.kernel_of(pairing.settings.kernel, &nodes, side.scale.into(), run)
+    };
+    let identity: Vec<u32> = (0..pairs.len() as u32).collect();
+    Ok(pairwise_value(&affinities(0)?, &affinities(1)?, pairing.options.energy, &identity))
+}

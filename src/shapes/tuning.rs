@@ -1,0 +1,127 @@
+//! Every tuned number of a shape match, and what it trades.
+//!
+//! Lengths are on a shape of area 1. The search, the refinement and the judge were set together on
+//! the errors of `benches/shapes.py` (SHREC07, FAUST_r and pfarm). A number that has a measurement
+//! of its own says so.
+
+// Preparation
+
+/// The nodes of a shape, unless more samples are asked for. The last steps of the refinement cost
+/// their square, and a map is about as fine as their spacing.
+pub const NODES: usize = 2500;
+/// Edges are cut until they are at most this many spacings long, so that nodes can lie evenly.
+pub const LONGEST_EDGE: f64 = 2.0;
+/// The samples whose distances are held. Candidates are refined and judged on them.
+pub const JUDGED_SAMPLES: usize = 400;
+/// A surface is a sheet if its mean normal is longer than this, or a rim is. A closed surface has
+/// 0 for both, a hemisphere 0.5 and 2.5, and a disc 1 and 3.5.
+pub const OPEN_NORMAL: f64 = 0.25;
+pub const OPEN_RIM: f64 = 3.0;
+/// The normals of a sheet that could lie flat trace a curve. They are counted in steps of this
+/// length, which hide noise, and must make a curve no longer than a circle. Those of a hemisphere
+/// make about twice that. A longer one lets rigid shells be mirrored unasked.
+pub const NORMAL_STEP: f64 = 0.35;
+pub const DEVELOPABLE: f64 = std::f64::consts::TAU;
+
+// Landmarks and descriptors
+
+/// The most landmarks that become features, and the most features that descriptors are kept as.
+/// Each adds a column to every step of the refinement.
+pub const MOST_FEATURES: usize = 32;
+/// How far a landmark's near and far feature reach, and their steepest slopes. Steeper holds the
+/// landmark more firmly, and bends the map round it.
+pub const LANDMARK_FEATURES: [(f32, f32); 2] = [(0.06, 3.0), (0.5, 1.5)];
+/// The length that the descriptors of unrelated points differ by. More trusts them over the shape.
+pub const DESCRIPTOR_SPREAD: f64 = 0.2;
+/// In the judge, landmarks and descriptors weigh as much as all the rest.
+pub const GUIDE_WEIGHT: f32 = 6.0;
+
+// The race
+
+/// Samples in the first and the last round. Fewer are quicker, and miss thin limbs.
+pub const FULL_SIZES: [usize; 2] = [40, 120];
+/// The paper's own sizes and starts.
+pub const PAPER_SIZES: [usize; 2] = [300, 1500];
+pub const PAPER_STARTS: usize = 2000;
+/// Each round has this many times the samples of the one before.
+pub const RACE_GROWTH: usize = 3;
+/// Starts for each handedness: time against the chance to miss a basin.
+pub const STARTS: usize = 720;
+/// A part may lie anywhere on the whole.
+pub const STARTS_OF_A_PART: usize = 2880;
+/// The share of the starts that are the paper's triples, which need no normals.
+pub const TRIPLES: f32 = 0.33;
+/// An overlay holds the source at one of this many points in its middle, which bends least, and
+/// gives it one of this many turns. More of either leaves fewer places on the target.
+pub const HANDLES: usize = 4;
+pub const TURNS: usize = 6;
+/// A handle's normal is the mean within this distance: noise against blur.
+pub const NORMAL_REACH: f32 = 0.1;
+/// For each handedness, the survivors of the first round and of any later one. Each of the last
+/// is refined, which is most of the time of a match.
+pub const SURVIVORS: [usize; 2] = [48, 16];
+/// The radius of the patches that rank the first round, and any later one. A patch needs several
+/// samples, and a small one follows a pose better.
+pub const RANKING_RADII: [f32; 2] = [0.5, 0.35];
+/// Maps whose images lie nearer than this are one answer. It is the benchmarks' bound on the
+/// error of a right map.
+pub const SAME_ANSWER: f32 = 0.15;
+pub const RUNNERS_UP: usize = 3;
+
+// Refinement
+
+/// A patch's radius, in units of the farthest that any point is from a patch's centre. More is
+/// smoother and slower.
+pub const PATCH_OVERLAP: f32 = 2.0;
+/// A normal counts as an arm of this many radii. More keeps the two sides of a limb apart, and
+/// follows noise.
+pub const LEVER: f32 = 0.3;
+/// The patches' radius and the number of eigenfunctions in each step on the samples, and in each
+/// on all nodes. Coarse steps move a map far, and fine ones fit its detail.
+pub const SAMPLE_STEPS: [(f32, usize); 8] =
+    [(0.6, 6), (0.45, 10), (0.35, 13), (0.3, 16), (0.25, 20), (0.2, 25), (0.2, 30), (0.15, 35)];
+pub const NODE_STEPS: [(f32, usize); 6] =
+    [(0.2, 30), (0.15, 36), (0.15, 44), (0.12, 52), (0.1, 60), (0.1, MOST_FUNCTIONS)];
+pub const MOST_FUNCTIONS: usize = 70;
+/// The weight of a small slip as the eigenfunctions see it, against the same slip in space. More
+/// suits poses of one body, and less suits bodies of unlike build.
+pub const SPECTRAL_WEIGHT: f32 = 1.5;
+
+// The judge
+
+/// The radius of each set of patches, and the weights of its positions and of its normals. The
+/// change in distances has weight 1.
+pub const JUDGING_PATCHES: [(f32, [f32; 2]); 3] =
+    [(0.15, [1.0, 1.0]), (0.3, [0.5, 0.5]), (0.6, [0.0, 0.5])];
+/// The weight of how far the two maps are from undoing each other.
+pub const ROUND_TRIP_WEIGHT: f32 = 0.5;
+/// How far the distances reach that a map should keep. Longer ones differ between builds.
+pub const DISTANCE_REACH: f32 = 0.4;
+/// The samples whose distances are compared. The time is their square.
+pub const COMPARED_SAMPLES: usize = 150;
+/// About what two samplings of one surface differ by, in a patch's misfit and in distances. A map
+/// earns little by doing better, or a shape's own sampling would outweigh the caller's landmarks.
+pub const PATCH_NOISE: f32 = 0.08;
+pub const DISTANCE_NOISE: f32 = 0.015;
+/// The change in affinities, and the gap after a round trip, that sampling alone brings about.
+pub const SAMPLING_DISTORTION: f32 = 0.03;
+pub const SAMPLING_ROUND_TRIP: f32 = 0.008;
+
+// Confidence, in the logarithm of the misfit. Fitted on the two thirds of the pairs of
+// `benches/shapes_confidence.py` that it does not hold out.
+
+/// The lead over a rival that makes a map e times as likely. Less is bolder.
+pub const LEAD_NOISE: f64 = 0.02;
+/// The lead that a mirror image needs. On 25 pairs of SHREC07 and FAUST_r that are no mirror
+/// images it led by 0.071 at most, and two hands beat their mirror images by 0.076 and 0.137.
+pub const MIRROR_MARGIN: f32 = 0.075;
+/// The misfit above the floor at which shapes are as likely unrelated as related, and the step
+/// that changes those odds by e. Higher trusts unlike builds more, and unlike things too.
+pub const UNRELATED: f64 = 0.55;
+pub const UNRELATED_NOISE: f64 = 0.025;
+/// How far a perfect map may lie above the floor. On rings it was up to 0.07. More takes the
+/// confidence from an exact copy of a shape that is only nearly symmetric.
+pub const FLOOR_NOISE: f32 = 0.1;
+/// The starts at which a search is as likely as not to have missed the right map. Of 20 pairs
+/// of SHREC07, 4 starts got 4 right, 16 got 11, and 64 got 16.
+pub const MISSED_RIVAL_STARTS: f64 = 10.0;
