@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (a, b) = (read(&folder.join("a"))?, read(&folder.join("b"))?);
     let energy = Pairwise::new(a, b, None, EnergyKind::Distortion, Matching::Bijective, &run)?;
     let (mut gradient, mut auction) = (Gradient::default(), Auction::default());
-    gradient.fit(&energy)?;
+    gradient.fit(energy.shape())?;
     energy.barycentre_gradient(&mut gradient, &run)?;
 
     let (mut map, mut cost) = (Vec::new(), f64::INFINITY);

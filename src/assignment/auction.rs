@@ -1,22 +1,13 @@
 use std::collections::VecDeque;
 
-use super::scaled_costs::DEAREST;
+use super::tuning::*;
 use crate::base::vector::{BestTwo, Shortlist, best_two, best_two_listed, zero_prices};
 use crate::base::{Matrix, Result, Run, UNMATCHED};
 
-/// The first ε of a cold solve, and the factor by which ε falls or rises.
-const COARSEST: f32 = 0.25;
-const SCALING: f32 = 4.0;
-/// Bids a row after which ε counts as too small for how far the prices have to move.
-const PATIENCE: usize = 64;
-const MOST_PATIENCE: usize = 8 * PATIENCE;
-/// No bid raises a price by much more, so that a row with one allowed column does not ruin the
-/// precision of the prices.
-const LARGEST_RAISE: f32 = 8.0;
-/// Shorter rows are quicker to scan than to list.
-const LISTED_FROM: usize = 128;
-/// A step is a sure descent if each row that moves gains this share of ε.
-const SURE_GAIN: f32 = 0.1;
+/// The single-precision cost of a forbidden pair. It is finite, so that differences are not NaN.
+pub const FORBIDDEN: f32 = 1e30;
+/// Allowed pairs cost at most this in single precision.
+pub(super) const DEAREST: f32 = 1e12;
 
 /// Bertsekas's auction with ε-scaling, for no more rows than columns. It keeps its prices from one
 /// problem to the next, which is what makes a run of similar gradients cheap.

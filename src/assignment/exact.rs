@@ -1,8 +1,8 @@
 //! From an auction's answer to the exact one, evaluating in double precision only the few pairs
 //! that single precision cannot rule out.
 
+use super::auction::{Auction, FORBIDDEN};
 use super::shortest_paths::{Assignment, Edge};
-use super::{Auction, FORBIDDEN};
 use crate::base::vector::columns_up_to;
 use crate::base::{Matrix, Result, Run, memory};
 
@@ -18,6 +18,11 @@ pub trait ExactCosts {
     fn column(&self, j: usize, rows: &[u32], costs: &mut Vec<f64>);
 }
 
+/// The bytes that [`make_exact`] takes at most: on ties, it evaluates every pair.
+pub fn exact_bytes(rows: usize, cols: usize) -> f64 {
+    (size_of::<Edge>() * cols) as f64 * rows as f64 + 300.0 * (rows + cols) as f64
+}
+
 /// The cheapest assignment under `exact`, given an `auction` that has ended on `estimates`.
 pub fn make_exact(
     estimates: &Matrix<f32>,
@@ -25,54 +30,80 @@ pub fn make_exact(
     exact: &dyn ExactCosts,
     run: &Run,
 ) -> Result<Assignment> {
-    let (rows, cols) = (estimates.rows(), estimates.cols());
     let prices = auction.prices().iter().map(|&price| f64::from(price)).collect();
     let mut assignment = Assignment { map: auction.map().to_vec(), prices };
-    let mut edges: Vec<Vec<Edge>> = vec![Vec::new(); rows];
-    let mut wanted: Vec<Vec<u32>> = vec![Vec::new(); cols];
-    let (mut near, mut costs) = (Vec::new(), Vec::new());
-    let mut known_to = vec![usize::MAX; cols];
-    let mut solved = false;
+    let mut known = KnownPairs {
+        estimates,
+        exact,
+        edges: vec![Vec::new(); estimates.rows()],
+        wanted: vec![Vec::new(); estimates.cols()],
+    };
+    // The first round reaches further, so that the second seldom has anything to add.
+    known.extend(&assignment, 2.0, run)?;
     loop {
-        let lowered = |price: &f64| (price - RELATIVE_ROUNDING * price.abs()) as f32;
-        let low_prices: Vec<f32> = assignment.prices.iter().map(lowered).collect();
-        let mut outlays = Vec::with_capacity(rows);
-        for (i, &held) in assignment.map.iter().enumerate() {
-            run.check()?;
-            let edge = edges[i].iter().find(|edge| edge.column == held);
-            let cost = edge.map_or(f64::from(estimates[(i, held as usize)]), |edge| edge.cost);
-            let outlay = cost + assignment.prices[held as usize];
-            outlays.push(outlay);
-            // The first round reaches further, so that the second seldom has anything to add.
-            let reach = if solved { 1.0 } else { 2.0 };
-            let limit = outlay + reach * (exact.rounding() + RELATIVE_ROUNDING * outlay.abs());
-            near.clear();
-            near.push(held);
-            let limit = (limit as f32).next_up().min(0.5 * FORBIDDEN);
-            columns_up_to(estimates.row(i), &low_prices, limit, &mut near);
-            edges[i].iter().for_each(|edge| known_to[edge.column as usize] = i);
-            for &j in &near {
-                if std::mem::replace(&mut known_to[j as usize], i) != i {
-                    memory::reserve(&mut wanted[j as usize], 1)?;
-                    wanted[j as usize].push(i as u32);
-                }
-            }
-        }
-        let mut improvable = !solved;
-        for (j, rows) in wanted.iter_mut().enumerate().filter(|(_, rows)| !rows.is_empty()) {
-            run.check()?;
-            costs.clear();
-            exact.column(j, rows, &mut costs);
-            for (i, &cost) in std::mem::take(rows).into_iter().zip(&costs) {
-                improvable |= cost + assignment.prices[j] < outlays[i as usize];
-                memory::reserve(&mut edges[i as usize], 1)?;
-                edges[i as usize].push(Edge { column: j as u32, cost });
-            }
-        }
-        if !improvable {
+        assignment.optimise(&known.edges, run)?;
+        if !known.extend(&assignment, 1.0, run)? {
             return Ok(assignment);
         }
-        assignment.optimise(&edges, run)?;
-        solved = true;
+    }
+}
+
+/// The pairs whose exact costs have been evaluated.
+struct KnownPairs<'a> {
+    estimates: &'a Matrix<f32>,
+    exact: &'a dyn ExactCosts,
+    edges: Vec<Vec<Edge>>,
+    /// For each column, the rows that are to be evaluated next.
+    wanted: Vec<Vec<u32>>,
+}
+
+impl KnownPairs<'_> {
+    /// Adds the pairs that come within `reach` roundings of what their row pays, and says whether
+    /// any of them is cheaper.
+    fn extend(&mut self, assignment: &Assignment, reach: f64, run: &Run) -> Result<bool> {
+        let Assignment { map, prices } = assignment;
+        let lowered = |price: &f64| (price - RELATIVE_ROUNDING * price.abs()) as f32;
+        let low_prices: Vec<f32> = prices.iter().map(lowered).collect();
+        let (mut near, mut known_to) = (Vec::new(), vec![usize::MAX; prices.len()]);
+        let (mut outlays, mut waiting, mut improvable) = (Vec::new(), 0, false);
+        for (i, &held) in map.iter().enumerate() {
+            run.check()?;
+            let edge = self.edges[i].iter().find(|edge| edge.column == held);
+            let cost = edge.map_or(f64::from(self.estimates[(i, held as usize)]), |edge| edge.cost);
+            let outlay = cost + prices[held as usize];
+            outlays.push(outlay);
+            let limit = outlay + reach * (self.exact.rounding() + RELATIVE_ROUNDING * outlay.abs());
+            let limit = (limit as f32).next_up().min(0.5 * FORBIDDEN);
+            near.clear();
+            near.push(held);
+            columns_up_to(self.estimates.row(i), &low_prices, limit, &mut near);
+            self.edges[i].iter().for_each(|edge| known_to[edge.column as usize] = i);
+            near.retain(|&j| std::mem::replace(&mut known_to[j as usize], i) != i);
+            let mut edges = memory::with_capacity(self.edges[i].len() + near.len())?;
+            edges.extend_from_slice(&self.edges[i]);
+            self.edges[i] = edges;
+            near.iter().for_each(|&j| self.wanted[j as usize].push(i as u32));
+            waiting += near.len();
+            // A column is cheapest to evaluate for many rows at once, but its list takes room.
+            if waiting > 16 * prices.len() || i + 1 == map.len() {
+                improvable |= self.evaluate(prices, &outlays, run)?;
+                waiting = 0;
+            }
+        }
+        Ok(improvable)
+    }
+
+    fn evaluate(&mut self, prices: &[f64], outlays: &[f64], run: &Run) -> Result<bool> {
+        let (mut costs, mut improvable) = (Vec::new(), false);
+        for (j, rows) in self.wanted.iter_mut().enumerate().filter(|(_, rows)| !rows.is_empty()) {
+            run.check()?;
+            costs.clear();
+            self.exact.column(j, rows, &mut costs);
+            for (i, &cost) in std::mem::take(rows).into_iter().zip(&costs) {
+                improvable |= cost + prices[j] < outlays[i as usize];
+                self.edges[i as usize].push(Edge { column: j as u32, cost });
+            }
+        }
+        Ok(improvable)
     }
 }

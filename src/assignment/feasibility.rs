@@ -2,18 +2,27 @@ use crate::base::{Error, Matching, Matrix, Result, Run, UNMATCHED, message};
 
 /// Fails if the +infinity entries of `costs` leave no `matching`. An auction would never end there.
 pub fn require_feasible(costs: &Matrix, matching: Matching, run: &Run) -> Result<()> {
-    let (rows, cols) = (costs.rows(), costs.cols());
-    let missing = match matching {
-        Matching::Partial => false,
-        Matching::OneSided => (0..rows).any(|i| costs.row(i).iter().all(|c| c.is_infinite())),
-        _ => !can_place_all(rows, cols, |i, j| costs[(i, j)].is_finite(), run)?,
-    };
-    if missing {
+    let is_allowed = |i, j| costs[(i, j)].is_finite();
+    if !can_match((costs.rows(), costs.cols()), matching, is_allowed, run)? {
         return Err(Error::Infeasible(message!(
             "the forbidden (+infinity) pairs leave no {matching} matching"
         )));
     }
     Ok(())
+}
+
+/// Whether the `allowed` pairs hold a `matching`.
+pub(super) fn can_match(
+    (rows, cols): (usize, usize),
+    matching: Matching,
+    allowed: impl Fn(usize, usize) -> bool,
+    run: &Run,
+) -> Result<bool> {
+    match matching {
+        Matching::Partial => Ok(true),
+        Matching::OneSided => Ok((0..rows).all(|i| (0..cols).any(|j| allowed(i, j)))),
+        _ => can_place_all(rows, cols, allowed, run),
+    }
 }
 
 /// Whether every row can have its own column, by breadth-first augmenting paths.

@@ -1,121 +1,131 @@
 use std::borrow::Cow;
 
-use super::{ExactCosts, require_feasible};
+use super::auction::{DEAREST, FORBIDDEN};
+use super::exact::ExactCosts;
+use super::feasibility::require_feasible;
 use crate::base::{Matching, Matrix, Result, Run, quantile};
 
-/// The single-precision cost of a forbidden pair. It is finite, so that differences are not NaN.
-pub const FORBIDDEN: f32 = 1e30;
-/// Allowed pairs cost at most this in single precision.
-pub(super) const DEAREST: f32 = 1e12;
+/// Linear costs without the offsets of rows and columns that no matching feels. All that is derived
+/// from them is halved, so that differences cannot overflow.
+#[derive(Clone)]
+pub(super) struct ReducedCosts<'a> {
+    pub costs: Cow<'a, Matrix>,
+    pub matching: Matching,
+    pub row_offsets: Vec<f64>,
+    pub col_offsets: Vec<f64>,
+    /// A reduced cost above this counts as +infinity.
+    pub ceiling: f64,
+}
 
-/// Linear costs without the row and column offsets that no matching feels, in units where the
-/// differences that matter are at most about 1.
+impl<'a> ReducedCosts<'a> {
+    /// Takes out the least of each row and column, as far as `matching` allows. Fails if the
+    /// forbidden pairs leave no such matching.
+    pub fn new(costs: Cow<'a, Matrix>, matching: Matching, run: &Run) -> Result<Self> {
+        if costs.values().contains(&f64::INFINITY) {
+            require_feasible(&costs, matching, run)?;
+        }
+        let (row_offsets, col_offsets) = (vec![0.0; costs.rows()], vec![0.0; costs.cols()]);
+        let mut reduced =
+            Self { costs, matching, row_offsets, col_offsets, ceiling: f64::INFINITY };
+        if matching != Matching::Partial {
+            reduced.lower_rows(run)?;
+        }
+        if matching == Matching::Bijective {
+            reduced.lower_columns(run)?;
+        }
+        Ok(reduced)
+    }
+
+    /// Makes the least of each row 0.
+    pub fn lower_rows(&mut self, run: &Run) -> Result<()> {
+        for (i, offset) in self.row_offsets.iter_mut().enumerate() {
+            run.check()?;
+            let row = self.costs.row(i).iter().zip(&self.col_offsets);
+            *offset = row.map(|(cost, col)| 0.5 * cost - col).fold(f64::INFINITY, f64::min);
+        }
+        Ok(())
+    }
+
+    fn lower_columns(&mut self, run: &Run) -> Result<()> {
+        self.col_offsets.fill(f64::INFINITY);
+        for (i, offset) in self.row_offsets.iter().enumerate() {
+            run.check()?;
+            for (least, cost) in self.col_offsets.iter_mut().zip(self.costs.row(i)) {
+                *least = least.min(0.5 * cost - offset);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn at(&self, i: usize, j: usize) -> f64 {
+        let cost = 0.5 * self.costs[(i, j)] - self.row_offsets[i] - self.col_offsets[j];
+        if cost > self.ceiling { f64::INFINITY } else { cost }
+    }
+
+    /// The least cost and the greatest finite one, with 0 between them.
+    pub fn extremes(&self, run: &Run) -> Result<(f64, f64)> {
+        (0..self.costs.rows()).try_fold((0.0, 0.0), |extremes: (f64, f64), i| {
+            run.check_at(i)?;
+            let row = (0..self.costs.cols()).map(|j| self.at(i, j)).filter(|cost| cost.is_finite());
+            Ok(row.fold(extremes, |(least, most), cost| (least.min(cost), most.max(cost))))
+        })
+    }
+
+    /// The size of the differences that matter, if there are any.
+    pub fn typical(&self, run: &Run) -> Result<Option<f64>> {
+        if self.matching == Matching::Partial
+            && let (least @ ..0.0, _) = self.extremes(run)?
+        {
+            return Ok(Some(-least));
+        }
+        let (rows, cols) = (self.costs.rows(), self.costs.cols());
+        let (mut medians, mut leasts, mut positive) = (Vec::new(), Vec::new(), Vec::new());
+        for i in (0..rows).step_by(rows.div_ceil(64).max(1)) {
+            positive.clear();
+            positive.extend((0..cols).map(|j| self.at(i, j)).filter(|c| *c > 0.0 && c.is_finite()));
+            leasts.extend(quantile(&mut positive, 0.0));
+            medians.extend(quantile(&mut positive, 0.5));
+        }
+        // Where most pairs carry a penalty, the medians do too.
+        let both = quantile(&mut medians, 0.5).zip(quantile(&mut leasts, 0.25));
+        Ok(both.map(|(median, least)| median.min(1e5 * least).max(f64::MIN_POSITIVE)))
+    }
+}
+
+/// Reduced costs in the units of an auction, in double and in single precision.
 pub struct ScaledCosts<'a> {
-    costs: Cow<'a, Matrix>,
-    // Offsets and unit apply to halved costs, whose differences cannot overflow.
-    row_offsets: Vec<f64>,
-    col_offsets: Vec<f64>,
+    reduced: ReducedCosts<'a>,
     unit: f64,
-    factor: f64,
-    others_weight: f64,
+    scale: f64,
     forbids: bool,
     single: Matrix<f32>,
 }
 
 impl<'a> ScaledCosts<'a> {
-    /// Multiplies `costs` by `factor`, or by less if that would make them large; then
-    /// [`Self::others_weight`] is below 1. Fails if the forbidden pairs leave no `matching`.
-    pub fn new(costs: Cow<'a, Matrix>, matching: Matching, factor: f64, run: &Run) -> Result<Self> {
-        let (rows, cols) = (costs.rows(), costs.cols());
-        let mut forbids = false;
-        let mut row_offsets = vec![0.0; rows];
-        let mut col_offsets = vec![f64::INFINITY; cols];
-        for (i, offset) in row_offsets.iter_mut().enumerate() {
-            run.check()?;
-            let row = costs.row(i);
-            forbids |= row.contains(&f64::INFINITY);
-            *offset = 0.5 * row.iter().copied().fold(f64::INFINITY, f64::min);
-            for (least, cost) in col_offsets.iter_mut().zip(row) {
-                *least = least.min(0.5 * cost - *offset);
-            }
-        }
-        if forbids {
-            require_feasible(&costs, matching, run)?;
-        }
-        if matching != Matching::Bijective {
-            col_offsets.fill(0.0);
-        }
-        let greatest_gain = row_offsets.iter().fold(0.0, |most: f64, least| most.max(-least));
-        if matching == Matching::Partial {
-            row_offsets.fill(0.0);
-        }
-        let single = Matrix::zeros(rows, cols)?;
-        let mut scaled = Self {
-            costs,
-            row_offsets,
-            col_offsets,
-            unit: 1.0,
-            factor: 1.0,
-            others_weight: 1.0,
-            forbids,
-            single,
+    /// Turns a reduced cost of `unit` into one of `scale`.
+    pub(super) fn new(reduced: ReducedCosts<'a>, unit: f64, scale: f64, run: &Run) -> Result<Self> {
+        let shape = (reduced.costs.rows(), reduced.costs.cols());
+        let mut scaled = Self { reduced, unit, scale, forbids: false, single: Matrix::default() };
+        let round = |i, j| match scaled.at(i, j) {
+            f64::INFINITY => FORBIDDEN,
+            cost => (cost as f32).min(DEAREST),
         };
-        let unit = match matching {
-            Matching::Partial if greatest_gain > 0.0 => Some(greatest_gain),
-            _ => scaled.typical_cost(),
-        };
-        scaled.unit = unit.unwrap_or(0.5).max(f64::MIN_POSITIVE);
-        let size = 2.0 * scaled.unit * factor;
-        scaled.factor = size.min(1.0);
-        scaled.others_weight = if unit.is_some() { size.recip().min(1.0) } else { 1.0 };
-        for i in 0..rows {
-            run.check()?;
-            for j in 0..cols {
-                let cost = scaled.at(i, j);
-                let allowed = cost < f64::INFINITY;
-                scaled.single[(i, j)] =
-                    if allowed { (cost as f32).min(DEAREST) } else { FORBIDDEN };
-            }
-        }
+        scaled.single = Matrix::from_fn_in(shape, run, round)?;
+        scaled.forbids = scaled.single.values().contains(&FORBIDDEN);
         Ok(scaled)
-    }
-
-    /// The size of the costs, not swayed by the huge ones that people use to forbid pairs.
-    fn typical_cost(&self) -> Option<f64> {
-        let (rows, cols) = (self.costs.rows(), self.costs.cols());
-        let (mut medians, mut leasts) = (Vec::new(), Vec::new());
-        let mut positive = Vec::new();
-        for i in (0..rows).step_by(rows.div_ceil(64).max(1)) {
-            positive.clear();
-            positive.extend(
-                (0..cols).map(|j| self.reduced(i, j)).filter(|c| *c > 0.0 && c.is_finite()),
-            );
-            leasts.extend(quantile(&mut positive, 0.0));
-            medians.extend(quantile(&mut positive, 0.5));
-        }
-        Some(quantile(&mut medians, 0.5)?.min(1e5 * quantile(&mut leasts, 0.25)?))
-    }
-
-    #[inline]
-    fn reduced(&self, i: usize, j: usize) -> f64 {
-        0.5 * self.costs[(i, j)] - self.row_offsets[i] - self.col_offsets[j]
     }
 
     /// The scaled cost of a pair; +infinity if it is forbidden.
     #[inline]
     pub fn at(&self, i: usize, j: usize) -> f64 {
-        let cost = self.reduced(i, j);
-        if cost < f64::INFINITY { (cost / self.unit).min(1e290) * self.factor } else { cost }
+        let cost = self.reduced.at(i, j);
+        if cost < f64::INFINITY { (cost / self.unit).min(1e290) * self.scale } else { cost }
     }
 
     /// The scaled costs in single precision: never above the true ones but for rounding.
     pub fn single(&self) -> &Matrix<f32> {
         &self.single
-    }
-
-    /// What the rest of an energy must be multiplied by, to stay in proportion with these costs.
-    pub fn others_weight(&self) -> f64 {
-        self.others_weight
     }
 
     /// Whether any pair is forbidden.
@@ -124,8 +134,8 @@ impl<'a> ScaledCosts<'a> {
     }
 
     pub(super) fn unscale_prices(&self, prices: &mut [f64]) {
-        for (price, offset) in prices.iter_mut().zip(&self.col_offsets) {
-            *price = 2.0 * (*price / self.factor * self.unit - offset);
+        for (price, offset) in prices.iter_mut().zip(&self.reduced.col_offsets) {
+            *price = 2.0 * (*price / self.scale * self.unit - offset);
         }
     }
 }

@@ -27,7 +27,7 @@ pub struct Assignment {
 impl Assignment {
     /// Makes the map the cheapest along `edges`, which must include the map's own pairs.
     pub(super) fn optimise(&mut self, edges: &[Vec<Edge>], run: &Run) -> Result<()> {
-        let mut search = Search::new(self.prices.len());
+        let mut search = PathSearch::new(self.prices.len());
         let mut displaced = Vec::new();
         for (i, edges) in edges.iter().enumerate() {
             run.check()?;
@@ -48,7 +48,7 @@ impl Assignment {
     }
 }
 
-struct Search {
+struct PathSearch {
     owners: Vec<u32>,
     distances: Vec<f64>,
     /// The row from which each column was reached.
@@ -61,7 +61,7 @@ struct Search {
     frontier: BinaryHeap<Reverse<(u64, bool, u32)>>,
 }
 
-impl Search {
+impl PathSearch {
     fn new(cols: usize) -> Self {
         Self {
             owners: vec![SPARE; cols],

@@ -4,20 +4,20 @@ use crate::base::{Result, Run, invalid, memory};
 /// them. Those at the level of rounding are 0.
 #[derive(Clone, Debug)]
 pub struct Eigenvalues {
-    outer: Factor,
-    inner: Factor,
+    outer: KroneckerFactor,
+    inner: KroneckerFactor,
 }
 
 /// A list of values, scaled so that the largest magnitude is 1.
 #[derive(Clone, Debug)]
-pub(super) struct Factor {
+pub(super) struct KroneckerFactor {
     /// The values that are not 0.
     values: Vec<f64>,
     zeros: u64,
     unit: f64,
 }
 
-impl Factor {
+impl KroneckerFactor {
     /// `values` are in units of `unit`, and came from numbers as large as `magnitude`.
     pub fn new(mut values: Vec<f64>, magnitude: f64, unit: f64) -> Self {
         let count = values.len();
@@ -58,10 +58,13 @@ impl Eigenvalues {
         run.require_memory("the convexity bound", size_of_val(values) as f64)?;
         let mut copy = memory::with_capacity(values.len())?;
         copy.extend_from_slice(values);
-        Ok(Self::products(Factor::single(1.0), Factor::new(copy, largest_magnitude(values), 1.0)))
+        Ok(Self::products(
+            KroneckerFactor::single(1.0),
+            KroneckerFactor::new(copy, largest_magnitude(values), 1.0),
+        ))
     }
 
-    pub(super) fn products(outer: Factor, inner: Factor) -> Self {
+    pub(super) fn products(outer: KroneckerFactor, inner: KroneckerFactor) -> Self {
         Self { outer, inner }
     }
 
@@ -128,7 +131,7 @@ impl Eigenvalues {
     }
 
     pub(super) fn trace_is_negative(&self) -> bool {
-        let trace = |factor: &Factor| factor.values.iter().sum::<f64>();
+        let trace = |factor: &KroneckerFactor| factor.values.iter().sum::<f64>();
         trace(&self.outer) * trace(&self.inner) < 0.0
     }
 }

@@ -1,6 +1,6 @@
 //! An energy's quadratic form on the linear space of its polytope.
 
-use super::eigenvalues::{Eigenvalues, Factor, largest_magnitude};
+use super::eigenvalues::{Eigenvalues, KroneckerFactor, largest_magnitude};
 use super::symmetric;
 use crate::base::{Error, Matrix, MatrixRef, Result, Run};
 
@@ -102,7 +102,10 @@ fn dense(
     unit: f64,
     run: &Run,
 ) -> Result<Eigenvalues> {
-    Ok(Eigenvalues::products(Factor::single(1.0), restricted(directions, entry, unit, run)?))
+    Ok(Eigenvalues::products(
+        KroneckerFactor::single(1.0),
+        restricted(directions, entry, unit, run)?,
+    ))
 }
 
 /// The eigenvalues of FᵀMF, for an orthonormal basis F of `directions` and M's symmetric part.
@@ -111,10 +114,10 @@ fn restricted(
     entry: impl Fn(usize, usize) -> f64,
     unit: f64,
     run: &Run,
-) -> Result<Factor> {
+) -> Result<KroneckerFactor> {
     let size = directions.rows * directions.cols;
     if size == 0 {
-        return Ok(Factor::new(Vec::new(), 0.0, unit));
+        return Ok(KroneckerFactor::new(Vec::new(), 0.0, unit));
     }
     let kept = directions.kept();
     let mut half = Matrix::zeros(size, kept.len())?;
@@ -137,7 +140,7 @@ fn restricted(
     let mut values = whole.into_values();
     values.truncate(kept.len() * kept.len());
     let square = Matrix::from_vec(kept.len(), kept.len(), values)?;
-    Ok(Factor::new(symmetric::eigenvalues(square, run)?, squares.sqrt(), unit))
+    Ok(KroneckerFactor::new(symmetric::eigenvalues(square, run)?, squares.sqrt(), unit))
 }
 
 impl Directions {

@@ -3,14 +3,10 @@
 
 use rand::RngExt;
 
+use super::tuning::{ANNEALING_SWEEPS, WARMTH};
 use crate::base::random::Random;
 use crate::base::{Run, SparseMatrix, UNMATCHED, inverse_map, quantile};
 use crate::energy::Network;
-
-/// The moves that are tried for each node.
-const SWEEPS: usize = 600;
-/// The first temperature, in products of two typical edges.
-const WARMTH: f32 = 0.5;
 
 /// Exchanges targets between nodes, at first also for a small loss, and returns by how much the
 /// cost fell. `map` is injective, and is kept if the cost would rise. Dense graphs are left alone.
@@ -23,9 +19,10 @@ pub fn anneal(network: &Network, map: &mut Vec<u32>, random: &mut Random, run: &
     let mut state = Exchange { network, edges: [sources, targets], map: map.clone(), owners };
     let unit = network.weight * typical_weight(&sources[0]) * typical_weight(&targets[0]);
     let (mut gain, mut best) = (0.0, 0.0);
-    for sweep in 0..SWEEPS {
-        let temperature = unit * WARMTH * (1.0 - 1.2 * sweep as f32 / SWEEPS as f32).max(0.0);
-        run.report("exchanging pairs", sweep as f64 / SWEEPS as f64);
+    for sweep in 0..ANNEALING_SWEEPS {
+        let temperature =
+            unit * WARMTH * (1.0 - 1.2 * sweep as f32 / ANNEALING_SWEEPS as f32).max(0.0);
+        run.report("exchanging pairs", sweep as f64 / ANNEALING_SWEEPS as f64);
         for i in 0..n {
             if run.check_at(sweep * n + i).is_err() {
                 return best;

@@ -2,13 +2,11 @@
 //! rows whose gain is above 2λ move. So each λ is a prefix of the rows sorted by gain, and one
 //! sweep of O(n) changes a row tries them all.
 
-use super::run::{Descent, Effort, is_valid};
+use super::state::{Descent, Effort, is_valid};
+use super::tuning::QUICK_GAIN;
 use super::vertices::within_rounding;
 use crate::base::{Matching, Result, Run};
 use crate::energy::Energy;
-
-/// A quick search stops at a sweep that gains less than this share of what one row is worth.
-const QUICK_GAIN: f64 = 0.01;
 
 /// The move of one row, and its change of the cost as single precision estimates it.
 struct Move {

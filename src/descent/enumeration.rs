@@ -1,11 +1,9 @@
 //! The optimum of a tiny problem, by trying every map.
 
-use super::Scored;
+use super::state::Scored;
+use super::tuning::MOST_MAPS;
 use crate::base::{Error, Matching, Result, Run, UNMATCHED};
 use crate::energy::Energy;
-
-/// A few milliseconds: all permutations of 8 nodes.
-const MOST_MAPS: f64 = 5e4;
 
 /// Whether there are few enough maps from `n` nodes into `m` to try them all.
 pub fn is_enumerable(n: usize, m: usize, matching: Matching) -> bool {

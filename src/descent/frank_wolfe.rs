@@ -1,20 +1,11 @@
 //! Algorithm 1 of the paper.
 
 use super::interior::{self, along};
-use super::run::{Descent, Effort, is_valid};
+use super::state::{Descent, Effort, is_valid};
+use super::tuning::{BARYCENTRE_PRECISION, FIRST_PRECISION, MOST_ROUNDINGS, QUICK_PRECISION};
 use crate::assignment::Auction;
 use crate::base::{Result, Run};
 use crate::energy::{Energy, LowRank, moved};
-
-/// The precision of the assignment that turns a start into a first map.
-const FIRST_PRECISION: f32 = 0.03;
-/// The gradient at the barycentre is much flatter than that at a map.
-const BARYCENTRE_PRECISION: f32 = 1e-4;
-/// A quick descent resolves gains of this size, divided by n: about a tenth of what it costs to
-/// move a node of a surface to its neighbour.
-const QUICK_PRECISION: f32 = 0.1;
-/// How often a fractional point is rounded and descended again, at most.
-const MOST_ROUNDINGS: usize = 20;
 
 pub(super) fn descend(
     descent: &mut Descent,

@@ -1,14 +1,10 @@
 //! Frank-Wolfe inside the polytope, with an exact line search, for where the energy is not concave.
 
-use super::run::Descent;
+use super::state::Descent;
+use super::tuning::{INTERIOR_PRECISION, INTERIOR_STEPS, SHORTEST_STEP};
 use crate::assignment::FORBIDDEN;
 use crate::base::{Matching, Matrix, Result, Run, matched_pairs};
 use crate::energy::{Energy, Gradient};
-
-const MOST_STEPS: usize = 40;
-/// A step shorter than this ends the descent.
-const SHORTEST_STEP: f64 = 0.01;
-const PRECISION: f32 = 1e-4;
 
 /// The sum of `gradient` over the pairs of `map`.
 pub(super) fn along(gradient: &Matrix<f32>, map: &[u32]) -> f64 {
@@ -16,12 +12,12 @@ pub(super) fn along(gradient: &Matrix<f32>, map: &[u32]) -> f64 {
 }
 
 /// A weighted mean of the barycentre and some maps.
-struct Point {
+struct Mixture {
     barycentre: f64,
     maps: Vec<(f64, Vec<u32>)>,
 }
 
-impl Point {
+impl Mixture {
     fn along(&self, gradient: &Matrix<f32>, run: &Run) -> Result<f64> {
         let mut total = self.maps.iter().map(|(weight, map)| weight * along(gradient, map)).sum();
         if self.barycentre > 0.0 {
@@ -50,14 +46,14 @@ pub(super) fn descend(
     mut toward: Vec<u32>,
     run: &Run,
 ) -> Result<Vec<u32>> {
-    let mut point = Point {
+    let mut point = Mixture {
         barycentre: if from.is_some() { 0.0 } else { 1.0 },
         maps: from.iter().map(|map| (1.0, map.to_vec())).collect(),
     };
     let mut ahead = Gradient::default();
-    ahead.fit(energy)?;
+    ahead.fit(energy.shape())?;
     energy.gradient(&toward, &mut ahead, run)?;
-    for _ in 0..MOST_STEPS {
+    for _ in 0..INTERIOR_STEPS {
         let here = &mut descent.gradient.values;
         let slope = along(here, &toward) - point.along(here, run)?;
         let far_slope = along(&ahead.values, &toward) - point.along(&ahead.values, run)?;
@@ -78,7 +74,13 @@ pub(super) fn descend(
         if step < SHORTEST_STEP {
             break;
         }
-        let next = descent.vertices.find(energy.matching(), here, Some(&toward), PRECISION, run)?;
+        let next = descent.vertices.find(
+            energy.matching(),
+            here,
+            Some(&toward),
+            INTERIOR_PRECISION,
+            run,
+        )?;
         energy.update(&toward, &next, &mut ahead, run)?;
         toward = next;
     }
@@ -88,7 +90,7 @@ pub(super) fn descend(
 fn nearest_map(
     descent: &mut Descent,
     energy: &dyn Energy,
-    point: &Point,
+    point: &Mixture,
     mut distances: Matrix<f32>,
     run: &Run,
 ) -> Result<Vec<u32>> {
@@ -107,7 +109,7 @@ fn nearest_map(
     for (weight, map) in &point.maps {
         matched_pairs(map).for_each(|pair| distances[pair] -= *weight as f32);
     }
-    let map = descent.vertices.find(energy.matching(), &distances, None, PRECISION, run);
+    let map = descent.vertices.find(energy.matching(), &distances, None, INTERIOR_PRECISION, run);
     descent.vertices.reset(distances.cols());
     map
 }

@@ -1,16 +1,12 @@
 //! An exact copy of a graph, by colour refinement. Symmetric graphs, on which a gradient cannot
 //! tell nodes apart, are the easy case here.
 
+use super::tuning::{COLOURING_PATIENCE, MOST_COLOURED_EDGES};
 use crate::base::{Matrix, Result, Run, memory};
-
-/// Graphs with more edges than this, together, are left to the other searches.
-const MOST_EDGES: usize = 1 << 22;
-/// The edges and nodes that may be visited, for each that the graphs have, before giving up.
-const PATIENCE: usize = 3000;
 
 /// The bytes that the search takes at most on graphs of `n` nodes.
 pub fn isomorphism_bytes(n: usize) -> f64 {
-    16.0 * (2.0 * (n as f64).powi(2)).min(MOST_EDGES as f64)
+    16.0 * (2.0 * (n as f64).powi(2)).min(MOST_COLOURED_EDGES as f64)
 }
 
 /// A permutation that holds the `fixed` pairs and under which `b` equals `a`, if one is found.
@@ -106,12 +102,12 @@ impl Colouring {
             {
                 edges.push(((v - i + k) as u32, mix(label(graph[(i, k)])) ^ label(graph[(k, i)])));
             }
-            if edges.len() > MOST_EDGES {
+            if edges.len() > MOST_COLOURED_EDGES {
                 return Ok(None);
             }
             offsets.push(edges.len());
         }
-        let work_left = (PATIENCE * (edges.len() + 2 * n)).clamp(1 << 22, 1 << 27);
+        let work_left = (COLOURING_PATIENCE * (edges.len() + 2 * n)).clamp(1 << 22, 1 << 27);
         let (colours, signatures) = (vec![0; 2 * n], vec![0; 2 * n]);
         Ok(Some(Self {
             n,

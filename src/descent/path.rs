@@ -7,22 +7,13 @@
 
 use rand::RngExt;
 
+use super::tuning::{BENDING, PATH_STEPS, SHAKE, SINKHORN_SWEEPS};
 use crate::assignment::{Auction, FORBIDDEN};
 use crate::base::random::Random;
 use crate::base::vector::{add_scaled, dot, sum_of};
 use crate::base::{Error, Matching, Matrix, Result, Run};
 use crate::energy::Network;
 
-/// The most by which one step changes the logarithm of a weight. Long strides sort out the nodes of
-/// low degree, and short ones are safer at hubs, so further paths try others.
-pub const STRIDES: [f32; 4] = [40.0, 20.0, 60.0, 10.0];
-const STEPS: usize = 100;
-/// The share of the steps over which w falls to 0. In the rest, a rises.
-const BENDING: f32 = 0.92;
-/// Sinkhorn sweeps in a step.
-const SWEEPS: usize = 5;
-/// The noise in the first logarithms.
-const SHAKE: f32 = 0.1;
 /// No weight falls below e to minus this, relative to the largest of its row.
 const DEEPEST: f32 = 40.0;
 
@@ -46,8 +37,8 @@ pub fn follow_path(
         products: [Matrix::zeros(n, m)?, Matrix::zeros(n, m)?],
         usage: vec![0.0; m],
     };
-    let outcome = (0..STEPS).try_for_each(|step| {
-        let progress = step as f32 / STEPS as f32;
+    let outcome = (0..PATH_STEPS).try_for_each(|step| {
+        let progress = step as f32 / PATH_STEPS as f32;
         run.report("following the path", progress.into());
         path.balance(run)?;
         path.step(progress, stride, run)
@@ -81,7 +72,7 @@ impl Path<'_> {
         }
         let mut spare = vec![0.0; m];
         exponentiate(&mut self.spare_logs, &mut spare);
-        let sweeps = if self.network.matching == Matching::OneSided { 0 } else { SWEEPS };
+        let sweeps = if self.network.matching == Matching::OneSided { 0 } else { SINKHORN_SWEEPS };
         let mut scales = vec![1.0; m];
         for _ in 0..sweeps {
             self.usage.fill(0.0);
@@ -113,12 +104,20 @@ impl Path<'_> {
     }
 
     fn step(&mut self, progress: f32, stride: f32, run: &Run) -> Result<()> {
-        let (network, point, [left, right]) = (self.network, &mut self.point, &mut self.products);
-        let ((n, m), Network { source, target, .. }) = (network.shape(), network);
+        let (n, m) = self.network.shape();
         let convexity = (1.0 - progress / BENDING).max(0.0);
         // The entries have a mean square of about 1 or less, so no eigenvalue is above 2nm.
-        let rise = (progress + 1.0 / STEPS as f32 - BENDING) / (1.0 - BENDING);
+        let rise = (progress + 1.0 / PATH_STEPS as f32 - BENDING) / (1.0 - BENDING);
         let sharpening = if rise > 0.0 { (2.0 * n as f32 * m as f32).powf(rise) } else { 0.0 };
+        self.multiply(convexity, sharpening, run)?;
+        self.subtract_crowding(1.0 - convexity, run)?;
+        self.move_downhill(stride, run)
+    }
+
+    /// Turns X into minus the gradient of the bent energy.
+    fn multiply(&mut self, convexity: f32, sharpening: f32, run: &Run) -> Result<()> {
+        let (point, [left, right]) = (&mut self.point, &mut self.products);
+        let (n, Network { source, target, .. }) = (point.rows(), self.network);
         for i in 0..n {
             run.check_at(i)?;
             left.row_mut(i).fill(0.0);
@@ -131,19 +130,35 @@ impl Path<'_> {
             blend(left.row_mut(i), right.row_mut(i), point.row_mut(i), convexity, sharpening);
         }
         source.times(true, right, point, run)?;
-        target.after(true, left, point, run)?;
+        target.after(true, left, point, run)
+    }
 
-        // Where the targets in use vary, so does the sum of their squared affinities.
+    /// Where the targets in use vary, so does the sum of their squared affinities.
+    fn subtract_crowding(&mut self, weight: f32, run: &Run) -> Result<()> {
+        let (Network { target, square, .. }, (n, m)) = (self.network, self.network.shape());
+        if *square == 0.0 {
+            return Ok(());
+        }
         let mut crowding = vec![0.0; m];
-        for j in (0..m).filter(|_| network.square > 0.0) {
+        for j in 0..m {
             run.check_at(j)?;
             add_squares(target.matrix.row(j), j, &self.usage, &mut crowding);
         }
+        for i in 0..n {
+            run.check_at(i)?;
+            add_scaled(self.point.row_mut(i), -weight * square, &crowding);
+        }
+        Ok(())
+    }
+
+    /// Adds what each pair costs by itself, and steps so far that the steepest row moves by `stride`.
+    fn move_downhill(&mut self, stride: f32, run: &Run) -> Result<()> {
+        let (network, point) = (self.network, &mut self.point);
+        let (n, target) = (point.rows(), &network.target);
         let mut steepest =
             network.linear.as_ref().map_or(f32::MIN_POSITIVE, |_| 1e-3 / network.weight.max(1e-30));
         for i in 0..n {
             run.check_at(i)?;
-            add_scaled(point.row_mut(i), -(1.0 - convexity) * network.square, &crowding);
             steepest = steepest.max(range(point.row(i)));
         }
         let has_own_costs = network.linear.is_some() || target.diagonal.iter().any(|&b| b != 0.0);

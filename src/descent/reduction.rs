@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use super::run::Start;
+use super::state::Start;
 use crate::base::{
     Error, Matching, Matrix, Result, Run, UNMATCHED, invalid, inverse_map, matched_pairs, message,
 };
@@ -8,6 +8,24 @@ use crate::options::Options;
 
 /// The most nodes on one side. Indices must fit an `int32_t`.
 const MOST_NODES: usize = i32::MAX as usize;
+
+/// What the caller says about the map itself.
+#[derive(Clone, Copy)]
+pub struct Constraints<'a> {
+    /// The cost of each pair.
+    pub linear: Option<&'a Matrix>,
+    /// The pairs that it holds.
+    pub fixed: &'a [[u32; 2]],
+    /// Where the search begins.
+    pub start: Option<&'a [u32]>,
+}
+
+impl<'a> From<&'a Options> for Constraints<'a> {
+    fn from(options: &'a Options) -> Self {
+        let (linear, start) = (options.linear.as_deref(), options.start.as_deref());
+        Self { linear, fixed: &options.fixed, start }
+    }
+}
 
 /// From the caller's problem to the one that the searches take: without the fixed nodes, and with
 /// the smaller side as the source unless the matching is one-sided.
@@ -26,8 +44,14 @@ pub struct Reduction {
 }
 
 impl Reduction {
-    /// Checks the options `linear`, `fixed` and `start` against a problem of `n` by `m` nodes.
-    pub fn new(n: usize, m: usize, matching: Matching, options: &Options) -> Result<Self> {
+    /// Checks the `constraints` against a problem of `n` by `m` nodes.
+    pub fn new<'a>(
+        n: usize,
+        m: usize,
+        matching: Matching,
+        constraints: impl Into<Constraints<'a>>,
+    ) -> Result<Self> {
+        let Constraints { linear, fixed, start } = constraints.into();
         if n.max(m) > MOST_NODES {
             return Err(Error::TooLarge(format!("{} nodes, of at most {MOST_NODES}", n.max(m))));
         }
@@ -39,13 +63,13 @@ impl Reduction {
             }
             matching => matching,
         };
-        if let Some(linear) = &options.linear {
+        if let Some(linear) = linear {
             require_costs(linear, "linear", (n, m))?;
         }
-        if let Some(start) = &options.start {
+        if let Some(start) = start {
             require_map(start, n, m)?;
         }
-        let fixed = fixed_map(options, matching, n, m)?;
+        let fixed = fixed_map(fixed, matching, n, m)?;
         let owners = inverse_map(&fixed, m);
         let shared = matching == Matching::OneSided;
         let reduction = Self {
@@ -56,7 +80,7 @@ impl Reduction {
             fixed,
             caller_targets: m,
         };
-        options.linear.iter().try_for_each(|linear| reduction.require_fixed_allowed(linear))?;
+        linear.iter().try_for_each(|linear| reduction.require_fixed_allowed(linear))?;
         Ok(reduction)
     }
 
@@ -80,6 +104,11 @@ impl Reduction {
         if self.swapped { (target, source) } else { (source, target) }
     }
 
+    /// Whether a side has no node left, so that there is nothing to search.
+    pub fn is_empty(&self) -> bool {
+        self.sources.is_empty() || self.targets.is_empty()
+    }
+
     /// Whether any pair is fixed.
     pub fn has_fixed(&self) -> bool {
         self.sources.len() < self.fixed.len()
@@ -94,8 +123,12 @@ impl Reduction {
     }
 
     /// The caller's linear term on the pairs that are left.
-    pub fn linear<'a>(&self, options: &'a Options, run: &Run) -> Result<Option<Cow<'a, Matrix>>> {
-        let Some(linear) = options.linear.as_deref() else { return Ok(None) };
+    pub fn linear<'a>(
+        &self,
+        linear: Option<&'a Matrix>,
+        run: &Run,
+    ) -> Result<Option<Cow<'a, Matrix>>> {
+        let Some(linear) = linear else { return Ok(None) };
         if !self.swapped && !self.has_fixed() {
             return Ok(Some(Cow::Borrowed(linear)));
         }
@@ -103,12 +136,18 @@ impl Reduction {
     }
 
     /// The caller's start, if there is one, in the searches' numbering.
-    pub fn start(&self, options: &Options) -> Option<Start> {
-        let start = options.start.as_ref()?;
+    pub fn start(&self, start: Option<&[u32]>) -> Option<Start> {
+        let start = start?;
         let places = inverse_map(&self.targets, self.caller_targets);
         let place = |&i: &u32| places.get(start[i as usize] as usize).copied().unwrap_or(UNMATCHED);
         let map: Vec<u32> = self.sources.iter().map(place).collect();
         Some(Start::Map(if self.swapped { inverse_map(&map, self.targets.len()) } else { map }))
+    }
+
+    /// The same, if it is a map of the right kind.
+    pub fn valid_start(&self, start: Option<&[u32]>) -> Option<Vec<u32>> {
+        let Start::Map(map) = self.start(start)? else { return None };
+        self.matching.admits(&map, self.shape().1).then_some(map)
     }
 
     /// A map of the searches in the caller's numbering, with the fixed pairs.
@@ -148,9 +187,9 @@ fn require_map(start: &[u32], n: usize, m: usize) -> Result<()> {
     }
 }
 
-fn fixed_map(options: &Options, matching: Matching, n: usize, m: usize) -> Result<Vec<u32>> {
+fn fixed_map(fixed: &[[u32; 2]], matching: Matching, n: usize, m: usize) -> Result<Vec<u32>> {
     let (mut map, mut owners) = (vec![UNMATCHED; n], vec![UNMATCHED; m]);
-    for &[i, j] in &options.fixed {
+    for &[i, j] in fixed {
         let (Some(target), Some(owner)) = (map.get_mut(i as usize), owners.get_mut(j as usize))
         else {
             return Err(

@@ -30,7 +30,7 @@ impl Units {
 }
 
 /// What choosing the units needs to know of a matrix. All but `shrink` is of shrunk entries.
-pub(super) struct Summary {
+struct Summary {
     pub shrink: f64,
     pub mean: f64,
     pub deviation: f64,
@@ -53,8 +53,9 @@ pub(super) fn largest_entry(matrix: &Matrix, run: &Run) -> Result<f64> {
     })
 }
 
+/// The largest of the absolute values, or 0.
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
-fn largest_magnitude(values: &[f64]) -> f64 {
+pub fn largest_magnitude(values: &[f64]) -> f64 {
     // Magnitudes sort as their bits do, and a maximum of integers vectorises.
     f64::from_bits(values.iter().map(|value| value.abs().to_bits() as i64).max().unwrap_or(0) as u64)
 }
@@ -62,6 +63,32 @@ fn largest_magnitude(values: &[f64]) -> f64 {
 /// The power of two that brings `largest` to between 1 and 2.
 pub fn shrink_for(largest: f64) -> f64 {
     2f64.powi(-(largest.log2().floor().clamp(-1000.0, 1000.0) as i32))
+}
+
+/// Both matrices in units where their spread is about 1. On permutations each is `centred` by
+/// itself. If they are compared `by_difference`, they share one offset and one unit.
+pub(super) fn in_cost_units<'a>(
+    [a, b]: [Cow<'a, Matrix>; 2],
+    centred: bool,
+    by_difference: bool,
+    run: &Run,
+) -> Result<[Affinity<'a>; 2]> {
+    let largest = [largest_entry(&a, run)?, largest_entry(&b, run)?];
+    let shrink =
+        |own: f64| shrink_for(if by_difference { largest[0].max(largest[1]) } else { own });
+    let of_a = Summary::new(&a, largest[0], shrink(largest[0]), run)?;
+    let of_b = Summary::new(&b, largest[1], shrink(largest[1]), run)?;
+    let common_spread = of_a.deviation.max(1e-2 * of_b.spread_about(of_a.mean));
+    let units = |own: &Summary| match (centred, by_difference) {
+        (true, _) => Units::new(own.shrink, own.mean, own.deviation),
+        (_, true) => Units::new(own.shrink, of_a.mean, common_spread),
+        _ => Units::new(own.shrink, 0.0, own.spread_about(0.0)),
+    };
+    let (a_units, b_units) = (units(&of_a), units(&of_b));
+    Ok([
+        Affinity::new(a, of_a, a_units, centred, run)?,
+        Affinity::new(b, of_b, b_units, centred, run)?,
+    ])
 }
 
 impl Summary {
@@ -126,7 +153,7 @@ pub(super) struct Affinity<'a> {
 
 impl<'a> Affinity<'a> {
     /// If `centred`, `units` must remove the matrix's own mean.
-    pub fn new(
+    fn new(
         original: Cow<'a, Matrix>,
         summary: Summary,
         units: Units,

@@ -1,4 +1,4 @@
-use super::Energy;
+use super::cost::Energy;
 use crate::assignment::ExactCosts;
 use crate::base::Matching;
 

@@ -1,8 +1,9 @@
 use std::borrow::Cow;
 
 use super::affinity::shrink_for;
-use super::{Energy, Gradient, moved};
-use crate::assignment::ScaledCosts;
+use super::cost::{Energy, moved};
+use super::gradient::Gradient;
+use crate::assignment::{ScaledCosts, linear_term};
 use crate::base::{AnyMatrix, Matching, Matrix, Result, Run, UNMATCHED, matched_pairs};
 
 /// The energy ½ xᵀSx + ⟨L, X⟩, where x lists X row by row and S is symmetric.
@@ -32,8 +33,8 @@ impl General {
             bound = bound.max(largest.iter().sum::<f64>().min(f64::MAX));
         }
         let shrink = shrink_for(bound);
-        let linear = ScaledCosts::new(Cow::Owned(linear), matching, shrink, run)?;
-        Ok(Self { shape, matching, hessian, shrink, weight: linear.others_weight(), linear })
+        let (linear, weight) = linear_term(Cow::Owned(linear), matching, shrink, 2.0, run)?;
+        Ok(Self { shape, matching, hessian, shrink, weight, linear })
     }
 
     fn variable(&self, i: usize, j: usize) -> usize {
@@ -112,13 +113,13 @@ impl Energy for General {
     }
 
     fn gradient(&self, map: &[u32], gradient: &mut Gradient, run: &Run) -> Result<()> {
-        gradient.set_to_linear(&self.linear, run)?;
+        gradient.begin(Some(&self.linear), &[], &vec![0.0; self.shape.1], run)?;
         self.update(&vec![UNMATCHED; map.len()], map, gradient, run)
     }
 
     fn barycentre_gradient(&self, gradient: &mut Gradient, run: &Run) -> Result<()> {
         let m = self.shape.1;
-        gradient.set_to_linear(&self.linear, run)?;
+        gradient.begin(Some(&self.linear), &[], &vec![0.0; self.shape.1], run)?;
         for (variable, entry) in gradient.values.values_mut().iter_mut().enumerate() {
             run.check_at(variable)?;
             let mut sum = 0.0;

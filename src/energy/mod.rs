@@ -6,125 +6,28 @@
 
 mod affinity;
 mod allowed;
+mod cost;
 mod exact_gradient;
 mod general;
+mod gradient;
 mod lines;
 mod low_rank;
 mod network;
 mod pair_score;
 mod pairwise;
 mod sketch;
+mod tuning;
 mod value;
 
-pub use affinity::shrink_for;
+pub use affinity::{largest_magnitude, shrink_for};
 pub use allowed::{AllowedPairs, PairCosts};
+pub use cost::{Energy, moved};
 pub use exact_gradient::ExactGradient;
 pub use general::General;
+pub use gradient::Gradient;
 pub use low_rank::LowRank;
 pub use network::{Network, is_sparse};
 pub use pair_score::{Affinities, Gauge, PairScore, REWARD, squared_distance};
 pub use pairwise::Pairwise;
 pub use sketch::Sketch;
 pub use value::{general_value, linear_value, pairwise_value};
-
-use crate::assignment::ScaledCosts;
-use crate::base::{Matching, Matrix, OuterProducts, Result, Run, UNMATCHED, matched_pairs};
-
-/// An n×m gradient, with the room that computing it needs.
-#[derive(Default)]
-pub struct Gradient {
-    /// The entries.
-    pub values: Matrix<f32>,
-    products: OuterProducts,
-}
-
-impl Gradient {
-    /// Sizes the gradient for `energy`.
-    pub fn fit(&mut self, energy: &dyn Energy) -> Result<()> {
-        let (rows, cols) = energy.shape();
-        if (self.values.rows(), self.values.cols()) != (rows, cols) {
-            self.values = Matrix::default();
-            self.values = Matrix::zeros(rows, cols)?;
-        }
-        Ok(())
-    }
-
-    fn set_to_linear(&mut self, linear: &ScaledCosts, run: &Run) -> Result<()> {
-        for i in 0..self.values.rows() {
-            run.check_at(i)?;
-            self.values.row_mut(i).copy_from_slice(linear.single().row(i));
-        }
-        Ok(())
-    }
-}
-
-/// A quadratic energy on maps from n source nodes to m targets. Unless the matching is one-sided,
-/// n ≤ m. Maps may share targets, whatever the matching.
-pub trait Energy: Sync {
-    /// n and m.
-    fn shape(&self) -> (usize, usize);
-
-    /// Which maps are allowed. Never [`Matching::Auto`].
-    fn matching(&self) -> Matching;
-
-    /// The linear part of the cost.
-    fn linear(&self) -> Option<&ScaledCosts<'_>>;
-
-    /// The quadratic part of the cost.
-    fn pair_cost(&self, map: &[u32], run: &Run) -> Result<f64>;
-
-    /// How [`Self::pair_cost`] changes if node `i` alone moves to `j`.
-    fn pair_change(&self, map: &[u32], i: usize, j: u32) -> f64;
-
-    /// The size of the terms of [`Self::pair_change`], which sets how much of it is rounding.
-    fn change_scale(&self) -> f64;
-
-    /// Sets `gradient` to that at `map`. If the matching is not partial, unmatched nodes count as
-    /// unknown, and the result is what each pair would cost beside the matched ones.
-    fn gradient(&self, map: &[u32], gradient: &mut Gradient, run: &Run) -> Result<()>;
-
-    /// Sets `gradient` to that at the point where every pair has the weight 1 / m.
-    fn barycentre_gradient(&self, gradient: &mut Gradient, run: &Run) -> Result<()>;
-
-    /// Turns the gradient at `old` into that at `new`.
-    fn update(&self, old: &[u32], new: &[u32], gradient: &mut Gradient, run: &Run) -> Result<()>;
-
-    /// Appends the entries `rows` of column `j` of the gradient at `map`, in double precision.
-    fn exact_gradient(&self, map: &[u32], j: usize, rows: &[u32], entries: &mut Vec<f64>);
-
-    /// The most by which rounding changes an entry of the gradient's quadratic part.
-    fn gradient_rounding(&self) -> f64;
-
-    /// Adds to each `changes[j]` the curvature of moving node `i` alone from `from` to `j`.
-    fn add_move_curvatures(&self, i: usize, from: usize, changes: &mut [f32]);
-
-    /// A cheaper stand-in for the early steps, if the energy has one.
-    fn low_rank(&self) -> Option<LowRank<'_>> {
-        None
-    }
-
-    /// The cost of `map`.
-    fn cost(&self, map: &[u32], run: &Run) -> Result<f64> {
-        let linear = matched_pairs(map).map(|(i, j)| self.linear_cost(i, j as u32));
-        Ok(self.pair_cost(map, run)? + linear.sum::<f64>())
-    }
-
-    /// The linear cost of sending `i` to `j`.
-    fn linear_cost(&self, i: usize, j: u32) -> f64 {
-        self.linear().filter(|_| j != UNMATCHED).map_or(0.0, |linear| linear.at(i, j as usize))
-    }
-
-    /// How the cost changes if node `i` alone moves to `j`, plus what rounding could hide. So a
-    /// sum of these is negative only if the cost truly falls.
-    fn change(&self, map: &[u32], i: usize, j: u32) -> f64 {
-        const ROUNDING: f64 = 4e-15;
-        let (old, new) = (self.linear_cost(i, map[i]), self.linear_cost(i, j));
-        let margin = ROUNDING * (self.change_scale() + old.abs() + new.abs());
-        self.pair_change(map, i, j) + (new - old) + margin
-    }
-}
-
-/// The nodes on which two maps differ.
-pub fn moved<'a>(old: &'a [u32], new: &'a [u32]) -> impl Iterator<Item = usize> + 'a {
-    (0..old.len()).filter(|&i| old[i] != new[i])
-}

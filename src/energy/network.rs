@@ -4,15 +4,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::affinity::largest_entry;
-use super::shrink_for;
-use crate::assignment::ScaledCosts;
+use super::affinity::{largest_entry, shrink_for};
+use super::tuning::SPARSE;
+use crate::assignment::{ScaledCosts, linear_term};
 use crate::base::vector::{add_scaled, sum_of};
 use crate::base::{Matching, Matrix, Result, Run, SparseMatrix, memory, multiply_add};
 use crate::options::EnergyKind;
 
-/// A matrix is sparse if at most this share of its entries is not zero.
-const SPARSE: f64 = 0.15;
 /// Columns of a product that are summed in registers.
 const WIDTH: usize = 32;
 /// Rows of a product in one task.
@@ -26,7 +24,7 @@ pub fn is_sparse(matrix: &Matrix, run: &Run) -> Result<bool> {
 }
 
 /// One graph.
-pub struct Graph {
+pub struct Adjacency {
     /// Its matrix, with a zero diagonal.
     pub matrix: Matrix<f32>,
     /// The edges out of each node and into it, if the graph is sparse.
@@ -37,8 +35,8 @@ pub struct Graph {
     pub diagonal: Vec<f32>,
 }
 
-impl Graph {
-    fn new(given: &Matrix, units: Units, sparse: bool, run: &Run) -> Result<Self> {
+impl Adjacency {
+    fn new(given: &Matrix, units: EdgeUnits, sparse: bool, run: &Run) -> Result<Self> {
         let entry = |i, k| ((given[(i, k)] * units.shrink - units.offset) / units.spread) as f32;
         Self::from_fn(given.rows(), entry, sparse, given.is_symmetric(0.0, run)?, run)
     }
@@ -50,6 +48,11 @@ impl Graph {
             weight.abs().sqrt().copysign(weight)
         };
         Self::from_fn(self.diagonal.len(), entry, true, self.is_symmetric, run)
+    }
+
+    fn largest(&self) -> f64 {
+        let entries = self.matrix.values().iter().chain(&self.diagonal);
+        entries.fold(0.0, |most: f32, entry| most.max(entry.abs())).into()
     }
 
     /// Whether it is sparse, with edges of different magnitudes.
@@ -188,14 +191,14 @@ fn add_right(edges: &SparseMatrix, x: &[f32], columns: &mut [[f32; WIDTH]], sum:
 
 /// x ↦ (x · `shrink` − `offset`) / `spread`.
 #[derive(Clone, Copy)]
-struct Units {
+struct EdgeUnits {
     shrink: f64,
     offset: f64,
     spread: f64,
 }
 
-impl Units {
-    /// Units in which the entries off the diagonal have a root mean square of 1 over the edges of a
+impl EdgeUnits {
+    /// EdgeUnits in which the entries off the diagonal have a root mean square of 1 over the edges of a
     /// sparse graph, or over all entries of a dense one, and a mean of 0 if they are `centred`.
     fn of(matrix: &Matrix, sparse: bool, centred: bool, run: &Run) -> Result<Self> {
         let n = matrix.rows();
@@ -217,9 +220,9 @@ impl Units {
 /// `weight` · b · (`square` · b − a).
 pub struct Network<'a> {
     /// A.
-    pub source: Graph,
+    pub source: Adjacency,
     /// B, which has at least as many nodes unless the matching is one-sided.
-    pub target: Graph,
+    pub target: Adjacency,
     /// Bijective, injective or one-sided.
     pub matching: Matching,
     /// See the struct.
@@ -242,19 +245,24 @@ impl<'a> Network<'a> {
         let sparse = is_sparse(a, run)? && is_sparse(b, run)?;
         let by_difference = kind == EnergyKind::Distortion && matching != Matching::Bijective;
         let centred = !sparse && (by_difference || matching == Matching::Bijective);
-        let of_b = Units::of(b, sparse, centred, run)?;
-        let of_a = if by_difference { of_b } else { Units::of(a, sparse, centred, run)? };
+        let of_b = EdgeUnits::of(b, sparse, centred, run)?;
+        let of_a = if by_difference { of_b } else { EdgeUnits::of(a, sparse, centred, run)? };
         let share = if kind == EnergyKind::Distortion { 0.5 } else { 1.0 };
         // The scaled linear term is at most about 1, and a gradient sums a term for each node.
         let weight = 1.0 / a.rows() as f64;
         let factor = share * weight * (of_a.shrink / of_a.spread) * (of_b.shrink / of_b.spread);
-        let scaled = |costs| ScaledCosts::new(Cow::Borrowed(costs), matching, factor, run);
-        let linear = linear.map(scaled).transpose()?;
+        let (source, target) =
+            (Adjacency::new(a, of_a, sparse, run)?, Adjacency::new(b, of_b, sparse, run)?);
+        let scaled = |costs| {
+            let (a, b) = (source.largest(), target.largest());
+            linear_term(Cow::Borrowed(costs), matching, factor, 1.0 + b * (2.0 * a + b), run)
+        };
+        let (linear, common_weight) = linear.map(scaled).transpose()?.unzip();
         Ok(Self {
-            source: Graph::new(a, of_a, sparse, run)?,
-            target: Graph::new(b, of_b, sparse, run)?,
+            source,
+            target,
             matching,
-            weight: (weight * linear.as_ref().map_or(1.0, ScaledCosts::others_weight)) as f32,
+            weight: (weight * common_weight.unwrap_or(1.0)) as f32,
             square: if by_difference { 0.5 } else { 0.0 },
             linear: linear.map(Arc::new),
         })

@@ -1,16 +1,17 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::affinity::{Affinity, Summary, Units, largest_entry, shrink_for};
+use super::affinity::{Affinity, in_cost_units};
+use super::cost::{Energy, moved};
+use super::gradient::{Gradient, RankOnes};
 use super::lines::{line_change, line_cost, scaled_dot};
-use super::{Energy, Gradient, LowRank, Sketch, moved};
-use crate::assignment::ScaledCosts;
+use super::low_rank::LowRank;
+use super::sketch::Sketch;
+use super::tuning::LOW_RANK_FROM;
+use crate::assignment::{ScaledCosts, linear_term};
 use crate::base::vector::{add_scaled, sum_of};
 use crate::base::{Matching, Matrix, OuterProduct, Result, Run, invalid, matched_pairs};
 use crate::options::EnergyKind;
-
-/// Below this size a sketch saves less than it costs.
-const LOW_RANK_FROM: usize = 160;
 
 /// The distortion or the correlation of two dense matrices, plus a linear term.
 ///
@@ -18,15 +19,15 @@ const LOW_RANK_FROM: usize = 160;
 /// `weight` · b · (`square` · b − a).
 pub struct Pairwise<'a> {
     matching: Matching,
-    pub(super) source: Affinity<'a>,
-    pub(super) target: Affinity<'a>,
+    source: Affinity<'a>,
+    target: Affinity<'a>,
     linear: Option<ScaledCosts<'a>>,
-    pub(super) weight: f64,
+    weight: f64,
     /// ½ for the distortion, except on permutations, where Σ b² is constant; else 0.
     square: f64,
     /// On permutations, the gradient's terms that no map changes: products of a source and a
     /// target vector, which make up for the centring, and an offset for each column.
-    steady_terms: Vec<(Vec<f32>, Vec<f32>)>,
+    steady_terms: RankOnes,
     column_offsets: Vec<f32>,
     sketches: OnceLock<Option<[Sketch; 2]>>,
 }
@@ -53,33 +54,21 @@ impl<'a> Pairwise<'a> {
         };
         let centred = matching == Matching::Bijective;
         let by_difference = kind == EnergyKind::Distortion && !centred;
-        let largest = [largest_entry(&a, run)?, largest_entry(&b, run)?];
-        let shrink =
-            |own: f64| shrink_for(if by_difference { largest[0].max(largest[1]) } else { own });
-        let of_a = Summary::new(&a, largest[0], shrink(largest[0]), run)?;
-        let of_b = Summary::new(&b, largest[1], shrink(largest[1]), run)?;
-        let units = |own: &Summary| match (centred, by_difference) {
-            (true, _) => Units::new(own.shrink, own.mean, own.deviation),
-            (_, true) => {
-                let spread = of_a.deviation.max(1e-2 * of_b.spread_about(of_a.mean));
-                Units::new(own.shrink, of_a.mean, spread)
-            }
-            _ => Units::new(own.shrink, 0.0, own.spread_about(0.0)),
-        };
-        let (a_units, b_units) = (units(&of_a), units(&of_b));
-        let source = Affinity::new(a, of_a, a_units, centred, run)?;
-        let target = Affinity::new(b, of_b, b_units, centred, run)?;
+        let [source, target] = in_cost_units([a, b], centred, by_difference, run)?;
+        let (a_units, b_units) = (source.units, target.units);
 
         let weight = 0.5 / n.max(1) as f64;
         let share = if kind == EnergyKind::Distortion { 0.5 } else { 1.0 };
         let factor =
             share * weight * a_units.scale * b_units.scale * (a_units.shrink * b_units.shrink);
-        let linear =
-            linear.map(|costs| ScaledCosts::new(costs, matching, factor, run)).transpose()?;
+        let square = if by_difference { 0.5 } else { 0.0 };
+        let steepest = steepest(&source, &target, square);
+        let scaled = |costs| linear_term(costs, matching, factor, steepest, run);
+        let (linear, common_weight) = linear.map(scaled).transpose()?.unzip();
         let mut energy = Self {
             matching,
-            weight: weight * linear.as_ref().map_or(1.0, ScaledCosts::others_weight),
-            square: if by_difference { 0.5 } else { 0.0 },
+            weight: weight * common_weight.unwrap_or(1.0),
+            square,
             source,
             target,
             linear,
@@ -144,7 +133,7 @@ impl<'a> Pairwise<'a> {
     }
 
     /// The products of row means that make up the gradient at the barycentre.
-    pub(super) fn mean_terms(&self) -> Vec<(Vec<f32>, Vec<f32>)> {
+    fn mean_terms(&self) -> RankOnes {
         let factor = -self.side_weight() * self.source.size() as f64;
         let term = |&side: &bool| {
             let source = self.source.means(side).0.iter().map(|mean| (factor * mean) as f32);
@@ -177,31 +166,9 @@ impl<'a> Pairwise<'a> {
         }
     }
 
-    /// Sets `gradient` to the linear term, plus `terms`, plus an offset for each column.
-    fn begin(
-        &self,
-        terms: &[(Vec<f32>, Vec<f32>)],
-        offsets: &[f32],
-        gradient: &mut Gradient,
-        run: &Run,
-    ) -> Result<()> {
-        for i in 0..self.source.size() {
-            run.check_at(i)?;
-            let row = gradient.values.row_mut(i);
-            row.copy_from_slice(offsets);
-            if let Some(linear) = &self.linear {
-                add_scaled(row, 1.0, linear.single().row(i));
-            }
-            for (source, target) in terms {
-                add_scaled(row, source[i], target);
-            }
-        }
-        Ok(())
-    }
-
     /// Sets `gradient` to the part that is the same at every permutation.
-    pub(super) fn begin_steady(&self, gradient: &mut Gradient, run: &Run) -> Result<()> {
-        self.begin(&self.steady_terms, &self.column_offsets, gradient, run)
+    fn begin_steady(&self, gradient: &mut Gradient, run: &Run) -> Result<()> {
+        gradient.begin(self.linear(), &self.steady_terms, &self.column_offsets, run)
     }
 
     /// Takes `weight` · Σ a_·k ⊗ (b_·new(k) − b_·old(k)) from the gradient, over the `nodes` k.
@@ -228,6 +195,11 @@ impl<'a> Pairwise<'a> {
     fn pair(&self, a: f64, b: f64) -> f64 {
         b * (self.square * b - a)
     }
+}
+
+/// A bound on the entries of the quadratic part's gradient, at full weight.
+fn steepest(source: &Affinity, target: &Affinity, square: f64) -> f64 {
+    1.0 + target.largest * (source.longest + square * target.largest)
 }
 
 impl Energy for Pairwise<'_> {
@@ -288,7 +260,7 @@ impl Energy for Pairwise<'_> {
             let square = if self.source.centred { 0.5 } else { self.square };
             let targets = matched_pairs(map).map(|(_, j)| j);
             let offsets = self.squares_about(targets, 2.0 * square * spread * self.weight, run)?;
-            self.begin(&self.steady_terms, &offsets, gradient, run)?;
+            gradient.begin(self.linear(), &self.steady_terms, &offsets, run)?;
         }
         self.subtract_products(&nodes, (None, map), spread * self.side_weight(), gradient, run)
     }
@@ -299,7 +271,12 @@ impl Energy for Pairwise<'_> {
             return self.begin_steady(gradient, run);
         }
         let weight = 2.0 * self.square * self.weight * n as f64 / m as f64;
-        self.begin(&self.mean_terms(), &self.squares_about(0..m, weight, run)?, gradient, run)
+        gradient.begin(
+            self.linear(),
+            &self.mean_terms(),
+            &self.squares_about(0..m, weight, run)?,
+            run,
+        )
     }
 
     fn update(&self, old: &[u32], new: &[u32], gradient: &mut Gradient, run: &Run) -> Result<()> {
@@ -341,8 +318,8 @@ impl Energy for Pairwise<'_> {
     }
 
     fn gradient_rounding(&self) -> f64 {
-        let (n, a, b) = (self.source.size() as f64, self.source.longest, self.target.largest);
-        8e-6 * self.weight * n * (1.0 + b * (a + self.square * b))
+        let n = self.source.size() as f64;
+        8e-6 * self.weight * n * steepest(&self.source, &self.target, self.square)
     }
 
     fn add_move_curvatures(&self, i: usize, from: usize, changes: &mut [f32]) {
@@ -357,7 +334,13 @@ impl Energy for Pairwise<'_> {
     }
 
     fn low_rank(&self) -> Option<LowRank<'_>> {
-        let sketches = self.sketches.get()?.as_ref().filter(|_| self.suits_low_rank())?;
-        LowRank::new(self, sketches)
+        let low_rank = LowRank {
+            sketches: self.sketches.get()?.as_ref().filter(|_| self.suits_low_rank())?,
+            row_means: [&self.source.row_means, &self.target.row_means],
+            linear: self.linear(),
+            steady: (&self.steady_terms, &self.column_offsets),
+            weight: self.weight,
+        };
+        low_rank.is_plainly_concave().then_some(low_rank)
     }
 }

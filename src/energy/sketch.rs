@@ -1,12 +1,10 @@
 use rand::seq::index;
 
+use super::tuning::{LEAST_SHARE, RANK};
 use crate::base::vector::{add_scaled, dot};
 use crate::base::{Matrix, OuterProduct, OuterProducts, Result, Run, random};
 use crate::geometry::farthest_by;
 
-const RANK: usize = 24;
-/// The share of the squared norm that a sketch must hold.
-const LEAST_SHARE: f32 = 0.9;
 /// A direction that loses all but this much of its length to the earlier ones is dropped.
 const DEPENDENT: f32 = 1e-4;
 

@@ -1,5 +1,5 @@
-use super::Match;
-use crate::assignment::{cheapest_map, require_feasible};
+use super::outcome::Match;
+use crate::assignment::{cheapest_map, exact_bytes, require_feasible};
 use crate::base::{Matching, Matrix, MatrixRef, Result, Run, UNMATCHED, matched_pairs};
 use crate::descent::{Reduction, require_costs};
 use crate::energy::linear_value;
@@ -14,7 +14,7 @@ pub fn linear_assignment<'a>(costs: impl Into<MatrixRef<'a>>, options: &Options)
     let (n, m) = costs.shape();
     run.require_memory(
         &format!("a {n}×{m} assignment"),
-        20.0 * n as f64 * m as f64 + 300.0 * (n + m) as f64,
+        20.0 * n as f64 * m as f64 + 300.0 * (n + m) as f64 + exact_bytes(n, m),
     )?;
     let costs = costs.to_dense()?;
     require_costs(&costs, "C", (n, m))?;
@@ -32,13 +32,8 @@ pub fn linear_assignment<'a>(costs: impl Into<MatrixRef<'a>>, options: &Options)
         cheapest(&costs, reduction.matching, &run)?
     };
     map = reduction.restore(&map);
-    Ok(Match {
-        energy: linear_value(Some(&costs), &map),
-        map,
-        scale: None,
-        tolerance: None,
-        stop_reason: run.stop_reason(),
-    })
+    let energy = linear_value(Some(&costs), &map);
+    Ok(Match::new(map, energy, &run))
 }
 
 fn cheapest(costs: &Matrix, matching: Matching, run: &Run) -> Result<Vec<u32>> {

@@ -1,4 +1,4 @@
-use crate::base::{StopReason, record};
+use crate::base::{Run, StopReason, record};
 
 record! {
     /// The answer of a matching job.
@@ -14,5 +14,11 @@ record! {
         pub scale: Option<f64>,
         /// For a partial matching, the difference at which two of the source's affinities stop agreeing.
         pub tolerance: Option<f64>,
+    }
+}
+
+impl Match {
+    pub(super) fn new(map: Vec<u32>, energy: f64, run: &Run) -> Self {
+        Self { map, energy, stop_reason: run.stop_reason(), scale: None, tolerance: None }
     }
 }

@@ -3,16 +3,14 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::strategy::best_map;
-use super::{GraphProblem, Match};
+use super::outcome::Match;
+use super::strategy::whole_start;
+use super::tuning::LOCAL_ANCHORS;
 use crate::base::{Matching, Matrix, Result, Run, invalid};
 use crate::descent::{Reduction, isomorphism};
 use crate::energy::{Affinities, AllowedPairs, PairCosts, PairScore};
 use crate::options::{EnergyKind, Options, Scale};
-use crate::partial::{ByPairs, Pair, Search, Setting, map_of, pairs_of};
-
-/// The anchors of [`local_start`].
-const LOCAL_ANCHORS: usize = 8;
+use crate::partial::{ByPairs, Search, Setting, map_of, pairs_of};
 
 /// The partial matching of the finite square matrices `a` and `b`.
 pub fn match_partially(a: &Matrix, b: &Matrix, options: &Options, run: &Run) -> Result<Match> {
@@ -58,12 +56,6 @@ pub fn match_partially(a: &Matrix, b: &Matrix, options: &Options, run: &Run) -> 
         tolerance: Some(best.gauge.tolerance),
         stop_reason: run.stop_reason(),
     })
-}
-
-/// The pairs of a map of low distortion that places every node of the smaller side.
-pub fn whole_start(a: &Matrix, b: &Matrix, options: &Options, run: &Run) -> Result<Vec<Pair>> {
-    let problem = GraphProblem::new(a, b, Matching::Auto, options, run)?;
-    Ok(pairs_of(&problem.reduction.restore(&best_map(&problem, options, run)?)))
 }
 
 /// A few pairs around which `a` is found in `b`, in the same units. It finds a part inside a whole

@@ -1,17 +1,17 @@
-use super::population::{BROOD, STEPS_PER_NODE, evolve};
-use super::{GraphProblem, Match, graph_sizes};
+use super::huge_values::despite_huge_values;
+use super::outcome::Match;
+use super::population::evolve;
+use super::problem::{GraphProblem, graph_match, graph_sizes};
+use super::settings::GraphSettings;
+use super::tuning::{BROOD, GAP_WIDTHS, QAP_STEPS, QAP_WORK, STEPS_PER_NODE};
 use crate::base::{Matching, MatrixRef, Result, Run, invalid, random};
 use crate::descent::{
     Algorithm, Descent, Effort, Exchanges, PATH_MATRICES, STRIDES, Start, enumerate, follow_path,
     is_enumerable,
 };
-use crate::energy::Energy;
+use crate::energy::{Energy, Pairwise};
 use crate::multistart::or_if_stopped;
 use crate::options::{EnergyKind, Job, Options, Strategy};
-
-/// Without a time limit, the search takes this many steps for each node, or as many as look at
-/// this many exchanges in all.
-const STEPS: (usize, usize) = (500, 400_000_000);
 
 /// Solves the quadratic assignment problem: minimises Σ `flows`[i, k] · `distances`[p(i), p(k)],
 /// plus the option `linear`, over the maps p that give each facility a place of its own.
@@ -30,55 +30,51 @@ pub fn solve_qap<'a>(
             options.matching
         ));
     }
+    let settings = GraphSettings { energy: EnergyKind::Correlation, ..GraphSettings::new(options) };
     let searches = run.threads().min(BROOD);
-    let bytes = GraphProblem::bytes(shape, searches, options)
+    let bytes = GraphProblem::bytes(shape, &settings)
+        + searches as f64 * Descent::bytes(n, m)
         + Exchanges::bytes(n.max(m), searches)
         + (24.0 + 4.0 * PATH_MATRICES) * (n.max(m) as f64).powi(2);
     run.require_memory(&format!("assigning {n} facilities to {m} places"), bytes)?;
     flows.require_finite("F")?;
     distances.require_finite("D")?;
     let (gains, distances) = (flows.to_dense()?.map(|flow| -flow)?, distances.to_dense()?);
-    let options = Options { energy: EnergyKind::Correlation, ..options.clone() };
-    let problem = GraphProblem::new(&gains, &distances, options.matching, &options, &run)?;
-    let map = if problem.is_empty() { Vec::new() } else { search(&problem, &options, &run)? };
-    Ok(problem.finish(&map, &run))
+    // Exchanges see across a moderate gap, and many real instances have one.
+    let harmless = GAP_WIDTHS[1];
+    let map = despite_huge_values([&gains, &distances], settings, (harmless, bytes), search, &run)?;
+    Ok(graph_match([&gains, &distances], &settings, map, &run))
 }
 
-fn search(problem: &GraphProblem, options: &Options, run: &Run) -> Result<Vec<u32>> {
+fn search(problem: &GraphProblem, run: &Run) -> Result<Vec<u32>> {
     let energy = problem.energy(run)?;
     let (n, m) = energy.shape();
     if is_enumerable(n, m, energy.matching()) {
         return Ok(enumerate(&energy, run)?.map);
     }
-    let own = problem.reduction.start(options);
-    let mut starts: Vec<Start> = own.iter().map(|_| Start::Barycentre).collect();
-    let start = own.unwrap_or(Start::Barycentre);
+    let start = problem.start().unwrap_or(Start::Barycentre);
     let first =
         Descent::default().run(&energy, Algorithm::FrankWolfe, start, Effort::Thorough, run)?.map;
-    let improved = (|| {
-        let network = super::strategy::network_of(problem, run)?;
-        if options.strategy == Strategy::Path {
-            starts.push(Start::Map(follow_path(
-                &network,
-                STRIDES[0],
-                &mut random::stream(options.seed, 0),
-                &run.part(0.0, 0.1),
-            )?));
-        }
-        let default = (STEPS.0 * m).min(STEPS.1 / (m * m)).max(BROOD * m / 2);
-        let steps = options
-            .starts
-            .map(|starts| starts * m * STEPS_PER_NODE)
-            .or(run.time_left().is_none().then_some(default));
-        let exchanges = Exchanges::new(&network, run)?;
-        evolve(
-            (&energy, &exchanges),
-            first.clone(),
-            &starts,
-            steps,
-            options.seed,
-            &run.part(0.1, 1.0),
-        )
-    })();
-    or_if_stopped(improved, Some(first))
+    or_if_stopped(by_exchanges(problem, &energy, first.clone(), run), Some(first))
+}
+
+fn by_exchanges(
+    problem: &GraphProblem,
+    energy: &Pairwise,
+    first: Vec<u32>,
+    run: &Run,
+) -> Result<Vec<u32>> {
+    let (settings, network, m) = (&problem.settings, problem.network(run)?, energy.shape().1);
+    let mut starts: Vec<Start> = settings.start.iter().map(|_| Start::Barycentre).collect();
+    if settings.strategy == Strategy::Path {
+        let random = &mut random::stream(settings.seed, 0);
+        starts.push(Start::Map(follow_path(&network, STRIDES[0], random, &run.part(0.0, 0.1))?));
+    }
+    let steps = match settings.starts {
+        Some(starts) => Some(starts * m * STEPS_PER_NODE),
+        None if !settings.is_narrowed && run.time_left().is_some() => None,
+        None => Some((QAP_STEPS * m).min(QAP_WORK / (m * m)).max(BROOD * m / 2)),
+    };
+    let exchanges = Exchanges::new(&network, run)?;
+    evolve((energy, &exchanges), first, &starts, steps, settings.seed, &run.part(0.1, 1.0))
 }

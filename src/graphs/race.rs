@@ -2,21 +2,16 @@
 
 use std::ops::Range;
 
-use super::GraphProblem;
+use super::problem::GraphProblem;
 use super::race_plan::Plan;
+use super::settings::GraphSettings;
+use super::tuning::{GROWN_FINALISTS, SURVIVORS, THINNING};
 use crate::base::{Error, Matching, Result, Run, StopReason, UNMATCHED, matched_pairs, random};
 use crate::descent::{Descent, Effort, Start, enumerate, is_enumerable};
 use crate::energy::{Energy, Pairwise};
 use crate::multistart::{
     self, Round, Scored, Standings, descend_all, or_if_stopped, polished, starts,
 };
-use crate::options::Options;
-
-/// The most survivors of the first round, and by how much each later round thins them.
-const SURVIVORS: usize = 60;
-const THINNING: usize = 5;
-/// Grown starts that go straight to the last round.
-const GROWN_FINALISTS: usize = 4;
 
 /// The best map that the starts find, or the optimum if the problem is tiny. `extra` starts join the
 /// last round, on top of those that the option `starts` counts.
@@ -24,16 +19,15 @@ pub fn race(
     problem: &GraphProblem,
     energy: &Pairwise,
     extra: Vec<Start>,
-    options: &Options,
     run: &Run,
 ) -> Result<Vec<u32>> {
     let (n, m) = energy.shape();
     if is_enumerable(n, m, energy.matching()) {
         return Ok(enumerate(energy, run)?.map);
     }
-    let run = &run.fitting(GraphProblem::bytes((n, m), 0, options), Descent::bytes(n, m));
-    let own = problem.reduction.start(options);
-    let found = Entrants::new(energy, own.clone(), extra, options, run)
+    let run = &run.fitting(problem.held_bytes(), Descent::bytes(n, m));
+    let own = problem.start();
+    let found = Entrants::new(energy, own.clone(), extra, &problem.settings, run)
         .and_then(|entrants| entrants.race(problem, energy, run));
     best_after_stop(energy, or_if_stopped(found, Some(None))?, own, run)
 }
@@ -54,11 +48,11 @@ impl<'a> Entrants<'a> {
         energy: &'a Pairwise<'a>,
         own: Option<Start>,
         extra: Vec<Start>,
-        options: &Options,
+        settings: &GraphSettings,
         run: &Run,
     ) -> Result<Self> {
-        let plan = Plan::new(energy, energy.sketches(run)?, options, run)?;
-        let total = options.starts.unwrap_or(plan.default_starts());
+        let plan = Plan::new(energy, energy.sketches(run)?, settings, run)?;
+        let total = settings.starts.unwrap_or(plan.default_starts());
         let mut finalists: Vec<Start> = own.into_iter().chain([Start::Barycentre]).collect();
         finalists.truncate(total);
         let count = total - finalists.len();
@@ -69,7 +63,7 @@ impl<'a> Entrants<'a> {
         let grown = best_grown.split_off(GROWN_FINALISTS.min(best_grown.len()));
         let count = count - best_grown.len();
         finalists.extend(extra.into_iter().chain(best_grown.into_iter().map(Start::Map)));
-        Ok(Self { plan, count, grown, finalists, seed: options.seed })
+        Ok(Self { plan, count, grown, finalists, seed: settings.seed })
     }
 
     /// Start number `index` of the first round, which has these nodes.

@@ -1,18 +1,9 @@
+use super::settings::GraphSettings;
+use super::tuning::{GROWTH, RACE_STARTS, RACE_WORK, SAME_BASIN, START_SIZE};
 use crate::base::{Matching, Result, Run, UNMATCHED, random};
 use crate::descent::Effort;
 use crate::energy::{Energy, Pairwise, Sketch};
 use crate::multistart::starts::{self, FEATURES};
-use crate::options::Options;
-
-/// Nodes in the first round, and the growth from one round to the next.
-const START_SIZE: usize = 40;
-const GROWTH: usize = 3;
-/// The default number of starts is what fits this many multiply-adds of one gradient each.
-const WORK: f64 = 1e8;
-const DEFAULT_STARTS: (f64, f64) = (8.0, 500.0);
-/// Two maps are in one basin if their images lie this close, as a share of the distance that
-/// unrelated nodes have.
-const SAME_BASIN: f32 = 0.15;
 
 /// The rounds before the last, and the nodes that they take.
 pub(super) struct Plan<'a> {
@@ -31,7 +22,7 @@ impl<'a> Plan<'a> {
     pub fn new(
         energy: &'a Pairwise<'a>,
         sketches: Option<&'a [Sketch; 2]>,
-        options: &Options,
+        settings: &GraphSettings,
         run: &Run,
     ) -> Result<Self> {
         let (n, m) = energy.shape();
@@ -39,12 +30,12 @@ impl<'a> Plan<'a> {
         let mut plan = Self { energy, sketches, sizes, sources, targets, target_spread: 0.0 };
         let Some([source, target]) = sketches else {
             plan.sources =
-                starts::shuffled(FEATURES.min(n), n, &mut random::stream(options.seed, u64::MAX));
+                starts::shuffled(FEATURES.min(n), n, &mut random::stream(settings.seed, u64::MAX));
             return Ok(plan);
         };
         // A sample of the nodes may hold none of the allowed pairs.
         if !energy.linear().is_some_and(|linear| linear.forbids()) {
-            let first = options.start_size.unwrap_or(START_SIZE);
+            let first = settings.start_size.unwrap_or(START_SIZE);
             let sizes = std::iter::successors(Some(first), |size| size.checked_mul(GROWTH));
             plan.sizes = sizes.take_while(|&size| size < n - n / 3).collect();
         }
@@ -74,7 +65,7 @@ impl<'a> Plan<'a> {
         let (n, m) = self.energy.shape();
         let rows = self.sizes.first().map_or(n, |&size| size);
         let cols = self.sizes.first().and_then(|&size| self.nodes(size).1).map_or(m, <[u32]>::len);
-        (WORK / (rows as f64 * rows as f64 * cols as f64)).clamp(DEFAULT_STARTS.0, DEFAULT_STARTS.1)
+        (RACE_WORK / (rows as f64 * rows as f64 * cols as f64)).clamp(RACE_STARTS.0, RACE_STARTS.1)
             as usize
     }
 

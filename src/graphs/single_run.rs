@@ -1,7 +1,11 @@
 //! One run of each of the paper's algorithms.
 
-use super::{GraphProblem, Match, dense_graphs, graph_sizes};
-use crate::base::{Matching, MatrixRef, Result, invalid};
+use super::huge_values::despite_huge_values;
+use super::outcome::Match;
+use super::problem::{GraphProblem, dense_graphs, graph_match, graph_sizes};
+use super::settings::GraphSettings;
+use super::tuning::GAP_WIDTHS;
+use crate::base::{Matching, MatrixRef, Result, Run, invalid};
 use crate::descent::{Algorithm, Descent, Effort, Start};
 use crate::options::{Job, Options};
 
@@ -46,15 +50,15 @@ fn single_run(
         Algorithm::ConcaveSearch => Job::ConcaveSearch,
     };
     let run = job.begin(options)?;
-    let shape = graph_sizes(a, b, ["A", "B"])?;
-    let (a, b) = dense_graphs(a, b, GraphProblem::bytes(shape, 1, options), &run)?;
-    let problem = GraphProblem::new(&a, &b, matching, options, &run)?;
-    if problem.is_empty() {
-        return Ok(problem.finish(&[], &run));
-    }
-    run.report("matching", 0.0);
-    let start = problem.reduction.start(options).unwrap_or(Start::Barycentre);
-    let best =
-        Descent::default().run(&problem.energy(&run)?, algorithm, start, Effort::Exact, &run)?;
-    Ok(problem.finish(&best.map, &run))
+    let settings = GraphSettings { matching, ..GraphSettings::new(options) };
+    let shape @ (n, m) = graph_sizes(a, b, ["A", "B"])?;
+    let bytes = GraphProblem::bytes(shape, &settings) + Descent::bytes(n, m);
+    let (a, b) = dense_graphs(a, b, bytes, &run)?;
+    let descend = |problem: &GraphProblem, run: &Run| {
+        run.report("matching", 0.0);
+        let start = problem.start().unwrap_or(Start::Barycentre);
+        Ok(Descent::default().run(&problem.energy(run)?, algorithm, start, Effort::Exact, run)?.map)
+    };
+    let map = despite_huge_values([&a, &b], settings, (GAP_WIDTHS[0], bytes), descend, &run)?;
+    Ok(graph_match([&a, &b], &settings, map, &run))
 }

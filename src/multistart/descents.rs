@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::race::{Round, race};
+use super::race::{Round, race_once};
 use crate::base::{Error, Result, Run};
 use crate::descent::{Algorithm, Descent, Effort, Scored, Start};
 use crate::energy::Energy;
@@ -44,10 +44,9 @@ pub fn best_of(
     run: &Run,
 ) -> Result<Vec<Scored>> {
     let round = Descents { energy, effort, count, start: &start, keep, alike: &alike };
-    Ok(race(1, |_, _, _| Ok(round), run)?.leaders)
+    race_once(round, run)
 }
 
-#[derive(Clone, Copy)]
 struct Descents<'a> {
     energy: &'a dyn Energy,
     effort: Effort,

@@ -7,4 +7,4 @@ pub mod starts;
 
 pub use crate::descent::Scored;
 pub use descents::{best_of, descend_all, polished, winner};
-pub use race::{Round, Standings, keep_distinct, or_if_stopped, race};
+pub use race::{Round, Standings, keep_distinct, or_if_stopped, race, race_once};

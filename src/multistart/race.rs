@@ -14,6 +14,9 @@ pub trait Round {
     /// Starts whose results are held at once, between two rankings.
     const BATCH: usize = 4096;
 
+    /// Whether maps of equal cost are one answer, as symmetric ones are.
+    const TIES_ARE_ALIKE: bool = false;
+
     /// The number of starts.
     fn starts(&self) -> usize;
 
@@ -70,13 +73,22 @@ pub fn race<R: Round>(
     Ok(standings)
 }
 
+/// The leaders of a race of one round.
+pub fn race_once<R: Round>(round: R, run: &Run) -> Result<Vec<Scored<R::Map>>> {
+    let mut leaders = Vec::new();
+    or_if_stopped(run_round(round, &mut leaders, run), Some(()))?;
+    Ok(leaders)
+}
+
 fn run_round<R: Round>(mut round: R, leaders: &mut Vec<Scored<R::Map>>, run: &Run) -> Result<()> {
     let count = round.starts();
     for first in (0..count).step_by(R::BATCH) {
         let batch = first..count.min(first.saturating_add(R::BATCH));
         let outcome = round.descend(batch.clone(), leaders, &share(run, batch, count));
         leaders.sort_by(|x, y| x.cost.total_cmp(&y.cost));
-        let alike = |x: &Scored<R::Map>, y: &Scored<R::Map>| round.alike(&x.map, &y.map);
+        let alike = |x: &Scored<R::Map>, y: &Scored<R::Map>| {
+            (R::TIES_ARE_ALIKE && x.cost == y.cost) || round.alike(&x.map, &y.map)
+        };
         *leaders = keep_distinct(std::mem::take(leaders), round.keep(), alike);
         outcome?;
         run.check()?;

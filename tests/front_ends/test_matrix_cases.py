@@ -6,6 +6,11 @@ import pytest
 from samples import distances, distortion, least_distortion, shuffled_graphs, unlike_graphs
 
 
+def rounded(graph):
+    """The graph as saved in single precision. An exact copy would never reach the race."""
+    return graph.astype(np.float32).astype(float)
+
+
 def test_nan_and_infinity_are_named(front_end):
     A, B = unlike_graphs(5, 5)
     B[1, 3] = np.nan
@@ -36,13 +41,23 @@ def test_ties_end_with_a_valid_map(front_end):
 @pytest.mark.parametrize("unit", [1e-100, 1e100])
 def test_units_do_not_matter(front_end, unit):
     A, B, truth = shuffled_graphs(25)
+    A = rounded(A)
     assert list(front_end("match_graphs", A=A * unit, B=B * unit)["map"]) == list(truth)
 
 
 def test_a_symmetric_set_fits_its_shuffled_copy(front_end):
     A = distances(np.indices((4, 4)).reshape(2, -1).T)
     order = np.random.default_rng(0).permutation(16)
-    assert front_end("match_graphs", A=A, B=A[np.ix_(order, order)])["energy"] == 0
+    B = A[np.ix_(order, order)]
+    assert front_end("match_graphs", A=A, B=B)["energy"] == 0
+    assert 0 < front_end("match_graphs", A=rounded(A), B=B)["energy"] < 1e-10
+
+
+def test_a_penalty_does_not_drown_the_rest(front_end):
+    A, B, truth = shuffled_graphs(30)
+    linear = 1e9 * (np.random.default_rng(3).random(A.shape) < 0.2)
+    linear[np.arange(30), truth] = 0
+    assert list(front_end("match_graphs", A=rounded(A), B=B, linear=linear)["map"]) == list(truth)
 
 
 def test_asymmetry_and_diagonals_count(front_end):

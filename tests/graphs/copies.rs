@@ -1,4 +1,5 @@
-//! A symmetric graph against a shuffled copy of itself has distortion 0.
+//! A symmetric graph against a shuffled copy of itself has distortion 0, and against a near copy
+//! no more than the planted map has.
 
 use pcgm::{Matching, Matrix, Options, match_graphs};
 use rand::RngExt;
@@ -100,5 +101,81 @@ fn a_copy_is_found_beside_a_linear_term_and_by_partial_matching() {
     {
         let map = match_graphs(&a, &b, &options).unwrap().map;
         assert!(is_valid(&map, 200, Matching::Bijective) && energy(&a, &b, &plain(), &map) == 0.0);
+    }
+}
+
+fn small_families(seed: u64) -> Vec<(&'static str, Matrix)> {
+    let mut random = random(seed);
+    let parents: Vec<usize> = (0..150).map(|i: usize| random.random_range(0..i.max(1))).collect();
+    vec![
+        ("path", undirected(140, |i, k| i + 1 == k)),
+        ("cycle", cycles(&[135])),
+        ("grid", undirected(12 * 13, |i, k| (i + 1 == k && k % 12 > 0) || i + 12 == k)),
+        ("random tree", undirected(150, |i, k| parents[i] == k)),
+        ("cubic", regular(170, 3, seed)),
+        ("4-regular", regular(132, 4, seed)),
+    ]
+}
+
+fn less_a_node(graph: &Matrix, seed: u64) -> Matrix {
+    let kept = &permutation(graph.rows(), &mut random(seed))[1..];
+    graph.select(kept, kept).unwrap()
+}
+
+fn path_lengths(graph: &Matrix) -> Matrix {
+    let n = graph.rows();
+    let step = |i, k| {
+        if i == k {
+            0.0
+        } else if graph[(i, k)] > 0.0 {
+            1.0
+        } else {
+            f64::INFINITY
+        }
+    };
+    let mut lengths = Matrix::from_fn(n, n, step).unwrap();
+    for (via, i, k) in (0..n * n * n).map(|at| (at / n / n, at / n % n, at % n)) {
+        lengths[(i, k)] = lengths[(i, k)].min(lengths[(i, via)] + lengths[(via, k)]);
+    }
+    lengths.map(|steps| 0.3 * steps).unwrap()
+}
+
+fn least_found(a: &Matrix, b: &Matrix) -> f64 {
+    let b = shuffled(b, &mut random(11)).0;
+    energy(a, &b, &plain(), &match_graphs(a, &b, &plain()).unwrap().map)
+}
+
+#[test]
+fn an_edge_or_a_node_more_or_less_costs_only_itself() {
+    for (name, whole) in small_families(12) {
+        let mut cut = whole.clone();
+        let k = (0..whole.rows()).find(|&k| whole[(57, k)] > 0.0).unwrap();
+        (cut[(57, k)], cut[(k, 57)]) = (0.0, 0.0);
+        assert_eq!(least_found(&whole, &cut), 2.0, "{name}");
+        assert_eq!(least_found(&whole, &less_a_node(&whole, 13)), 0.0, "{name}");
+    }
+}
+
+#[test]
+fn path_lengths_match_a_rounded_copy_and_one_that_lacks_a_node() {
+    for (name, graph) in small_families(14) {
+        let lengths = path_lengths(&graph);
+        assert!(
+            least_found(&lengths, &lengths.map(|x| f64::from(x as f32)).unwrap()) < 1e-6,
+            "{name}"
+        );
+        assert_eq!(least_found(&less_a_node(&lengths, 15), &lengths), 0.0, "{name}");
+    }
+}
+
+#[test]
+fn a_near_copy_keeps_fixed_and_forbidden_pairs_at_any_thread_count() {
+    let (path, cycle) = (undirected(150, |i, k| i + 1 == k), cycles(&[150]));
+    let backward: Vec<u32> = (0..150).map(|i| (190 - i) % 150).collect();
+    let bar = |i, j| if (i, j) == (1, 41) { 1e9 } else { 0.0 };
+    let linear = Some(Matrix::from_fn(150, 150, bar).unwrap().into());
+    for threads in [Some(1), Some(3)] {
+        let options = Options { fixed: vec![[0, 40]], linear: linear.clone(), threads, ..plain() };
+        assert_eq!(match_graphs(&path, &cycle, &options).unwrap().map, backward);
     }
 }

@@ -1,6 +1,7 @@
 //! Graphs that are not concave, partial matching of matrices, and quadratic assignment.
 
 mod copies;
+mod huge_values;
 mod limits;
 mod networks;
 mod partial;

@@ -107,8 +107,9 @@ fn units_do_not_change_the_map() {
     let random = &mut random(3);
     for (n, m, fixed) in [(60, 60, vec![]), (20, 35, vec![]), (30, 30, vec![[4, 9]])] {
         let (a, b) = (cloud(n, 3, random), cloud(m, 3, random));
-        let options = Options { fixed, starts: Some(30), ..plain() };
-        for (job, _) in JOBS {
+        let options = Options { fixed, ..plain() };
+        for (at, (job, _)) in JOBS.into_iter().enumerate() {
+            let options = Options { starts: (at == 0).then_some(30), ..options.clone() };
             let expected = job(&a, &b, &options).unwrap().map;
             for unit in [1e-200, 1e-9, 1e12, 1e200] {
                 let scaled = |matrix: &Matrix| matrix.map(|entry| entry * unit).unwrap();

@@ -72,7 +72,7 @@ fn small_general_energies_come_out_optimal_dense_or_sparse() {
         let dense = uniform(n * m, n * m, &mut random(seed + 2000)).map(thin).unwrap();
         let sparse = SparseMatrix::from_dense(&dense).unwrap();
         for matching in [Matching::Auto, Matching::OneSided, Matching::Partial] {
-            let options = small_options(seed, (n, m), matching);
+            let options = Options { energy: KINDS[0], ..small_options(seed, (n, m), matching) };
             let value = |map: &[u32]| general(&dense, &options, map);
             assert_optimal(solve_quadratic(&dense, (n, m), &options), (n, m), &options, value);
             assert_optimal(solve_quadratic(&sparse, (n, m), &options), (n, m), &options, value);

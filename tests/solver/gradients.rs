@@ -70,7 +70,7 @@ fn gradients_and_their_updates_match_finite_differences() {
                 assert!((found - difference(x)).abs() < 1e-4, "{matching} {kind} {symmetries}");
             };
             let mut gradient = Gradient::default();
-            gradient.fit(&subject).unwrap();
+            gradient.fit(subject.shape()).unwrap();
             subject.barycentre_gradient(&mut gradient, &run).unwrap();
             assert_slope(&gradient, &Matrix::from_fn(n, m, |_, _| 1.0 / m as f64).unwrap());
             subject.gradient(&map, &mut gradient, &run).unwrap();

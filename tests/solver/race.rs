@@ -1,6 +1,16 @@
-use pcgm::{Matrix, Options, UNMATCHED, frank_wolfe, match_graphs};
+use pcgm::{Matrix, Options, Strategy, UNMATCHED, frank_wolfe, match_graphs};
 
 use crate::reference::*;
+
+/// The nodes `order` of `graph`, rounded to single precision. An exact copy would never reach the
+/// race.
+fn rounded(graph: &Matrix, order: &[u32]) -> Matrix {
+    graph.select(order, order).unwrap().map(|x| f64::from(x as f32)).unwrap()
+}
+
+fn racing() -> Options {
+    Options { strategy: Strategy::Race, ..plain() }
+}
 
 #[test]
 fn a_shuffled_point_set_is_recovered() {
@@ -9,8 +19,8 @@ fn a_shuffled_point_set_is_recovered() {
     {
         let random = &mut random(seed);
         let (b, truth) = (cloud(n, dimension, random), permutation(n, random));
-        let found = match_graphs(&b.select(&truth, &truth).unwrap(), &b, &plain()).unwrap();
-        assert_eq!((found.map, found.energy), (truth, 0.0), "{n} points");
+        let found = match_graphs(&rounded(&b, &truth), &b, &racing()).unwrap();
+        assert!(found.map == truth && found.energy > 0.0, "{n} points");
     }
 }
 
@@ -47,7 +57,7 @@ fn a_subset_is_found_inside_the_whole_either_way_round() {
 }
 
 #[test]
-fn symmetric_point_sets_have_distortion_zero() {
+fn symmetric_point_sets_fit_their_rounded_copies() {
     let circle = |i: usize, k: usize| {
         (i as f64 * std::f64::consts::TAU / 90.0 + k as f64 * std::f64::consts::FRAC_PI_2).sin()
     };
@@ -60,8 +70,8 @@ fn symmetric_point_sets_have_distortion_zero() {
     for points in sets {
         let b = distances(&points.unwrap());
         let order = permutation(b.rows(), &mut random(1));
-        let found = match_graphs(&b.select(&order, &order).unwrap(), &b, &plain()).unwrap();
-        assert!((0.0..1e-20).contains(&found.energy), "{} points: {}", b.rows(), found.energy);
+        let found = match_graphs(&rounded(&b, &order), &b, &racing()).unwrap();
+        assert!(found.energy > 0.0 && found.energy < 1e-8, "{} points: {}", b.rows(), found.energy);
     }
 }
 
@@ -73,10 +83,11 @@ fn one_seed_gives_one_result_at_any_thread_count() {
         (cloud(70, 2, random), cloud(100, 2, random)),
         (uniform(30, 30, random), uniform(30, 30, random)),
     ] {
-        let on = |threads| Options { threads: Some(threads), seed: 5, starts: Some(60), ..plain() };
-        for job in
-            [|a, b, o: &Options| match_graphs(a, b, o), |a, b, o: &Options| frank_wolfe(a, b, o)]
-        {
+        let on = |threads| Options { threads: Some(threads), seed: 5, ..plain() };
+        for job in [
+            |a, b, o: &Options| match_graphs(a, b, &Options { starts: Some(60), ..o.clone() }),
+            |a, b, o: &Options| frank_wolfe(a, b, o),
+        ] {
             let job: fn(_, _, &Options) -> _ = job;
             let alone = job(&a, &b, &on(1)).unwrap();
             assert_eq!(alone, job(&a, &b, &on(2)).unwrap());
@@ -100,10 +111,11 @@ fn the_race_is_no_worse_than_the_callers_start() {
 fn fixed_and_forbidden_pairs_choose_among_the_symmetries_of_a_large_problem() {
     let grid = distances(&Matrix::from_fn(100, 2, |i, k| [i % 10, i / 10][k] as f64).unwrap());
     let turned: Vec<u32> = (0..100).map(|i| i % 10 * 10 + 9 - i / 10).collect();
-    let fixed = vec![[13, turned[13]], [2, turned[2]]];
-    assert_eq!(match_graphs(&grid, &grid, &Options { fixed, ..plain() }).unwrap().map, turned);
+    let (a, fixed) =
+        (rounded(&grid, &Vec::from_iter(0..100)), vec![[13, turned[13]], [2, turned[2]]]);
+    assert_eq!(match_graphs(&a, &grid, &Options { fixed, ..racing() }).unwrap().map, turned);
     let forbid =
         |i: usize, j: usize| if i == 1 && j != turned[1] as usize { f64::INFINITY } else { 0.0 };
     let linear = Some(Matrix::from_fn(100, 100, forbid).unwrap().into());
-    assert_eq!(match_graphs(&grid, &grid, &Options { linear, ..plain() }).unwrap().map, turned);
+    assert_eq!(match_graphs(&a, &grid, &Options { linear, ..racing() }).unwrap().map, turned);
 }

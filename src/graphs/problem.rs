@@ -1,11 +1,13 @@
 use std::borrow::Cow;
 
-use super::Match;
+use super::outcome::Match;
+use super::settings::GraphSettings;
+use crate::assignment::exact_bytes;
 use crate::base::vector::sum_of;
 use crate::base::{Matching, Matrix, MatrixRef, Result, Run, matched_pairs};
-use crate::descent::{Descent, Reduction};
-use crate::energy::{Pairwise, linear_value, pairwise_value, shrink_for};
-use crate::options::{EnergyKind, Options};
+use crate::descent::{Reduction, Start};
+use crate::energy::{Network, Pairwise, linear_value, pairwise_value, shrink_for};
+use crate::options::EnergyKind;
 
 /// Two dense graphs as the searches take them. What the fixed pairs add is in the linear term.
 pub struct GraphProblem<'a> {
@@ -17,51 +19,64 @@ pub struct GraphProblem<'a> {
     pub b: Cow<'a, Matrix>,
     /// The searches' linear term.
     pub linear: Option<Cow<'a, Matrix>>,
-    /// The energy.
-    pub kind: EnergyKind,
-    given: (&'a Matrix, &'a Matrix, Option<&'a Matrix>),
+    /// The caller's two graphs.
+    pub whole: [&'a Matrix; 2],
+    pub settings: GraphSettings<'a>,
 }
 
 impl<'a> GraphProblem<'a> {
-    /// The peak bytes of a job on `n` by `m` nodes that runs `descents` at once.
-    pub fn bytes((n, m): (usize, usize), descents: usize, options: &Options) -> f64 {
-        let fixed = !options.fixed.is_empty();
+    /// The bytes of a problem on `n` by `m` nodes, with its energy and one exact assignment.
+    pub fn bytes((n, m): (usize, usize), settings: &GraphSettings) -> f64 {
+        let fixed = !settings.fixed.is_empty();
         let linear =
-            if fixed || options.linear.is_some() { 12.0 * n as f64 * m as f64 } else { 0.0 };
+            if fixed || settings.linear.is_some() { 12.0 * n as f64 * m as f64 } else { 0.0 };
         let copies = if fixed { 4.0 } else { 2.0 };
-        copies * Pairwise::bytes(n, m) + linear + descents as f64 * Descent::bytes(n, m)
+        copies * Pairwise::bytes(n, m) + linear + exact_bytes(n, m)
     }
 
-    /// The problem of the finite square matrices `a` and `b`. `matching` is not partial.
+    /// The same of this problem.
+    pub fn held_bytes(&self) -> f64 {
+        Self::bytes((self.whole[0].rows(), self.whole[1].rows()), &self.settings)
+    }
+
+    /// The problem of the finite square matrices `a` and `b`. The matching is not partial.
     pub fn new(
         a: &'a Matrix,
         b: &'a Matrix,
-        matching: Matching,
-        options: &'a Options,
+        settings: GraphSettings<'a>,
         run: &Run,
     ) -> Result<Self> {
-        let reduction = Reduction::new(a.rows(), b.rows(), matching, options)?;
-        let given = (a, b, options.linear.as_deref());
+        let reduction =
+            Reduction::new(a.rows(), b.rows(), settings.matching, settings.constraints())?;
+        let whole = [a, b];
         let (a, b, linear) = if reduction.has_fixed() {
-            let (a, b, linear) = without_fixed(given, &reduction, options.energy, run)?;
+            let (a, b, linear) =
+                without_fixed((a, b, settings.linear), &reduction, settings.energy, run)?;
             (Cow::Owned(a), Cow::Owned(b), Some(Cow::Owned(linear)))
         } else {
-            (Cow::Borrowed(a), Cow::Borrowed(b), reduction.linear(options, run)?)
+            (Cow::Borrowed(a), Cow::Borrowed(b), reduction.linear(settings.linear, run)?)
         };
         let (a, b) = reduction.ordered(a, b);
-        Ok(Self { reduction, a, b, linear, kind: options.energy, given })
+        Ok(Self { reduction, a, b, linear, whole, settings })
     }
 
-    /// Whether a side has no node left, so that there is nothing to search.
-    pub fn is_empty(&self) -> bool {
-        self.a.rows() == 0 || self.b.rows() == 0
+    /// The caller's start, in the searches' numbering.
+    pub fn start(&self) -> Option<Start> {
+        self.reduction.start(self.settings.start)
+    }
+
+    /// The problem as the path and the exchanges take it.
+    pub fn network(&self, run: &Run) -> Result<Network<'_>> {
+        let (linear, matching) = (self.linear.as_deref(), self.reduction.matching);
+        Network::new([&self.a, &self.b], linear, self.settings.energy, matching, run)
     }
 
     /// The energy on all nodes.
     pub fn energy(&self, run: &Run) -> Result<Pairwise<'_>> {
         let (a, b) = (Cow::Borrowed(&*self.a), Cow::Borrowed(&*self.b));
         let linear = self.linear.as_deref().map(Cow::Borrowed);
-        Pairwise::new(a, b, linear, self.kind, self.reduction.matching, run)?.accelerated(run)
+        Pairwise::new(a, b, linear, self.settings.energy, self.reduction.matching, run)?
+            .accelerated(run)
     }
 
     /// The energy on some `sources` and `targets` (`None`: all).
@@ -84,15 +99,29 @@ impl<'a> GraphProblem<'a> {
             Matrix::from_fn_in((sources.len(), b.rows()), run, entry).map(Cow::Owned)
         };
         let linear = self.linear.as_deref().map(coarse).transpose()?;
-        Pairwise::new(a, b, linear, self.kind, self.reduction.matching, run)?.accelerated(run)
+        Pairwise::new(a, b, linear, self.settings.energy, self.reduction.matching, run)?
+            .accelerated(run)
     }
 
-    /// The caller's result for a `map` of the searches.
-    pub fn finish(&self, map: &[u32], run: &Run) -> Match {
-        let ((a, b, linear), map) = (self.given, self.reduction.restore(map));
-        let energy = pairwise_value(a, b, self.kind, &map) + linear_value(linear, &map);
-        Match { map, energy, scale: None, tolerance: None, stop_reason: run.stop_reason() }
+    /// The map of lower energy, or `first` if they tie.
+    pub fn lower(&self, first: Vec<u32>, second: Vec<u32>) -> Vec<u32> {
+        let energy = |map: &[u32]| {
+            pairwise_value(&self.a, &self.b, self.settings.energy, map)
+                + linear_value(self.linear.as_deref(), map)
+        };
+        if energy(&second) < energy(&first) { second } else { first }
     }
+}
+
+/// The caller's result for a `map` between the graphs.
+pub fn graph_match(
+    [a, b]: [&Matrix; 2],
+    settings: &GraphSettings,
+    map: Vec<u32>,
+    run: &Run,
+) -> Match {
+    let energy = pairwise_value(a, b, settings.energy, &map) + linear_value(settings.linear, &map);
+    Match::new(map, energy, run)
 }
 
 /// The sizes of two affinity matrices, if both are square.
