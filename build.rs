@@ -2,7 +2,7 @@
 
 use std::env;
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 fn main() -> Result<(), Box<dyn Error>> {
     for path in ["build.rs", "cbindgen.toml", "src/ffi"] {
@@ -19,14 +19,33 @@ fn main() -> Result<(), Box<dyn Error>> {
     // Cargo would also hand these to the shared library of a crate that depends on this one.
     if option_env!("CARGO_PRIMARY_PACKAGE").is_some() {
         let arguments: &[&str] = match env::var("CARGO_CFG_TARGET_OS")?.as_str() {
-            "macos" => &["-install_name,@rpath/libpcgm.0.dylib"],
-            // A thread that has run Rust calls its clean-up when it ends, even after `dlclose`.
-            "linux" | "freebsd" => &["-soname,libpcgm.so.0", "-z,nodelete"],
+            "macos" => {
+                link_beside_library("libpcgm.0.dylib", "libpcgm.dylib")?;
+                &["-install_name,@rpath/libpcgm.0.dylib"]
+            }
+            "linux" | "freebsd" => {
+                link_beside_library("libpcgm.so.0", "libpcgm.so")?;
+                // A thread that has run Rust calls its clean-up when it ends, even after `dlclose`.
+                &["-soname,libpcgm.so.0", "-z,nodelete"]
+            }
             _ => &[],
         };
         for argument in arguments {
             println!("cargo::rustc-link-arg-cdylib=-Wl,{argument}");
         }
     }
+    Ok(())
+}
+
+/// A program that is linked against cargo's file asks for the library by its versioned name.
+fn link_beside_library(versioned: &str, library: &str) -> Result<(), Box<dyn Error>> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let build = out.ancestors().find(|folder| folder.ends_with("build"));
+    let link = build.unwrap_or(&out).with_file_name(versioned);
+    // The link may be there already, or the disk may have none, and the library is of use without.
+    #[cfg(unix)]
+    let _ = std::os::unix::fs::symlink(library, link);
+    #[cfg(not(unix))]
+    let _ = (library, link);
     Ok(())
 }

@@ -337,9 +337,10 @@ pcgm_status pcgm_solver_prepare_shape(pcgm_solver *solver);
 // `vertices`.
 pcgm_status pcgm_solver_sample_kernel(pcgm_solver *solver);
 
-// Reads an OFF, OBJ, PLY or STL file, whose path replaces the input. The result has `vertices`
+// Reads an OFF, OBJ, PLY, STL, PCD or XYZ file, whose path replaces the input. The result has `vertices`
 // and `faces`.
-pcgm_status pcgm_solver_read_mesh(pcgm_solver *solver, const char *path);
+pcgm_status pcgm_solver_read_mesh(pcgm_solver *solver,
+                                  const char *path);
 
 // Puts a mesh in `slot`: `PCGM_SOURCE`, `PCGM_TARGET`, or its place in a collection. Slots are
 // filled in order, and may then be replaced. `vertices` is n×3. `faces` is k×3, or null for a
@@ -358,7 +359,7 @@ pcgm_status pcgm_solver_get_shape(const pcgm_solver *solver, pcgm_shape **shape)
 // Frees a prepared shape. Null is allowed.
 pcgm_status pcgm_shape_free(pcgm_shape *shape);
 
-// Writes a binary PLY file. `colours` is n×3: integers up to 255, or reals up to 1.
+// Writes a binary PLY file. `colours` is null, or n×3: integers up to 255, or reals up to 1.
 pcgm_status pcgm_solver_write_ply(pcgm_solver *solver,
                                   const char *path,
                                   const pcgm_matrix *vertices,

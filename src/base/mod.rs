@@ -3,6 +3,7 @@
 mod budget;
 mod choice;
 mod error;
+mod machine;
 mod matching;
 mod matrix;
 pub mod memory;

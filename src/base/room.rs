@@ -3,6 +3,8 @@
 use std::fs::read_to_string;
 use std::path::Path;
 
+use super::machine::{self, number_after};
+
 /// The address space that a thread takes with glibc: its stack, and a heap that is mapped twice
 /// over to align it.
 const THREAD_SPACE: f64 = 137e6;
@@ -19,14 +21,7 @@ pub struct Room {
 
 /// What the machine can give.
 pub fn in_machine() -> Option<Room> {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    // Other systems compress or page out as needed, and report far less than they can give.
-    let bytes = match cfg!(target_os = "linux") {
-        true => system.available_memory() + system.free_swap(),
-        false => system.total_memory(),
-    };
-    (bytes > 0).then_some(Room { bytes: bytes as f64, source: "this machine has" })
+    Some(Room { bytes: machine::memory()?, source: "this machine has" })
 }
 
 /// What the tightest control group leaves, at any depth above this process.
@@ -91,10 +86,6 @@ fn left_by_group(folder: &Path, [limit, usage, prefix]: [&str; 3]) -> Option<f64
     let cached = ["active_file ", "inactive_file "]
         .map(|name| number_after(&statistics, &format!("{prefix}{name}")).unwrap_or(0.0));
     Some((limit - usage + cached[0] + cached[1]).clamp(0.0, limit))
-}
-
-fn number_after(text: &str, label: &str) -> Option<f64> {
-    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 
 #[cfg(test)]

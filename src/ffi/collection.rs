@@ -1,8 +1,9 @@
 //! What a collection takes beside its meshes.
 
-use std::ffi::c_char;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use libc::c_char;
 
 use super::handle::{State, pcgm_solver, with_idle};
 use super::inputs::Input;
@@ -10,10 +11,11 @@ use super::meshes::Shapes;
 use super::pointers;
 use super::record::Record;
 use super::status::{Outcome, fail, pcgm_status};
-use super::view::{View, pcgm_matrix};
+use super::view::{MatrixView, pcgm_matrix};
 use crate::base::memory;
 use crate::collection::{CollectionJob, Specimen, all_pairs, match_pairs};
-use crate::io::{Label, PairStore, write_collection};
+use crate::io::collection::PairStore;
+use crate::io::{Label, write_collection};
 use crate::options::Options;
 
 #[derive(Clone, Default)]
@@ -77,7 +79,7 @@ pub unsafe extern "C" fn pcgm_solver_set_pairs(
     pairs: *const pcgm_matrix,
 ) -> pcgm_status {
     let set = |state: &mut State| {
-        let pairs = unsafe { View::new(pairs, "pairs") }?;
+        let pairs = unsafe { MatrixView::new(pairs, "pairs") }?;
         state.problem.study.pairs = Arc::new(state.numbering.rows(&pairs, &state.copying())?);
         Ok(())
     };

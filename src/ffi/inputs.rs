@@ -1,15 +1,16 @@
 //! The input of the jobs on matrices.
 
-use std::ffi::c_char;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use libc::c_char;
 
 use super::collection::Study;
 use super::handle::{State, pcgm_solver, with_idle};
 use super::meshes::Shapes;
 use super::pointers;
 use super::status::{Outcome, pcgm_status};
-use super::view::{View, pcgm_matrix};
+use super::view::{MatrixView, pcgm_matrix};
 use crate::base::{AnyMatrix, Matrix, Run};
 
 /// What a job works on. It is cheap to clone.
@@ -62,15 +63,16 @@ unsafe fn set(solver: *mut pcgm_solver, copy: impl FnOnce(&Run) -> Outcome<Input
 }
 
 /// Refuses `views` unread, if they leave no room for the least that a job on them needs.
-fn require_room(views: &[&View], run: &Run) -> Outcome {
-    let describe = |view: &&View| format!("{} ({}×{})", view.name, view.shape().0, view.shape().1);
+fn require_room(views: &[&MatrixView], run: &Run) -> Outcome {
+    let describe =
+        |view: &&MatrixView| format!("{} ({}×{})", view.name, view.shape().0, view.shape().1);
     let names: Vec<_> = views.iter().map(describe).collect();
     let copies: f64 = views.iter().map(|view| view.bytes()).sum();
     Ok(run.require_memory(&format!("any job on {}", names.join(" and ")), 2.0 * copies)?)
 }
 
 unsafe fn copy_of(matrix: *const pcgm_matrix, name: &str, run: &Run) -> Outcome<Arc<AnyMatrix>> {
-    let view = unsafe { View::new(matrix, name) }?;
+    let view = unsafe { MatrixView::new(matrix, name) }?;
     require_room(&[&view], run)?;
     view.copy(run).map(Arc::new)
 }
@@ -84,7 +86,7 @@ pub unsafe extern "C" fn pcgm_solver_set_affinities(
     b: *const pcgm_matrix,
 ) -> pcgm_status {
     let copy = |run: &Run| {
-        let (a, b) = unsafe { (View::new(a, "A")?, View::new(b, "B")?) };
+        let (a, b) = unsafe { (MatrixView::new(a, "A")?, MatrixView::new(b, "B")?) };
         require_room(&[&a, &b], run)?;
         Ok(Input::Affinities(Arc::new([a.copy(run)?, b.copy(run)?])))
     };
@@ -118,7 +120,7 @@ pub unsafe extern "C" fn pcgm_solver_set_eigenvalues(
     solver: *mut pcgm_solver,
     values: *const pcgm_matrix,
 ) -> pcgm_status {
-    let copy = |run: &Run| unsafe { View::new(values, "eigenvalues") }?.to_vector(run);
+    let copy = |run: &Run| unsafe { MatrixView::new(values, "eigenvalues") }?.to_vector(run);
     unsafe { set(solver, |run| Ok(Input::Eigenvalues(Arc::new(copy(run)?)))) }
 }
 
@@ -130,11 +132,11 @@ pub unsafe extern "C" fn pcgm_solver_set_points(
     y: *const pcgm_matrix,
 ) -> pcgm_status {
     let copy = |run: &Run| {
-        let (x, y) = unsafe { (View::new(x, "X")?, View::new(y, "Y")?) };
+        let (x, y) = unsafe { (MatrixView::new(x, "X")?, MatrixView::new(y, "Y")?) };
         require_room(&[&x, &y], run)?;
         // Hosts write an empty frame as 0×0, whatever its dimension.
         let cols = if x.shape().0 == 0 { y.shape().1 } else { x.shape().1 };
-        let points = |view: &View| match view.shape() {
+        let points = |view: &MatrixView| match view.shape() {
             (0, _) => Ok(Matrix::zeros(0, cols)?),
             _ => view.to_dense(run),
         };

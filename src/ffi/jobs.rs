@@ -1,6 +1,8 @@
 //! The jobs: by name, and as a call each.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
+
+use libc::c_char;
 
 use super::handle::{State, pcgm_solver, with_idle};
 use super::inputs::{Input, Problem, pcgm_solver_set_dimension};
@@ -207,7 +209,7 @@ pub unsafe extern "C" fn pcgm_solver_sample_kernel(solver: *mut pcgm_solver) -> 
     unsafe { run(solver, c"sample_kernel") }
 }
 
-/// Reads an OFF, OBJ, PLY or STL file, whose path replaces the input. The result has `vertices`
+/// Reads an OFF, OBJ, PLY, STL, PCD or XYZ file, whose path replaces the input. The result has `vertices`
 /// and `faces`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_read_mesh(

@@ -1,7 +1,8 @@
 //! Meshes as input and output.
 
-use std::ffi::c_char;
 use std::sync::Arc;
+
+use libc::c_char;
 
 use super::handle::{State, pcgm_solver, with_idle};
 use super::inputs::Input;
@@ -9,8 +10,8 @@ use super::pointers;
 use super::record::Record;
 use super::results::with_result;
 use super::status::{Outcome, fail, guard, pcgm_status};
-use super::view::{View, pcgm_matrix};
-use crate::base::{Result, memory};
+use super::view::{MatrixView, pcgm_matrix};
+use crate::base::{Result, Run, memory};
 use crate::geometry::Mesh;
 use crate::io::{Label, write_ply};
 use crate::options::{Job, Options};
@@ -54,6 +55,8 @@ impl Shapes {
         if let Ok([source, target]) = self.meshes() {
             return shapes::match_shapes(source, target, options);
         }
+        let remembered = self.prepared.iter().flatten().next().map(|shape| shape.metric());
+        let options = &Options { metric: options.metric.or(remembered), ..options.clone() };
         let run = Job::MatchShapes.begin(options)?.quiet();
         let prepare = |slot: usize, name| match &self.prepared[slot] {
             Some(shape) => Ok(Arc::clone(shape)),
@@ -70,9 +73,9 @@ unsafe fn copy_mesh(
     vertices: *const pcgm_matrix,
     faces: *const pcgm_matrix,
 ) -> Outcome<Mesh> {
-    let (vertices, run) = (unsafe { View::new(vertices, "V") }?, &state.copying());
-    let faces = (!faces.is_null()).then(|| unsafe { View::new(faces, "F") }).transpose()?;
-    let bytes = vertices.dense_bytes() + faces.as_ref().map_or(0.0, View::dense_bytes);
+    let (vertices, run) = (unsafe { MatrixView::new(vertices, "V") }?, &state.copying());
+    let faces = (!faces.is_null()).then(|| unsafe { MatrixView::new(faces, "F") }).transpose()?;
+    let bytes = vertices.dense_bytes() + faces.as_ref().map_or(0.0, MatrixView::dense_bytes);
     run.require_memory("a copy of the mesh", 2.0 * bytes)?;
     Ok(Mesh {
         vertices: vertices.to_rows(run)?,
@@ -164,7 +167,21 @@ pub unsafe extern "C" fn pcgm_shape_free(shape: *mut pcgm_shape) -> pcgm_status 
     })
 }
 
-/// Writes a binary PLY file. `colours` is n×3: integers up to 255, or reals up to 1.
+fn colour_bytes(colours: &MatrixView, run: &Run) -> Outcome<Vec<[u8; 3]>> {
+    let most = if colours.holds_integers() { 255.0 } else { 1.0 };
+    let given = colours.to_rows::<3>(run)?;
+    let mut bytes = memory::filled(given.len(), [0; 3])?;
+    for (at, &value) in given.as_flattened().iter().enumerate() {
+        let (i, j) = (at / 3, at % 3);
+        if !(0.0..=most).contains(&value) {
+            fail!(PCGM_INVALID, "colours{at} is {value}, but must be from 0 to {most}"; at = [i, j]);
+        }
+        bytes[i][j] = (value * 255.0 / most).round() as u8;
+    }
+    Ok(bytes)
+}
+
+/// Writes a binary PLY file. `colours` is null, or n×3: integers up to 255, or reals up to 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_write_ply(
     solver: *mut pcgm_solver,
@@ -174,19 +191,14 @@ pub unsafe extern "C" fn pcgm_solver_write_ply(
     colours: *const pcgm_matrix,
 ) -> pcgm_status {
     let write = |state: &mut State| {
-        let (path, colours) = unsafe { (pointers::path(path)?, View::new(colours, "colours")?) };
-        let mesh = unsafe { copy_mesh(state, vertices, faces) }?;
-        let most = if colours.holds_integers() { 255.0 } else { 1.0 };
-        let given = colours.to_rows::<3>(&state.copying())?;
-        let mut bytes = memory::filled(given.len(), [0; 3])?;
-        for (at, &value) in given.as_flattened().iter().enumerate() {
-            let (i, j) = (at / 3, at % 3);
-            if !(0.0..=most).contains(&value) {
-                fail!(PCGM_INVALID, "colours{at} is {value}, but must be from 0 to {most}"; at = [i, j]);
+        let (path, mesh) = unsafe { (pointers::path(path)?, copy_mesh(state, vertices, faces)?) };
+        let colours = match colours.is_null() {
+            true => Vec::new(),
+            false => {
+                colour_bytes(&unsafe { MatrixView::new(colours, "colours") }?, &state.copying())?
             }
-            bytes[i][j] = (value * 255.0 / most).round() as u8;
-        }
-        Ok(write_ply(path, &mesh, &bytes)?)
+        };
+        Ok(write_ply(path, &mesh, &colours)?)
     };
     unsafe { with_idle(solver, write) }
 }

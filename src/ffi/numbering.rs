@@ -1,7 +1,7 @@
 //! Indices as the host counts them, from 0 or from 1.
 
 use super::status::{Outcome, fail};
-use super::view::View;
+use super::view::MatrixView;
 use crate::base::{Position, Run, UNMATCHED, memory};
 
 #[derive(Clone, Copy, Default)]
@@ -16,7 +16,7 @@ impl Numbering {
     }
 
     /// The indices in a matrix of `N` columns.
-    pub fn rows<const N: usize>(self, view: &View, run: &Run) -> Outcome<Vec<[u32; N]>> {
+    pub fn rows<const N: usize>(self, view: &MatrixView, run: &Run) -> Outcome<Vec<[u32; N]>> {
         let given = view.to_rows::<N>(run)?;
         let mut rows = memory::filled(given.len(), [0; N])?;
         for (at, &value) in given.as_flattened().iter().enumerate() {
@@ -27,7 +27,7 @@ impl Numbering {
     }
 
     /// The entries of a map, which may leave nodes unmatched.
-    pub fn map(self, view: &View, run: &Run) -> Outcome<Vec<u32>> {
+    pub fn map(self, view: &MatrixView, run: &Run) -> Outcome<Vec<u32>> {
         let given = view.to_vector(run)?;
         let mut map = memory::filled(given.len(), UNMATCHED)?;
         for (i, &value) in given.iter().enumerate() {

@@ -1,12 +1,14 @@
 //! Options, set by name.
 
-use std::ffi::{CString, c_char};
+use std::ffi::CString;
 use std::sync::LazyLock;
+
+use libc::c_char;
 
 use super::handle::{State, pcgm_solver, with_idle};
 use super::pointers::{c_string, require_struct, text};
 use super::status::{Outcome, fail, guard, pcgm_status};
-use super::view::{View, pcgm_matrix};
+use super::view::{MatrixView, pcgm_matrix};
 use crate::options::{OPTIONS, OptionKind, OptionSpec, OptionValue, Options};
 
 /// The description of an option. Its text lasts as long as the library is loaded.
@@ -99,7 +101,7 @@ pub unsafe extern "C" fn pcgm_solver_set_matrix(
     value: *const pcgm_matrix,
 ) -> pcgm_status {
     let convert = |state: &State, spec: &OptionSpec| {
-        let (view, run) = (unsafe { View::new(value, spec.name) }?, &state.copying());
+        let (view, run) = (unsafe { MatrixView::new(value, spec.name) }?, &state.copying());
         Ok(match (spec.kind, view.shape()) {
             (OptionKind::Matrix, _) => OptionValue::Matrix(view.to_dense(run)?),
             (OptionKind::Pairs | OptionKind::Candidates, _) => {

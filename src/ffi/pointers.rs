@@ -1,8 +1,10 @@
 //! The caller's pointers, checked and turned into references.
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, CString};
 use std::mem::MaybeUninit;
 use std::path::PathBuf;
+
+use libc::c_char;
 
 use super::status::{Outcome, fail};
 

@@ -1,6 +1,8 @@
 //! Reading the result of the last job.
 
-use std::ffi::{CString, c_char};
+use std::ffi::CString;
+
+use libc::c_char;
 
 use super::handle::{State, pcgm_solver, with_idle};
 use super::numbering::Numbering;

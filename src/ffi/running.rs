@@ -1,10 +1,11 @@
 //! Running a job on the caller's thread or in the background, and watching its progress.
 
-use std::ffi::{c_char, c_void};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+
+use libc::{c_char, c_void};
 
 use super::handle::{State, pcgm_solver, with_idle, with_state};
 use super::jobs::{self, NamedJob};

@@ -1,8 +1,10 @@
 //! Statuses, the text of the last error, and the one panic guard.
 
 use std::cell::Cell;
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use libc::c_char;
 
 use crate::base::{Error, Message};
 

@@ -1,6 +1,6 @@
 //! The caller's matrices, as they lie in memory, and their copies.
 
-use std::ffi::c_void;
+use libc::c_void;
 
 use super::pointers::{require, require_struct};
 use super::status::{Outcome, fail};
@@ -165,12 +165,12 @@ unsafe fn gather<T: Number>(matrix: &pcgm_matrix, run: &Run) -> Outcome<Vec<f64>
 }
 
 /// A caller's matrix of which nothing has been read yet, with its name for errors.
-pub(super) struct View<'a> {
+pub(super) struct MatrixView<'a> {
     pub name: &'a str,
     matrix: &'a pcgm_matrix,
 }
 
-impl<'a> View<'a> {
+impl<'a> MatrixView<'a> {
     pub unsafe fn new(matrix: *const pcgm_matrix, name: &'a str) -> Outcome<Self> {
         unsafe { require_struct(matrix, name) }?;
         let matrix = unsafe { &*matrix };

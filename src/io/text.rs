@@ -2,14 +2,19 @@
 
 use std::fmt::Display;
 
-use super::builder::check_now_and_then;
 use crate::base::{Error, Result, Run};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// Old editors end a file with this byte.
 const END_OF_FILE_MARK: u8 = 0x1A;
 
+/// C programs may end a text with a NUL, and pad it. A longer run of them is a damaged file.
+const MOST_CLOSING_NULS: usize = 512;
+
+pub(super) const COORDINATES: [&str; 3] = ["an x coordinate", "a y coordinate", "a z coordinate"];
+
 pub(super) struct Text<'a> {
+    whole: &'a [u8],
     rest: &'a [u8],
     line: usize,
     /// Whether the line in hand has been offered by [`Self::next_line`].
@@ -19,10 +24,7 @@ pub(super) struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn new(bytes: &'a [u8], run: &'a Run) -> Result<Self> {
-        if matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [_, 0, _, 0, ..] | [0, _, 0, ..]) {
-            return Err(Error::Format("UTF-16 or binary data; save it as ASCII or UTF-8".into()));
-        }
-        Ok(Self { rest: without_mark(bytes), line: 1, started: false, run })
+        Ok(Self { whole: bytes, rest: plain_bytes(bytes)?, line: 1, started: false, run })
     }
 
     /// Drops what is left of this line, and moves to the next that has a word, if there is one.
@@ -37,7 +39,7 @@ impl<'a> Text<'a> {
                 check_now_and_then(self.line, self.run)?;
             }
             self.skip_blanks();
-            if self.rest.first().is_some_and(|&byte| !is_line_end(byte) && byte != b'#') {
+            if self.has_word() {
                 return Ok(true);
             }
         }
@@ -78,6 +80,33 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// Moves to the next word, on this line or a later one, if there is one.
+    pub fn reach_word(&mut self) -> Result<bool> {
+        self.skip_blanks();
+        Ok(self.has_word() || self.next_line()?)
+    }
+
+    pub fn word_on_any_line(&mut self) -> Result<Option<&'a [u8]>> {
+        Ok(if self.reach_word()? { self.word() } else { None })
+    }
+
+    /// What is left of this line, up to a comment.
+    pub fn rest_of_line(&self) -> &'a [u8] {
+        let is_comment = |at: usize| self.rest[at] == b'#' && !self.rest[..at].ends_with(b"1.");
+        let ends = |&at: &usize| is_line_end(self.rest[at]) || is_comment(at);
+        let line = &self.rest[..(0..self.rest.len()).find(ends).unwrap_or(self.rest.len())];
+        line.strip_suffix(&[END_OF_FILE_MARK]).unwrap_or(line)
+    }
+
+    /// The bytes after this line. They may start with any byte, so it ends as the first line does.
+    pub fn binary_body(&self) -> &'a [u8] {
+        let mut first_end = self.whole.iter().skip_while(|&&byte| !is_line_end(byte));
+        let is_lone_return = first_end.next() == Some(&b'\r') && first_end.next() != Some(&b'\n');
+        let line_end = if is_lone_return { b'\r' } else { b'\n' };
+        let rest = &self.whole[self.rest.as_ptr().addr() - self.whole.as_ptr().addr()..];
+        rest.splitn(2, |&byte| byte == line_end).nth(1).unwrap_or_default()
+    }
+
     /// The next word as a real number, which need not be finite.
     pub fn number(&mut self, what: &str) -> Result<f64> {
         let word = self.word();
@@ -85,8 +114,8 @@ impl<'a> Text<'a> {
     }
 
     pub fn position(&mut self) -> Result<[f64; 3]> {
-        let x = self.number("an x coordinate")?;
-        Ok([x, self.number("a y coordinate")?, self.number("a z coordinate")?])
+        let [x, y, z] = COORDINATES;
+        Ok([self.number(x)?, self.number(y)?, self.number(z)?])
     }
 
     /// The next word as a whole number that is not negative.
@@ -95,9 +124,8 @@ impl<'a> Text<'a> {
         word.and_then(count).ok_or_else(|| self.expected(what, word))
     }
 
-    /// Everything after the last word that was read.
-    pub fn rest(&self) -> &'a [u8] {
-        self.rest
+    pub fn is_at_end(&self) -> bool {
+        self.rest.is_empty()
     }
 
     pub fn place(&self) -> String {
@@ -121,6 +149,10 @@ impl<'a> Text<'a> {
         self.error(format_args!("expected {what}, but found \"{shown}\"{hint}"))
     }
 
+    fn has_word(&self) -> bool {
+        self.rest.first().is_some_and(|&byte| !is_line_end(byte) && byte != b'#')
+    }
+
     fn skip_blanks(&mut self) {
         while let [first, rest @ ..] = self.rest
             && is_blank(*first)
@@ -137,6 +169,32 @@ impl<'a> Text<'a> {
         (self.rest, self.line) = (without_mark(rest), self.line + 1);
         true
     }
+}
+
+/// The bytes of a text file, less a byte-order mark and closing NULs.
+pub fn plain_bytes(bytes: &[u8]) -> Result<&[u8]> {
+    if matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [_, 0, _, 0, ..] | [0, _, 0, ..]) {
+        return Err(Error::Format("UTF-16 or binary data; save it as ASCII or UTF-8".into()));
+    }
+    let nuls = bytes.iter().rev().take_while(|&&byte| byte == 0).count();
+    Ok(without_mark(&bytes[..bytes.len() - if nuls > MOST_CLOSING_NULS { 0 } else { nuls }]))
+}
+
+/// The same for a file with names in it, which must be UTF-8.
+pub fn plain_text(bytes: &[u8]) -> Result<&str> {
+    let bytes = plain_bytes(bytes)?;
+    str::from_utf8(bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+        Error::Format(format!(
+            "line {line}: the encoding is not UTF-8, but perhaps a Windows code page such as \
+             Windows-1252; save the file as UTF-8 (in Excel, as \"CSV UTF-8\")"
+        ))
+    })
+}
+
+#[inline]
+pub(super) fn check_now_and_then(step: usize, run: &Run) -> Result<()> {
+    if step.is_multiple_of(1024) { run.check() } else { Ok(()) }
 }
 
 fn without_mark(mut bytes: &[u8]) -> &[u8] {

@@ -121,5 +121,10 @@ fn labels_are_read_as_spreadsheets_save_them() {
         desk.write("labels.csv", text);
         desk.assert_fails("collection bones --out out --labels labels.csv", words);
     }
+    desk.write("labels.csv", b"name,group\n00,f\xE9mur\n");
+    desk.assert_fails(
+        "collection bones --out out --labels labels.csv",
+        "line 2: the encoding is not UTF-8",
+    );
     desk.assert_fails("collection bones --out out --labels out/embedding.csv", "is an input");
 }

@@ -18,8 +18,9 @@ fn the_numbers_are_those_of_the_library() {
     let (desk, pair) = Desk::with_pair();
     let options =
         Options { kernel: Some(Kernel::Squared), draws: Some(5000), ..Options::default() };
-    let [a, b] =
-        [pair.source, pair.target].map(|mesh| sample_kernel(&mesh, &options).unwrap().matrix);
+    let [a, b] = [pair.source, pair.target].map(|mesh| {
+        sample_kernel(&mesh, &Options { draws: None, ..options.clone() }).unwrap().matrix
+    });
     let expected = convexity_bound(&a, &b, 400, &options).unwrap();
     let line = "concavity a.off b.off --kernel squared --draws 5000 --dimension 400";
     let row = &desk.json(line)["kernels"][0];

@@ -67,6 +67,10 @@ fn landmarks_are_read_as_people_save_them() {
     let spellings = [
         format!("100 {a}\n900\t{b} # tail"),
         format!("\u{FEFF}Landmarks\r\n\r\nsource;target\r\n100;{a};\r\n\"900\";{b}.0\r\n;;\r\n"),
+        format!("target,source\n{a},100\n{b},900\n"),
+        format!(",0,1\n0,100,{a}\n1,900,{b}\n"),
+        format!("\"\",\"note\",\"To\",\"From\"\n\"1\",\"tip, left\",{a},100\n\"2\",\"\",{b},900\n"),
+        format!("\"V1\" \"V2\"\n\"1\" 100 {a}\n\"2\" 900 {b}\n"),
     ];
     for text in spellings {
         desk.write("marks", text);
@@ -84,6 +88,39 @@ fn landmarks_are_read_as_people_save_them() {
         desk.write("marks", text);
         desk.assert_fails("match a.off b.off --out map --landmarks marks", words);
     }
+}
+
+#[test]
+fn the_index_that_pandas_or_r_writes_is_no_descriptor() {
+    let (desk, pair) = Desk::with_pair();
+    let save = |header: &str, index: fn(usize) -> String, separator: &str| {
+        for (name, mesh) in [("s", &pair.source), ("t", &pair.target)] {
+            let row = |(at, [x, y, _]): (usize, &[f64; 3])| format!("{}{x},{y}\n", index(at));
+            let rows: String = mesh.vertices.iter().enumerate().map(row).collect();
+            desk.write(name, (header.to_owned() + &rows).replace(',', separator));
+        }
+    };
+    let line =
+        "match a.off b.off --out map --starts 5 --source-descriptors s --target-descriptors t";
+    let matched = || (desk.text(line), desk.read("map")).1;
+    let none: fn(usize) -> String = |_| String::new();
+    let from_zero: fn(usize) -> String = |at| format!("{at},");
+    let from_one: fn(usize) -> String = |at| format!("\"{}\",", at + 1);
+    save("", none, " ");
+    let expected = matched();
+    for (header, index, separator) in [
+        (",0,1\n", from_zero, ","),
+        (",0,1\n", from_zero, "\t"),
+        ("0,1\n", none, ","),
+        ("Unnamed: 0,u,v\n", from_zero, ";"),
+        ("\"\",\"V1\",\"V2\"\n", from_one, ","),
+        ("\"V1\",\"V2\"\n", from_one, " "),
+    ] {
+        save(header, index, separator);
+        assert!(matched() == expected, "{header:?}");
+    }
+    save("", from_zero, ",");
+    desk.assert_fails(line, "the first column counts the rows");
 }
 
 #[test]

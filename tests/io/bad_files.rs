@@ -1,14 +1,8 @@
-use pcgm::internal::Limits;
-use pcgm::io::{MOST_FILE_BYTES, parse_mesh};
+use pcgm::internal::{Limits, MOST_FILE_BYTES};
+use pcgm::io::parse_mesh;
 use pcgm::{Error, Run, StopReason, read_mesh};
 
 use crate::samples::*;
-
-#[track_caller]
-fn assert_refused(bytes: impl AsRef<[u8]>, name: &str, words: &str) {
-    let message = parse(bytes, name).unwrap_err().to_string();
-    assert!(message.contains(&format!("{name}: ")) && message.contains(words), "{message}");
-}
 
 #[test]
 fn a_truncated_file_is_refused_with_a_place() {
@@ -65,8 +59,8 @@ fn counts_that_are_too_low_lose_nothing_silently() {
     assert_refused(off(&pyramid()).replace("5 6 0", "5 4 0"), "m.off", "line 12: more data");
     assert_refused(ascii_ply(&pyramid()).replace("face 6", "face 5"), "m.ply", "more data");
     let mut stl = binary_stl(&pyramid());
-    stl[80] = 0;
-    assert_refused(stl, "m.stl", "after 6 triangles, but its header has 0");
+    stl[80] = 4;
+    assert_refused(stl, "m.stl", "after 6 triangles, but its header has 4");
 }
 
 #[test]
@@ -80,7 +74,7 @@ fn ambiguous_text_is_refused_with_its_cause() {
     assert_refused("v 0 0 0\nv\u{A0}1 0 0\nv 0 1 0\n", "m.obj", "line 2");
     assert_refused("<html>Not found</html>", "m.obj", "without a vertex");
     assert_refused("4OFF\n1 0 0\n0 0 0 1\n", "m.off", "three-dimensional");
-    assert_refused(off(&pyramid()), "m.txt", ".off, .obj, .ply or .stl");
+    assert_refused(off(&pyramid()), "m.txt", ".off, .obj, .ply, .stl, .pcd or .xyz");
 }
 
 #[test]
@@ -102,7 +96,8 @@ fn what_is_no_readable_file_is_named() {
 fn every_reader_obeys_a_cancel_and_the_memory_limit() {
     let cancelled = Limits::default();
     cancelled.cancel.cancel();
-    for (name, bytes) in all_files(&pcgm::creature(2000).unwrap().source) {
+    let mesh = pcgm::creature(2000).unwrap().source;
+    for (name, bytes) in [all_files(&mesh), cloud_files(&mesh)].concat() {
         let stopped = parse_mesh(&bytes, name, &Run::new(&cancelled));
         assert_eq!(stopped, Err(Error::Stopped(StopReason::Cancelled)), "{name}");
         let tight = Limits { memory_limit: Some(bytes.len() as f64 + 2e4), ..Limits::default() };

@@ -26,6 +26,40 @@ fn off_counts_may_stand_anywhere_after_the_keyword_or_without_it() {
 }
 
 #[test]
+fn the_records_of_off_may_span_lines_or_share_one() {
+    let text = off(&pyramid());
+    let words: Vec<&str> = text.split_whitespace().collect();
+    for width in 1..=words.len() {
+        let lines: Vec<String> = words.chunks(width).map(|line| line.join(" ")).collect();
+        assert_eq!(parse(lines.join("\n"), "m.off"), Ok(pyramid()), "{width} words a line");
+    }
+    let coloured =
+        "COFF 3 2 0 0 0 0 9 9 9 9 0 1\n0 9 9 9 9 1 0 0 9 9 9 9\n3 0 1\n2 0.5 0.5 0.5\n3 2 1 0 7";
+    assert_eq!(parse(coloured, "m.off").unwrap().faces, [[0, 1, 2], [2, 1, 0]]);
+}
+
+#[test]
+fn off_may_state_its_dimension() {
+    for header in ["nOFF\n3\n", "nOFF 3 ", "NnOFF 3\n"] {
+        assert_eq!(parse(off(&pyramid()).replace("OFF\n", header), "m.off"), Ok(pyramid()));
+    }
+    let flat = parse("nOFF\n2\n3 1 0\n0 0\n1 0\n0 2\n3 0 1 2\n", "m.off").unwrap();
+    assert_eq!(flat.vertices, [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0]]);
+    assert_refused("nOFF\n5\n0 0 0\n", "m.off", "three-dimensional");
+}
+
+#[test]
+fn binary_stl_may_be_padded_or_leave_its_count_at_zero() {
+    for padding in [&[][..], b"\r\n", &[0; 128], &[0x1A; 77], &[b' '; 512]] {
+        let mut stl = [&binary_stl(&pyramid()), padding].concat();
+        assert_eq!(parse(&stl, "m.stl"), Ok(pyramid()));
+        stl[80] = 0;
+        assert_eq!(parse(&stl, "m.stl"), Ok(pyramid()));
+        assert_refused(&stl[..84 + 130], "m.stl", "ends after 2 triangles");
+    }
+}
+
+#[test]
 fn files_from_windows_and_old_editors_are_read() {
     for (name, text) in text_files(&pyramid()) {
         let (first, rest) = text.split_once('\n').unwrap();
@@ -38,6 +72,8 @@ fn files_from_windows_and_old_editors_are_read() {
             text.to_uppercase().into_bytes(),
             format!("\u{FEFF}{text}").into_bytes(),
             format!("{text}\x1A").into_bytes(),
+            format!("{text}\0").into_bytes(),
+            format!("{}\0\0", text.trim_end()).into_bytes(),
             [first.as_bytes(), b"\n# caf\xE9 \x85 \xFF C:\\scans\\\n", rest.as_bytes()].concat(),
         ];
         for (number, variant) in variants.iter().enumerate() {

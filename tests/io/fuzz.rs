@@ -7,7 +7,7 @@ use crate::samples::*;
 
 #[test]
 fn any_bytes_give_a_valid_mesh_or_an_error_that_names_the_file() {
-    let mut seeds = all_files(&pyramid());
+    let mut seeds = [all_files(&pyramid()), cloud_files(&pyramid())].concat();
     let rich = [("m.off", RICH_OFF), ("m.obj", RICH_OBJ), ("m.ply", RICH_PLY)];
     seeds.extend(rich.map(|(name, text)| (name, text.into())));
     fuzz(seeds, |name, bytes| {

@@ -1,10 +1,12 @@
 //! Mesh files.
 
 mod bad_files;
+mod clouds;
 mod creature;
 mod formats;
 mod fuzz;
 #[path = "../support/mutation.rs"]
 mod mutation;
+mod polygons;
 mod samples;
 mod writing;

@@ -6,6 +6,12 @@ pub fn parse(bytes: impl AsRef<[u8]>, name: &str) -> Result<Mesh> {
     pcgm::io::parse_mesh(bytes.as_ref(), name, &Run::serial())
 }
 
+#[track_caller]
+pub fn assert_refused(bytes: impl AsRef<[u8]>, name: &str, words: &str) {
+    let message = parse(bytes, name).unwrap_err().to_string();
+    assert!(message.contains(&format!("{name}: ")) && message.contains(words), "{message}");
+}
+
 /// Its vertices are in order of first use and exact in single precision, so STL keeps them too.
 pub fn pyramid() -> Mesh {
     let vertices = vec![
@@ -105,6 +111,50 @@ pub fn all_files(mesh: &Mesh) -> Vec<(&'static str, Vec<u8>)> {
     files.extend([false, true].map(|big| ("m.ply", binary_ply(mesh, big, "\n"))));
     files.push(("m.stl", binary_stl(mesh)));
     files
+}
+
+/// LZF that only packs runs of one byte.
+fn packed(bytes: &[u8]) -> Vec<u8> {
+    let runs = bytes.chunk_by(u8::eq).flat_map(|run| run.chunks(200));
+    let pack = |run: &[u8]| match run.len() as u8 {
+        length @ 1..4 => [&[length - 1], run].concat(),
+        length @ 4..10 => vec![0, run[0], (length - 3) << 5, 0],
+        length => vec![0, run[0], 7 << 5, length - 10, 0],
+    };
+    runs.flat_map(pack).collect()
+}
+
+/// The vertices alone, each with values that mean nothing.
+pub fn cloud_files(mesh: &Mesh) -> Vec<(&'static str, Vec<u8>)> {
+    let (points, count) = (&mesh.vertices, mesh.vertices.len());
+    let pcd = |encoding: &str, body: &[u8]| {
+        let header = format!(
+            "# .PCD v0.7\nVERSION 0.7\nFIELDS x label y z\nSIZE 4 2 8 4\nTYPE F U F F\n\
+             COUNT 1 3 1 1\nWIDTH {count}\nHEIGHT 1\nVIEWPOINT 0 0 0 1 0 0 0\nPOINTS {count}\n\
+             DATA {encoding}\n"
+        );
+        ("m.pcd", [header.as_bytes(), body].concat())
+    };
+    let field = |&[x, y, z]: &[f64; 3], field: usize| match field {
+        0 => (x as f32).to_le_bytes().to_vec(),
+        1 => vec![9; 6],
+        2 => y.to_le_bytes().to_vec(),
+        _ => (z as f32).to_le_bytes().to_vec(),
+    };
+    let by_point = points.iter().flat_map(|point| (0..4).flat_map(move |at| field(point, at)));
+    let by_field = (0..4).flat_map(|at| points.iter().flat_map(move |point| field(point, at)));
+    let lzf = packed(&Vec::from_iter(by_field));
+    let sizes = [lzf.len(), 22 * count].map(|size| (size as u32).to_le_bytes());
+    let with_normals = lines(points, |[x, y, z]| format!("{x} {y} {z} 0 0.6 0.8"));
+    let ply = format!("ply\nformat ascii 1.0\nelement vertex {count}\n")
+        + &lines(&["x", "y", "z", "nx", "ny", "nz"], |name| format!("property float {name}"));
+    vec![
+        ("m.ply", format!("{ply}end_header\n{with_normals}").into_bytes()),
+        ("m.xyz", with_normals.into_bytes()),
+        pcd("ascii", lines(points, |[x, y, z]| format!("{x} 9 9 9 {y} {z}")).as_bytes()),
+        pcd("binary", &Vec::from_iter(by_point)),
+        pcd("binary_compressed", &[sizes.as_flattened(), &lzf].concat()),
+    ]
 }
 
 /// The pyramid with a square base, colours, comments, and its counts joined to the keyword.

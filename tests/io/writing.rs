@@ -1,6 +1,7 @@
 use std::fs;
 
-use pcgm::io::{write_file, write_ply};
+use pcgm::internal::write_file;
+use pcgm::io::write_ply;
 use pcgm::read_mesh;
 
 use crate::samples::pyramid;

@@ -11,7 +11,8 @@ const ONE_PAIR: &[&str] =
 
 pub fn command() -> Command {
     let meshes = [
-        path("source", "SOURCE", "A mesh or a point cloud: OFF, OBJ, PLY or STL").required(true),
+        path("source", "SOURCE", "A mesh or a point cloud: OFF, OBJ, PLY, STL, PCD or XYZ")
+            .required(true),
         path("target", "TARGET", "Another").required(true),
     ];
     let out =

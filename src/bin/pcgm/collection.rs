@@ -4,16 +4,17 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pcgm::internal::{CollectionJob, all_pairs};
-use pcgm::io::{
-    COLLECTION_FILES, Label, PairStore, is_mesh_name, read_mesh_within, write_collection,
-};
+use pcgm::internal::{COLLECTION_FILES, CollectionJob, PairStore, all_pairs, is_mesh_name};
+use pcgm::io::Label;
+use pcgm::io::read_mesh_within;
+use pcgm::io::write_collection;
 use pcgm::{Collection, Error, Result};
 use serde_json::json;
 
+use crate::errors::file_error;
 use crate::labels::labels;
 use crate::outputs::require_writable;
-use crate::session::{Report, Session, file_error, repairs_as_json};
+use crate::session::{Report, Session, repairs_as_json};
 
 pub fn study(session: &Session) -> Result<Report> {
     let (files, folder, table) =

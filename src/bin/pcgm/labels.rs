@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 use pcgm::Result;
+use pcgm::internal::plain_text;
 use pcgm::io::Label;
 
-use crate::session::file_error;
+use crate::errors::file_error;
 
 /// A label for each file, from the rows of `table` if there is one. A file goes by its name, or by
 /// its path where two have the same name.
@@ -34,7 +35,8 @@ pub fn labels(files: &[PathBuf], table: Option<&Path>) -> Result<Vec<Label>> {
 }
 
 fn read_table(path: &Path) -> Result<HashMap<String, Label>> {
-    let text = std::fs::read_to_string(path).map_err(|error| file_error(path, error))?;
+    let bytes = std::fs::read(path).map_err(|error| file_error(path, error))?;
+    let text = plain_text(&bytes).map_err(|error| file_error(path, error))?;
     // The header is the first line that, with some separator, has the columns.
     for separator in *b",;\t" {
         let reader = ReaderBuilder::new()

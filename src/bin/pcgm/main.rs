@@ -3,6 +3,7 @@
 mod arguments;
 mod collection;
 mod concavity;
+mod errors;
 mod labels;
 mod matching;
 mod numbers;

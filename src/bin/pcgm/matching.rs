@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use pcgm::internal::{Repaired, geodesic_distances};
-use pcgm::io::{write_file, write_ply};
+use pcgm::internal::{Repaired, geodesic_distances, write_file};
+use pcgm::io::write_ply;
 use pcgm::{Creature, Mesh, Options, Result, Run, ShapeMatch, StopReason, creature, match_shapes};
 use serde_json::json;
 
+use crate::errors::file_error;
+use crate::numbers;
 use crate::outputs::require_writable;
 use crate::picture::write_picture;
-use crate::session::{Report, Session, file_error, repairs_as_json};
+use crate::session::{Report, Session, repairs_as_json};
 use crate::view::views;
 
 const OUTPUTS: [&str; 5] = ["out", "reverse", "barycentric", "ply", "picture"];
@@ -57,7 +59,9 @@ fn solve(
     meshes: [&Mesh; 2],
     names: [String; 2],
 ) -> Result<(ShapeMatch, Report)> {
-    let found = match_shapes(meshes[0], meshes[1], &session.options(0.0, 1.0))?;
+    let mut options = session.options(0.0, 1.0);
+    numbers::drop_numbered_headers(&mut options, meshes.map(|mesh| mesh.vertices.len()))?;
+    let found = match_shapes(meshes[0], meshes[1], &options)?;
     let seconds = session.seconds();
     session.require_uninterrupted()?;
     write_outputs(session, meshes, &found)?;

@@ -2,76 +2,228 @@
 
 use std::path::Path;
 
-use pcgm::{Matrix, Result, UNMATCHED};
+use csv::{ReaderBuilder, Trim};
+use pcgm::internal::plain_bytes;
+use pcgm::{Matrix, Options, Result, UNMATCHED};
 
-use crate::session::file_error;
+use crate::errors::file_error;
 
-/// Reads a row from each line, with spaces, tabs, commas or semicolons between its numbers. Empty
-/// lines, comments after `# ` and leading lines with no number, such as a header, are passed over.
+/// What pandas, R and people call a column that only numbers the rows.
+const ROW_NAMES: [&str; 10] =
+    ["index", "id", "row", "vertex", "point", "node", "source", "x", "...1", "level_0"];
+const SOURCE_NAMES: [&str; 3] = ["source", "src", "from"];
+const TARGET_NAMES: [&str; 5] = ["target", "tgt", "dst", "to", "map"];
+/// Fewer rows than this may count up by chance.
+const FEWEST_COUNTED_ROWS: usize = 8;
+
+/// A line's number, and its cells.
+type Row = (u64, Vec<String>);
+
+struct NumberTable<'a> {
+    path: &'a Path,
+    /// A name for each column, in lower case, or none.
+    header: Vec<String>,
+    rows: Vec<Row>,
+}
+
+/// Reads a row for each vertex.
 pub fn read_matrix(path: &Path) -> Result<Matrix> {
-    let bytes = std::fs::read(path).map_err(|error| file_error(path, error))?;
-    let text = String::from_utf8_lossy(&bytes).replace('\u{FEFF}', "").replace("\r\n", "\n");
-    let (mut values, mut rows) = (Vec::new(), 0);
-    for (line, number) in text.split(['\n', '\r']).zip(1..) {
-        // A spreadsheet's errors, such as #N/A, must not pass for comments.
-        let cells = cells(line.split("# ").next().unwrap_or_default().trim_end_matches('#'));
-        let is_title = rows == 0
-            && !cells.iter().any(|cell| {
-                cell.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit())
-            });
-        if cells.is_empty() || is_title {
-            continue;
-        }
-        let fault = |cause: String| file_error(path, format_args!("line {number}: {cause}"));
-        if rows > 0 && cells.len() * rows != values.len() {
-            return Err(fault(format!(
-                "{} numbers, but earlier lines have {}",
-                cells.len(),
-                values.len() / rows
-            )));
-        }
-        for cell in cells {
-            values.push(
-                cell.parse().map_err(|_| fault(format!("{cell:?} is not a number like 1234.5")))?,
-            );
-        }
-        rows += 1;
-    }
-    match rows {
-        0 => Err(file_error(path, "no line of numbers in ASCII or UTF-8")),
-        _ => Matrix::from_vec(rows, values.len() / rows, values),
-    }
+    let mut table = NumberTable::read(path)?;
+    table.drop_row_numbers()?;
+    table.numbers(&Vec::from_iter(0..table.width()))
 }
 
-/// A line has one kind of separator, so a decimal comma beside another kind is an error.
-fn cells(line: &str) -> Vec<&str> {
-    let line =
-        line.trim_end_matches(|c: char| c.is_whitespace() || c == ',' || c == ';').trim_start();
-    match [';', ','].into_iter().find(|&separator| line.contains(separator)) {
-        Some(separator) => {
-            line.split(separator).map(|cell| cell.trim().trim_matches('"')).collect()
-        }
-        None => line.split_whitespace().map(|cell| cell.trim_matches('"')).collect(),
-    }
+/// Reads each source vertex's target, counted from 0, with −1 for none.
+pub fn read_map(path: &Path) -> Result<Vec<u32>> {
+    let mut table = NumberTable::read(path)?;
+    table.drop_row_numbers()?;
+    table.require_width(1)?;
+    table.indices(&[0])
 }
 
-/// Reads rows of `WIDTH` vertices, counted from 0, with −1 for none.
-pub fn read_indices<const WIDTH: usize>(path: &Path) -> Result<Vec<[u32; WIDTH]>> {
-    let table = read_matrix(path)?;
-    if table.cols() != WIDTH {
-        return Err(file_error(
-            path,
-            format_args!("lines have {} numbers, but must have {WIDTH}", table.cols()),
-        ));
-    }
-    let index = |(at, &value): (usize, &f64)| match value as u32 {
-        index if f64::from(index) == value && index != UNMATCHED => Ok(index),
-        _ if value == -1.0 => Ok(UNMATCHED),
-        _ => Err(file_error(
-            path,
-            format_args!("row {} has {value}, which is no vertex", at / WIDTH + 1),
-        )),
+/// Reads pairs of a source and a target vertex: in that order, unless a header names the columns.
+pub fn read_pairs(path: &Path) -> Result<Vec<[u32; 2]>> {
+    let table = NumberTable::read(path)?;
+    let columns = match [&SOURCE_NAMES[..], &TARGET_NAMES].map(|names| table.column_named(names)) {
+        [Some(source), Some(target)] if source != target => [source, target],
+        [Some(1), None] | [None, Some(0)] => table.require_width(2).map(|()| [1, 0])?,
+        _ => table.require_width(2).map(|()| [0, 1])?,
     };
-    let indices = table.values().iter().enumerate().map(index).collect::<Result<Vec<_>>>()?;
-    Ok(indices.as_chunks().0.to_vec())
+    Ok(table.indices(&columns)?.as_chunks().0.to_vec())
+}
+
+/// Without its index, pandas heads unnamed columns 0, 1, 2 and so on. Only the numbers of `vertices`
+/// tell that from a row of data.
+pub fn drop_numbered_headers(options: &mut Options, vertices: [usize; 2]) -> Result<()> {
+    let descriptors = [&mut options.source_descriptors, &mut options.target_descriptors];
+    for (matrix, rows) in descriptors.into_iter().zip(vertices) {
+        let Some(matrix) = matrix.as_mut().filter(|matrix| matrix.rows() == rows + 1) else {
+            continue;
+        };
+        let (header, values) = matrix.values().split_at(matrix.cols());
+        if header.iter().zip(0..).all(|(&name, column)| name == f64::from(column)) {
+            *matrix = Matrix::from_vec(rows, header.len(), values.to_vec())?.into();
+        }
+    }
+    Ok(())
+}
+
+impl<'a> NumberTable<'a> {
+    /// Passes over empty lines, comments after `# `, titles, and the unnamed index of pandas or R.
+    fn read(path: &'a Path) -> Result<Self> {
+        let bytes = std::fs::read(path).map_err(|error| file_error(path, error))?;
+        let bytes = plain_bytes(&bytes).map_err(|error| file_error(path, error))?;
+        let mut rows = rows_of(&String::from_utf8_lossy(bytes));
+        let is_title = |at: usize| {
+            let cells = &rows[at].1;
+            // pandas heads columns that have no names with their numbers, after an empty cell.
+            let named = &cells[usize::from(cells[0].is_empty())..];
+            let is_over_index =
+                rows.get(at + 1).is_some_and(|next| next.1.len() == named.len() + 1);
+            !cells.iter().any(|cell| looks_numeric(cell)) || (is_over_index && counts(named, 0))
+        };
+        let titles = (0..rows.len()).take_while(|&at| is_title(at)).count();
+        let header = rows.drain(..titles).next_back().map_or(Vec::new(), |row| row.1);
+        let header = header.iter().map(|name| name.to_lowercase()).collect();
+        let mut table = Self { path, header, rows };
+        table.require_even_rows()?;
+        table.drop_unnamed_columns();
+        Ok(table)
+    }
+
+    fn width(&self) -> usize {
+        self.rows[0].1.len()
+    }
+
+    fn require_even_rows(&self) -> Result<()> {
+        if self.rows.is_empty() {
+            return Err(file_error(self.path, "no line of numbers"));
+        }
+        match self.rows.iter().find(|row| row.1.len() != self.width()) {
+            Some((line, cells)) => Err(self.fault(
+                *line,
+                format!("{} numbers, but earlier lines have {}", cells.len(), self.width()),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn drop_unnamed_columns(&mut self) {
+        // R's write.table has no cell above its row names. A mere title is no such header.
+        let is_short = self.header.len() + 1 == self.width();
+        if is_short && (self.header.len() > 1 || self.first_column_counts()) {
+            self.header.insert(0, String::new());
+        } else if self.header.len() != self.width() {
+            self.header.clear();
+        }
+        let is_unnamed = |name: &String| name.is_empty() || name.starts_with("unnamed: ");
+        while self.width() > 1 && self.header.first().is_some_and(is_unnamed) {
+            self.drop_first_column();
+        }
+    }
+
+    fn drop_row_numbers(&mut self) -> Result<()> {
+        if self.width() == 1 || !self.first_column_counts() {
+            return Ok(());
+        }
+        match self.header.first() {
+            Some(name) if ROW_NAMES.contains(&name.as_str()) => self.drop_first_column(),
+            None if self.rows.len() >= FEWEST_COUNTED_ROWS => {
+                let advice =
+                    "remove it, or add a header that calls it \"index\" or names a feature";
+                let cause = format!("the first column counts the rows; {advice}");
+                return Err(file_error(self.path, cause));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn first_column_counts(&self) -> bool {
+        let column = Vec::from_iter(self.rows.iter().map(|row| row.1[0].clone()));
+        column.len() > 1 && (counts(&column, 0) || counts(&column, 1))
+    }
+
+    fn drop_first_column(&mut self) {
+        self.header.remove(0);
+        self.rows.iter_mut().for_each(|row| _ = row.1.remove(0));
+    }
+
+    /// The column with one of `names` as a word of its own, as in "target_vertex".
+    fn column_named(&self, names: &[&str]) -> Option<usize> {
+        let is_named = |name: &String| {
+            let mut words = name.split(|c: char| !c.is_alphabetic());
+            name.starts_with(names[0]) || words.any(|word| names.contains(&word))
+        };
+        self.header.iter().position(is_named)
+    }
+
+    fn require_width(&self, width: usize) -> Result<()> {
+        let cause = format!("lines have {} numbers, but must have {width}", self.width());
+        if self.width() == width { Ok(()) } else { Err(file_error(self.path, cause)) }
+    }
+
+    fn numbers(&self, columns: &[usize]) -> Result<Matrix> {
+        let mut values = Vec::with_capacity(self.rows.len() * columns.len());
+        for (line, cells) in &self.rows {
+            for cell in columns.iter().map(|&column| &cells[column]) {
+                let fault = |_| self.fault(*line, format!("{cell:?} is not a number like 1234.5"));
+                values.push(cell.parse().map_err(fault)?);
+            }
+        }
+        Matrix::from_vec(self.rows.len(), columns.len(), values)
+    }
+
+    fn indices(&self, columns: &[usize]) -> Result<Vec<u32>> {
+        let index = |(at, &value): (usize, &f64)| match value as u32 {
+            index if f64::from(index) == value && index != UNMATCHED => Ok(index),
+            _ if value == -1.0 => Ok(UNMATCHED),
+            _ => Err(self.fault(self.rows[at / columns.len()].0, format!("{value} is no vertex"))),
+        };
+        self.numbers(columns)?.values().iter().enumerate().map(index).collect()
+    }
+
+    fn fault(&self, line: u64, cause: String) -> pcgm::Error {
+        file_error(self.path, format_args!("line {line}: {cause}"))
+    }
+}
+
+/// The rows that have a cell. A file has one kind of separator, that of its last line, so a decimal
+/// comma beside another kind is an error.
+fn rows_of(text: &str) -> Vec<Row> {
+    // A spreadsheet's errors, such as #N/A, must not pass for comments.
+    let uncommented =
+        |line| str::split(line, "# ").next().unwrap_or_default().trim_end_matches('#');
+    let text = text.replace("\r\n", "\n");
+    let lines: Vec<&str> = text.split(['\n', '\r']).map(uncommented).collect();
+    let last = lines.iter().rfind(|line| line.contains(char::is_numeric));
+    let last = last.map_or("", |line| line.trim());
+    let is_tabbed = lines.iter().all(|line| line.contains('\t') || line.trim().is_empty());
+    let blank =
+        if is_tabbed && !last.contains(' ') && !last.contains("\t\t") { b'\t' } else { b' ' };
+    let separator = (*b";,").into_iter().find(|&mark| last.contains(mark as char)).unwrap_or(blank);
+    // The reader counts no empty lines, so each gets a blank.
+    let mut text = lines.join(" \n");
+    if separator == b' ' {
+        text = text.replace('\t', " ");
+    }
+    let mut reader = ReaderBuilder::new();
+    reader.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
+    let records = reader.from_reader(text.as_bytes()).into_records().flatten();
+    let rows = records.map(|record| {
+        let cells = record.iter().filter(|cell| separator != b' ' || !cell.is_empty());
+        let mut cells: Vec<String> = cells.map(|cell| cell.trim_matches('"').into()).collect();
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        (record.position().map_or(0, |position| position.line()), cells)
+    });
+    rows.filter(|row| !row.1.is_empty()).collect()
+}
+
+fn looks_numeric(cell: &str) -> bool {
+    let digits = cell.trim_start_matches(['-', '+']);
+    digits.strip_prefix('.').unwrap_or(digits).starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn counts(cells: &[String], first: usize) -> bool {
+    cells.iter().zip(first..).all(|(cell, number)| cell.parse() == Ok(number))
 }

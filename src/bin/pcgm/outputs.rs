@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pcgm::Result;
 
-use crate::session::file_error;
+use crate::errors::file_error;
 
 /// Fails if one of `outputs` cannot be written, or is an input or another output.
 pub fn require_writable<'a>(

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use nalgebra::{Matrix3, Vector2};
-use pcgm::internal::Point;
-use pcgm::io::write_file;
+use pcgm::internal::{Point, write_file};
 use pcgm::{Result, Run};
 
 use crate::view::View;

@@ -42,11 +42,9 @@ impl<'a> Session<'a> {
             } else if let Ok(Some(path)) = arguments.try_get_one::<PathBuf>(spec.name) {
                 let value = match spec.kind {
                     OptionKind::Pairs | OptionKind::Candidates => {
-                        OptionValue::Pairs(numbers::read_indices(path)?)
+                        OptionValue::Pairs(numbers::read_pairs(path)?)
                     }
-                    OptionKind::Map => {
-                        OptionValue::Map(numbers::read_indices::<1>(path)?.into_flattened())
-                    }
+                    OptionKind::Map => OptionValue::Map(numbers::read_map(path)?),
                     _ => OptionValue::Matrix(numbers::read_matrix(path)?),
                 };
                 options.set(spec.name, value)?;
@@ -115,9 +113,4 @@ impl<'a> Session<'a> {
 
 pub fn repairs_as_json(report: &RepairReport) -> Value {
     report.counts().into_iter().collect()
-}
-
-/// An error in the file `path`.
-pub fn file_error(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::Io(format!("{}: {cause}", path.display()))
 }

@@ -8,8 +8,8 @@ use std::sync::{Mutex, PoisonError};
 use crate::base::{Error, Result};
 use crate::collection::{Collection, CollectionJob, Specimen, all_pairs};
 use crate::geometry::Mesh;
-use crate::io::read::{in_file, load};
-use crate::io::write::{new_file_in, write_file};
+use crate::io::file::{in_file, load};
+use crate::io::file::{new_file_in, write_file};
 use crate::options::Options;
 
 /// Every file with this ending is read. The number is the version of the format.

@@ -7,8 +7,8 @@ use super::label::Label;
 use super::plot::write_plot;
 use crate::base::{Error, Result, invalid};
 use crate::collection::Collection;
-use crate::io::read::in_file;
-use crate::io::write::write_file;
+use crate::io::file::in_file;
+use crate::io::file::write_file;
 
 /// The files that [`write_collection`] writes.
 pub const COLLECTION_FILES: [&str; 5] =

@@ -31,7 +31,7 @@ pub struct PreparedShape {
 impl PreparedShape {
     /// Prepares `mesh` for matches with the same `metric`, and no more `samples`, than in `options`.
     pub fn new(mesh: &Mesh, options: &Options) -> Result<Self> {
-        let (settings, run) = (Settings::new(options)?, options.begin()?);
+        let (settings, run) = (Settings::new(options)?, Job::MatchShapes.begin(options)?);
         run.require_memory("preparing the shape", Self::memory(mesh, &settings))?;
         Self::prepare(mesh, "mesh", options, &run)
     }
@@ -39,6 +39,11 @@ impl PreparedShape {
     /// The reduced shape, whose first nodes are the samples.
     pub fn surface(&self) -> &Surface {
         &self.sampled.surface
+    }
+
+    /// How it measures distance, which is the default of its matches.
+    pub fn metric(&self) -> Metric {
+        self.sampled.metric
     }
 
     /// What was repaired.

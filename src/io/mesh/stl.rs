@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::builder::{Builder, require_claim};
-use super::text::Text;
 use crate::base::{Error, Result};
+use crate::io::text::{Text, plain_bytes};
 
 const HEADER_BYTES: usize = 84;
 const TRIANGLE_BYTES: usize = 50;
@@ -13,7 +13,11 @@ pub(super) fn parse(bytes: &[u8], mesh: &mut Builder) -> Result<()> {
     let mut welder = Welder::new(mesh);
     // Binary files may start with "solid" too. But they have zero bytes, which text has only in
     // UTF-16, and that is left to the text reader to name.
-    let has_zero = bytes.iter().take(4096).any(|&byte| byte == 0);
+    let is_text = |text: &[u8]| !text.iter().take(4096).any(|&byte| byte == 0);
+    let ends_as_text =
+        |text: &[u8]| text.windows(8).any(|word| word.eq_ignore_ascii_case(b"endsolid"));
+    let has_zero = !is_text(bytes)
+        && !plain_bytes(bytes).is_ok_and(|text| is_text(text) && ends_as_text(text));
     match has_zero && !matches!(bytes, [0xFF, 0xFE, _, 0, ..] | [0xFE, 0xFF, 0, ..]) {
         true => parse_binary(bytes, &mut welder),
         false => parse_text(bytes, &mut welder),
@@ -27,8 +31,16 @@ fn parse_binary(bytes: &[u8], welder: &mut Welder) -> Result<()> {
     };
     let claimed = u32::from_le_bytes([a, b, c, d]);
     require_claim("byte 80", 0, claimed.into())?;
-    let (triangles, _) = body.as_chunks::<TRIANGLE_BYTES>();
-    if triangles.len() != claimed as usize {
+    let (mut triangles, rest) = body.as_chunks::<TRIANGLE_BYTES>();
+    let is_padding = |bytes: &[u8]| bytes.iter().all(|&byte| byte == bytes[0] || byte <= b' ');
+    while let [before @ .., last] = triangles
+        && triangles.len() > claimed as usize
+        && is_padding(last)
+    {
+        triangles = before;
+    }
+    // A program that streams its triangles leaves the count at 0. Then only a cut triangle shows.
+    if triangles.len() != claimed as usize && (claimed > 0 || !is_padding(rest)) {
         let cause = format!("the file ends after {} triangles", triangles.len());
         return Err(Error::Format(format!("byte {size}: {cause}, but its header has {claimed}")));
     }

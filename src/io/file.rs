@@ -1,39 +1,49 @@
+//! Reading and writing a whole file.
+
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use super::read::in_file;
-use crate::base::{Error, Result, invalid};
-use crate::geometry::Mesh;
+use crate::base::{Error, Result, Run, memory};
 
-/// Writes a binary PLY file with a red, green and blue for each vertex, in the mesh's order.
-pub fn write_ply(path: impl AsRef<Path>, mesh: &Mesh, colours: &[[u8; 3]]) -> Result<()> {
-    let (vertices, faces) = (mesh.vertices.len(), mesh.faces.len());
-    if colours.len() != vertices {
-        return Err(invalid!("there are {} colours for {vertices} vertices", colours.len()));
+/// The size of the largest file that is read.
+pub const MOST_FILE_BYTES: u64 = 16_000_000_000;
+/// Bytes read between two looks at the clock.
+const PIECE: u64 = 1 << 20;
+
+/// The bytes of a regular file.
+pub(super) fn load(path: &Path, run: &Run) -> Result<Vec<u8>> {
+    let failed = |error: std::io::Error| Error::Io(error.to_string());
+    let metadata = fs::metadata(path).map_err(failed)?;
+    // Opening a pipe can wait for ever, and a device may never end.
+    if !metadata.is_file() {
+        return Err(Error::Io("not a regular file".into()));
     }
-    if let Some(at) = mesh.faces.iter().position(|f| f.iter().any(|&v| v as usize >= vertices)) {
-        return Err(invalid!(
-            "face {at} is {corners}, but there are {vertices} vertices"; corners = mesh.faces[at], at
-        ));
+    let size = metadata.len();
+    if size > MOST_FILE_BYTES {
+        return Err(Error::TooLarge(format!("{size} bytes, and the limit is {MOST_FILE_BYTES}")));
     }
-    write_file(path, |file| {
-        writeln!(file, "ply\nformat binary_little_endian 1.0\nelement vertex {vertices}")?;
-        writeln!(file, "property double x\nproperty double y\nproperty double z")?;
-        writeln!(file, "property uchar red\nproperty uchar green\nproperty uchar blue")?;
-        writeln!(file, "element face {faces}\nproperty list uchar int vertex_indices\nend_header")?;
-        for (vertex, colour) in mesh.vertices.iter().zip(colours) {
-            file.write_all(vertex.map(f64::to_le_bytes).as_flattened())?;
-            file.write_all(colour)?;
-        }
-        for face in &mesh.faces {
-            file.write_all(&[3])?;
-            file.write_all(face.map(u32::to_le_bytes).as_flattened())?;
-        }
-        Ok(())
-    })
+    run.require_memory("reading it", size as f64)?;
+    let mut bytes = memory::with_capacity(size.try_into().unwrap_or(usize::MAX))?;
+    let mut file = File::open(path).map_err(failed)?.take(size);
+    while file.by_ref().take(PIECE).read_to_end(&mut bytes).map_err(failed)? > 0 {
+        run.check()?;
+    }
+    Ok(bytes)
+}
+
+/// Puts the file's name before the text of `error`.
+pub(super) fn in_file(path: &Path, error: Error) -> Error {
+    let named = |text: String| format!("{}: {text}", path.display());
+    match error {
+        Error::Io(text) => Error::Io(named(text)),
+        Error::Format(text) => Error::Format(named(text)),
+        Error::TooLarge(text) => Error::TooLarge(named(text)),
+        Error::OutOfMemory(text) => Error::OutOfMemory(named(text)),
+        other => other,
+    }
 }
 
 /// Writes what `content` gives it. A file that was there stays whole until the new one is.

@@ -1,7 +1,9 @@
 //! Collects a mesh as it is parsed. Memory follows what a file holds, never what it claims.
 
+use super::polygons::mend_fans;
 use crate::base::{Error, Result, Run, memory};
 use crate::geometry::Mesh;
+use crate::io::text::check_now_and_then;
 
 /// The most vertices that a mesh file may have.
 pub const MOST_VERTICES: usize = 50_000_000;
@@ -10,7 +12,10 @@ pub const MOST_TRIANGLES: usize = 100_000_000;
 
 pub(super) struct Builder<'a> {
     mesh: Mesh,
-    file_bytes: usize,
+    /// The first face, and the number of faces, of each polygon with more than three corners.
+    polygons: Vec<[u32; 2]>,
+    /// The file, and what else the parser holds whatever the mesh.
+    pub held_bytes: usize,
     /// What the parser keeps for each vertex beside its position.
     pub extra_vertex_bytes: usize,
     /// The first and the latest corner of the polygon in hand, and how many it has so far.
@@ -20,7 +25,19 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(file_bytes: usize, run: &'a Run) -> Self {
-        Self { mesh: Mesh::default(), file_bytes, extra_vertex_bytes: 0, polygon: (0, 0, 0), run }
+        let (mesh, polygons) = Default::default();
+        Self {
+            mesh,
+            polygons,
+            held_bytes: file_bytes,
+            extra_vertex_bytes: 0,
+            polygon: (0, 0, 0),
+            run,
+        }
+    }
+
+    pub fn clear(&mut self) {
+        (self.mesh, self.polygons) = Default::default();
     }
 
     pub fn vertex_count(&self) -> usize {
@@ -44,6 +61,12 @@ impl<'a> Builder<'a> {
     pub fn add_corner(&mut self, vertex: u32) -> Result<()> {
         let (first, latest, count) = self.polygon;
         self.polygon = (if count == 0 { vertex } else { first }, vertex, count + 1);
+        if count == 3 {
+            memory::reserve(&mut self.polygons, 1)?;
+            self.polygons.push([self.mesh.faces.len() as u32 - 1, 2]);
+        } else if let (4.., Some([_, faces])) = (count, self.polygons.last_mut()) {
+            *faces += 1;
+        }
         if count < 2 { Ok(()) } else { self.add_triangle([first, latest, vertex]) }
     }
 
@@ -63,13 +86,15 @@ impl<'a> Builder<'a> {
         require_at_most(count as u64 + 1, most, what)?;
         let vertex_bytes = size_of::<[f64; 3]>() + self.extra_vertex_bytes;
         let held = self.vertex_count() as f64 * vertex_bytes as f64
-            + size_of_val(self.mesh.faces.as_slice()) as f64;
-        self.run.require_memory("reading it", self.file_bytes as f64 + 2.0 * held)?;
+            + size_of_val(self.mesh.faces.as_slice()) as f64
+            + size_of_val(self.polygons.as_slice()) as f64;
+        self.run.require_memory("reading it", self.held_bytes as f64 + 2.0 * held)?;
         Ok(count.max(64))
     }
 
-    pub fn finish(self) -> Mesh {
-        self.mesh
+    pub fn finish(mut self) -> Result<Mesh> {
+        mend_fans(&mut self.mesh, &self.polygons, self.run)?;
+        Ok(self.mesh)
     }
 }
 
@@ -99,9 +124,4 @@ pub(super) fn vertex_among(index: f64, count: u64) -> std::result::Result<u32, S
         true => Ok(index as u32),
         false => Err(format!("a face uses vertex {index}, but there are {count}, counted from 0")),
     }
-}
-
-#[inline]
-pub(super) fn check_now_and_then(step: usize, run: &Run) -> Result<()> {
-    if step.is_multiple_of(1024) { run.check() } else { Ok(()) }
 }

@@ -1,8 +1,9 @@
 //! The header of a PLY file: how its body is encoded, and what it lists.
 
 use super::builder::require_claim;
-use super::text::Text;
+use super::scalar::Scalar;
 use crate::base::Result;
+use crate::io::text::Text;
 
 /// Real headers have tens of lines. Gaussian splats, the longest, have under a hundred.
 const MOST_DECLARATIONS: usize = 10_000;
@@ -11,13 +12,6 @@ const MOST_DECLARATIONS: usize = 10_000;
 pub(super) enum Encoding {
     Ascii,
     Binary { big_endian: bool },
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Scalar {
-    Signed(usize),
-    Unsigned(usize),
-    Float(usize),
 }
 
 /// What a property means to a mesh.

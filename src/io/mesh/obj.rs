@@ -1,8 +1,8 @@
 //! Wavefront OBJ. Only `v` and `f` lines count, so texture seams and normals split no vertex.
 
 use super::builder::Builder;
-use super::text::{self, Text};
 use crate::base::{Error, Result};
+use crate::io::text::{self, Text};
 
 pub(super) fn parse(bytes: &[u8], mesh: &mut Builder) -> Result<()> {
     let mut text = Text::new(bytes, mesh.run)?;
@@ -23,7 +23,7 @@ pub(super) fn parse(bytes: &[u8], mesh: &mut Builder) -> Result<()> {
                     mesh.add_corner((index - 1.0) as u32)?;
                     corners += 1;
                 }
-                if corners < 3 && text.rest().is_empty() {
+                if corners < 3 && text.is_at_end() {
                     return Err(text.expected("a vertex of a face", None));
                 }
             }

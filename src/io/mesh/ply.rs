@@ -1,9 +1,10 @@
 //! The body of a PLY file, as text or in either byte order.
 
-use super::builder::{Builder, check_now_and_then, vertex_among};
-use super::ply_header::{Element, Encoding, Header, Role, Scalar};
-use super::text::Text;
+use super::builder::{Builder, vertex_among};
+use super::ply_header::{Element, Encoding, Header, Role};
+use super::scalar::Scalar;
 use crate::base::{Error, Result};
+use crate::io::text::{Text, check_now_and_then};
 
 pub(super) fn parse(bytes: &[u8], mesh: &mut Builder) -> Result<()> {
     let mut text = Text::new(bytes, mesh.run)?;
@@ -11,13 +12,7 @@ pub(super) fn parse(bytes: &[u8], mesh: &mut Builder) -> Result<()> {
     let Encoding::Binary { big_endian } = header.encoding else {
         return read_elements(&header, &mut text, mesh);
     };
-    // The body may start with any byte, so the header's last line ends as its first one does.
-    let first_end = bytes.iter().skip_while(|&&byte| byte != b'\r' && byte != b'\n').take(2);
-    let line_end = match first_end.copied().collect::<Vec<_>>()[..] {
-        [b'\r', next] if next != b'\n' => b'\r',
-        _ => b'\n',
-    };
-    let rest = text.rest().splitn(2, |&byte| byte == line_end).nth(1).unwrap_or_default();
+    let rest = text.binary_body();
     read_elements(&header, &mut Binary { rest, size: bytes.len(), big_endian }, mesh)
 }
 
@@ -118,23 +113,11 @@ impl Body for Binary<'_> {
 
     #[inline]
     fn value(&mut self, scalar: Scalar) -> Result<f64> {
-        let (Scalar::Signed(size) | Scalar::Unsigned(size) | Scalar::Float(size)) = scalar;
-        let Some((bytes, rest)) = self.rest.split_at_checked(size) else {
+        let Some((bytes, rest)) = self.rest.split_at_checked(scalar.size()) else {
             return Err(self.fault("the file ends before all that its header lists"));
         };
         self.rest = rest;
-        let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-        let bits = match self.big_endian {
-            true => bytes.iter().fold(0, append),
-            false => bytes.iter().rfold(0, append),
-        };
-        let spare = 64 - 8 * size;
-        Ok(match scalar {
-            Scalar::Signed(_) => ((bits << spare) as i64 >> spare) as f64,
-            Scalar::Unsigned(_) => bits as f64,
-            Scalar::Float(4) => f32::from_bits(bits as u32).into(),
-            Scalar::Float(_) => f64::from_bits(bits),
-        })
+        Ok(scalar.decode(bytes, self.big_endian))
     }
 
     fn has_more(&mut self) -> Result<bool> {

@@ -1,0 +1,78 @@
+//! Meshes and point clouds.
+
+mod builder;
+mod obj;
+mod off;
+mod pcd;
+mod ply;
+mod ply_header;
+mod polygons;
+mod scalar;
+mod stl;
+pub(super) mod write;
+mod xyz;
+
+use std::path::Path;
+
+use builder::Builder;
+
+use super::file::{in_file, load};
+use crate::base::{Error, Result, Run};
+use crate::geometry::Mesh;
+
+type Parser = fn(&[u8], &mut Builder) -> Result<()>;
+const FORMATS: &[(&str, Parser)] = &[
+    ("off", off::parse),
+    ("obj", obj::parse),
+    ("ply", ply::parse),
+    ("stl", stl::parse),
+    ("pcd", pcd::parse),
+    ("xyz", xyz::parse),
+    ("xyzn", xyz::parse),
+    ("xyzrgb", xyz::parse),
+];
+
+/// Reads an OFF, OBJ, PLY, STL, PCD or XYZ file, as its extension says.
+///
+/// Vertices keep the file's order. STL has none, so its equal corners are welded and numbered in
+/// order of first use. Polygons become triangles, and a file of points has no faces.
+pub fn read_mesh(path: impl AsRef<Path>) -> Result<Mesh> {
+    read_mesh_within(path, &Run::serial())
+}
+
+/// [`read_mesh`] under the cancel flag and the limits on time and memory of `run`.
+pub fn read_mesh_within(path: impl AsRef<Path>, run: &Run) -> Result<Mesh> {
+    let path = path.as_ref();
+    let bytes =
+        parser_for(path).and_then(|_| load(path, run)).map_err(|error| in_file(path, error))?;
+    parse_mesh(&bytes, path, run)
+}
+
+/// Reads the content of a file. `name` gives the format by its extension, and stands in errors.
+pub fn parse_mesh(bytes: &[u8], name: impl AsRef<Path>, run: &Run) -> Result<Mesh> {
+    let parse = || {
+        let parser = parser_for(name.as_ref())?;
+        if bytes.is_empty() {
+            return Err(Error::Format("the file is empty".into()));
+        }
+        let mut builder = Builder::new(bytes.len(), run);
+        parser(bytes, &mut builder)?;
+        builder.finish()
+    };
+    parse().map_err(|error| in_file(name.as_ref(), error))
+}
+
+/// Whether `path` has the extension of a format that is read.
+pub fn is_mesh_name(path: &Path) -> bool {
+    parser_for(path).is_ok()
+}
+
+fn parser_for(name: &Path) -> Result<Parser> {
+    let extension = name.extension().unwrap_or_default();
+    let format = FORMATS.iter().find(|format| extension.eq_ignore_ascii_case(format.0));
+    format.map(|format| format.1).ok_or_else(|| {
+        Error::Format(
+            "the name must end in .off, .obj, .ply, .stl, .pcd or .xyz, to give the format".into(),
+        )
+    })
+}

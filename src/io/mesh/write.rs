@@ -1,0 +1,36 @@
+use std::path::Path;
+
+use crate::base::{Result, invalid};
+use crate::geometry::Mesh;
+use crate::io::file::write_file;
+
+/// Writes a binary PLY file in the mesh's order. `colours` has a red, a green and a blue for each
+/// vertex, or is empty.
+pub fn write_ply(path: impl AsRef<Path>, mesh: &Mesh, colours: &[[u8; 3]]) -> Result<()> {
+    let (vertices, faces) = (mesh.vertices.len(), mesh.faces.len());
+    if colours.len() != vertices && !colours.is_empty() {
+        return Err(invalid!("there are {} colours for {vertices} vertices", colours.len()));
+    }
+    if let Some(at) = mesh.faces.iter().position(|f| f.iter().any(|&v| v as usize >= vertices)) {
+        return Err(invalid!(
+            "face {at} is {corners}, but there are {vertices} vertices"; corners = mesh.faces[at], at
+        ));
+    }
+    write_file(path, |file| {
+        writeln!(file, "ply\nformat binary_little_endian 1.0\nelement vertex {vertices}")?;
+        writeln!(file, "property double x\nproperty double y\nproperty double z")?;
+        if !colours.is_empty() {
+            writeln!(file, "property uchar red\nproperty uchar green\nproperty uchar blue")?;
+        }
+        writeln!(file, "element face {faces}\nproperty list uchar int vertex_indices\nend_header")?;
+        for (at, vertex) in mesh.vertices.iter().enumerate() {
+            file.write_all(vertex.map(f64::to_le_bytes).as_flattened())?;
+            file.write_all(colours.get(at).map_or(&[], |colour| colour))?;
+        }
+        for face in &mesh.faces {
+            file.write_all(&[3])?;
+            file.write_all(face.map(u32::to_le_bytes).as_flattened())?;
+        }
+        Ok(())
+    })
+}
