@@ -1,0 +1,127 @@
+//! Every job's estimate of its memory, against the peak that a counting allocator measures.
+
+#[allow(unsafe_code)]
+mod counting;
+mod inputs;
+
+use std::sync::{Arc, Mutex};
+
+use inputs::*;
+use pcgm::*;
+
+/// What no estimate counts, and every limit leaves: small lists, and the buffers of a product.
+const SMALL_CHANGE: f64 = 1e6;
+
+type Job<'a> = &'a (dyn Fn(&Options) -> Result<()> + 'a);
+
+/// The allocator counts for the whole process.
+static ALONE: Mutex<()> = Mutex::new(());
+
+/// A job must be refused under any limit below its peak, and be run under a few times as much.
+fn assert_estimated(jobs: &[(&str, Options, Job)]) {
+    let mut faults = Vec::new();
+    for (name, options, job) in jobs {
+        let under = |limit: Option<f64>| {
+            let options = Options { memory_limit: limit, threads: Some(1), ..options.clone() };
+            counting::peak_of(|| job(&options))
+        };
+        let (peak, outcome) = under(None);
+        outcome.unwrap();
+        assert!(peak > 2.0 * SMALL_CHANGE, "{name} is too small to tell: {peak} bytes");
+        let (reached, outcome) = under(Some(peak - SMALL_CHANGE));
+        println!("{name}: {peak} bytes; under less: {outcome:?}");
+        // Some jobs do with less where they must.
+        if reached > peak - 0.5 * SMALL_CHANGE {
+            faults.push(format!("{name} took {reached} bytes, {SMALL_CHANGE} above its limit"));
+        }
+        let generous = Options { memory_limit: Some(6.0 * peak), ..options.clone() };
+        let soon = Options { time_limit: Some(0.05), threads: Some(1), ..generous };
+        if let Err(Error::OutOfMemory(refusal)) = job(&soon) {
+            faults.push(format!("{name} takes {peak} bytes, but {refusal}"));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+fn plain() -> Options {
+    Options::default()
+}
+
+fn few_starts() -> Options {
+    Options { starts: Some(4), ..plain() }
+}
+
+#[test]
+fn jobs_on_dense_matrices() {
+    let _alone = ALONE.lock();
+    let (a, b, small) = (distances(500, 0), distances(500, 1), distances(250, 2));
+    let (costs, directed) = (Arc::new(noise(500, 500, 3)), noise(500, 500, 4));
+    let graphs = |options: &Options| match_graphs(&a, &b, options).map(drop);
+    let guided = Options { linear: Some(costs.clone()), fixed: vec![[0, 1]], ..few_starts() };
+    let partial = Options { matching: Matching::Partial, ..few_starts() };
+    let (quadratic, oblong) = (noise(900, 900, 5), noise(800, 700, 6));
+    assert_estimated(&[
+        ("match_graphs", few_starts(), &graphs),
+        ("with linear and fixed", guided, &graphs),
+        ("partial", partial, &graphs),
+        ("into a smaller graph", few_starts(), &|o| match_graphs(&a, &small, o).map(drop)),
+        ("frank_wolfe", plain(), &|o| frank_wolfe(&directed, &b, o).map(drop)),
+        ("concave_search", plain(), &|o| concave_search(&a, &b, o).map(drop)),
+        ("linear_assignment", plain(), &|o| linear_assignment(&oblong, o).map(drop)),
+        ("convexity_bound", plain(), &|o| convexity_bound(&a, &b, 1, o).map(drop)),
+        ("solve_qap", Options { time_limit: Some(2.0), ..plain() }, &|o| {
+            solve_qap(&small, &small, o).map(drop)
+        }),
+        ("solve_quadratic", few_starts(), &|o| solve_quadratic(&quadratic, (30, 30), o).map(drop)),
+    ]);
+}
+
+#[test]
+fn jobs_on_sparse_matrices() {
+    let _alone = ALONE.lock();
+    let (a, b, quadratic) = (network(400, 5, 0), network(400, 5, 1), network(120 * 120, 6, 2));
+    assert_estimated(&[
+        ("networks", few_starts(), &|o| match_graphs(&a, &b, o).map(drop)),
+        ("solve_quadratic", few_starts(), &|o| {
+            solve_quadratic(&quadratic, (120, 120), o).map(drop)
+        }),
+    ]);
+}
+
+#[test]
+fn jobs_on_points() {
+    let _alone = ALONE.lock();
+    let (x, grid) = (noise(1500, 2, 0), lattice([9, 10, 11]));
+    let (holed, features) = (grid.leading(989, 3).unwrap(), Some(Arc::new(noise(1500, 8, 1))));
+    let scattered = |options: &Options| match_points(&x, &x, options).map(drop);
+    let pairs = (0..1500).flat_map(|i| (0..10).map(move |k| [i, (i + 37 * k) % 1500]));
+    let described =
+        Options { source_descriptors: features.clone(), target_descriptors: features, ..plain() };
+    assert_estimated(&[
+        ("match_points", plain(), &scattered),
+        ("a lattice", plain(), &|o| match_points(&grid, &holed, o).map(drop)),
+        ("with candidates", Options { candidates: Some(pairs.collect()), ..plain() }, &scattered),
+        ("with descriptors", described, &scattered),
+        ("bijective", Options { matching: Matching::Bijective, ..plain() }, &scattered),
+    ]);
+}
+
+#[test]
+fn jobs_on_shapes() {
+    let _alone = ALONE.lock();
+    let Creature { source, target, .. } = creature(20_000).unwrap();
+    let cloud = Mesh { faces: Vec::new(), ..target.clone() };
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("large.ply");
+    let large = creature(60_000).unwrap().source;
+    io::write_ply(&file, &large, &vec![[0; 3]; large.vertices.len()]).unwrap();
+    let shapes = [source.clone(), target.clone(), source.clone()];
+    assert_estimated(&[
+        ("match_shapes", few_starts(), &|o| match_shapes(&source, &target, o).map(drop)),
+        ("onto a cloud", few_starts(), &|o| match_shapes(&source, &cloud, o).map(drop)),
+        ("a prepared shape", plain(), &|o| PreparedShape::new(&large, o).map(drop)),
+        ("sample_kernel", plain(), &|o| sample_kernel(&source, o).map(drop)),
+        ("match_collection", plain(), &|o| match_collection(&shapes, o).map(drop)),
+        ("read_mesh", plain(), &|o| io::read_mesh_within(&file, &o.begin()?).map(drop)),
+    ]);
+}
