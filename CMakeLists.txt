@@ -12,6 +12,19 @@ find_program(PCGM_CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bi
 if(NOT PCGM_CARGO)
   message(FATAL_ERROR "pcgm is built by cargo, which was not found. See https://rustup.rs")
 endif()
+get_filename_component(cargo_folder "${PCGM_CARGO}" DIRECTORY)
+find_program(PCGM_RUSTC rustc HINTS "${cargo_folder}")
+execute_process(COMMAND "${PCGM_RUSTC}" --print host-tuple
+  OUTPUT_VARIABLE rust_host OUTPUT_STRIP_TRAILING_WHITESPACE)
+include(cmake/pcgmRust.cmake)
+set(PCGM_RUST_TARGET "" CACHE STRING "The Rust target, if not the one that suits the C compiler")
+set(rust_target "${PCGM_RUST_TARGET}")
+if(NOT rust_target)
+  pcgm_rust_target("${rust_host}" rust_target)
+endif()
+message(STATUS "pcgm: the Rust target is ${rust_target}")
+pcgm_system_libraries("${PCGM_RUSTC}" "${rust_target}" _pcgm_system_libraries)
+
 set(default_target_dir "${PROJECT_BINARY_DIR}/cargo")
 if(DEFINED ENV{CARGO_TARGET_DIR})
   get_filename_component(default_target_dir "$ENV{CARGO_TARGET_DIR}" ABSOLUTE)
@@ -28,6 +41,14 @@ set(_pcgm_scope GLOBAL)
 include(cmake/pcgmTargets.cmake)
 
 set(built "${PCGM_CARGO_TARGET_DIR}/release")
+set(for_target "")
+if(NOT rust_target STREQUAL rust_host)
+  set(built "${PCGM_CARGO_TARGET_DIR}/${rust_target}/release")
+  set(for_target --target "${rust_target}")
+  if(NOT rust_target MATCHES "msvc")
+    list(APPEND for_target --config "target.${rust_target}.linker='${CMAKE_C_COMPILER}'")
+  endif()
+endif()
 set(libraries "${_pcgm_libdir}/${_pcgm_static}")
 set(copies "${built}/${_pcgm_static}")
 if(WIN32)
@@ -40,6 +61,7 @@ endif()
 file(MAKE_DIRECTORY "${_pcgm_libdir}")
 add_custom_target(pcgm_cargo ALL
   COMMAND "${PCGM_CARGO}" build --release --lib --locked --target-dir "${PCGM_CARGO_TARGET_DIR}"
+    ${for_target}
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${copies} "${_pcgm_libdir}"
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different
     "${built}/${cargo_shared}" "${_pcgm_libdir}/${_pcgm_shared}"
@@ -75,7 +97,6 @@ install(FILES cmake/pcgmTargets.cmake "${PROJECT_BINARY_DIR}/pcgmConfig.cmake"
 # Relative paths keep pcgm.pc right under `cmake --install --prefix`.
 file(RELATIVE_PATH pc_to_include
   "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-list(TRANSFORM _pcgm_system_libraries REPLACE "^([a-z].*)" "-l\\1" OUTPUT_VARIABLE pc_private)
-list(JOIN pc_private " " pc_private)
+list(JOIN _pcgm_system_libraries " " pc_private)
 configure_file(cmake/pcgm.pc.in pcgm.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/pcgm.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

@@ -1,5 +1,6 @@
 # Defines pcgm::pcgm and pcgm::pcgm_static for the files in _pcgm_includedir, _pcgm_libdir and
-# _pcgm_bindir. Both the build tree and the installed package include it.
+# _pcgm_bindir, which need _pcgm_system_libraries. Both the build tree and the installed package
+# include it.
 
 if(WIN32)
   set(_pcgm_shared pcgm.dll)
@@ -10,18 +11,14 @@ if(WIN32)
     set(_pcgm_link libpcgm.dll.a)
     set(_pcgm_static libpcgm.a)
   endif()
-  set(_pcgm_system_libraries
-    advapi32 bcrypt ntdll ole32 oleaut32 pdh powrprof psapi shell32 userenv ws2_32)
 elseif(APPLE)
   set(_pcgm_shared libpcgm.0.dylib)
   set(_pcgm_link libpcgm.dylib)
   set(_pcgm_static libpcgm.a)
-  set(_pcgm_system_libraries "-framework CoreFoundation" "-framework IOKit" iconv)
 else()
   set(_pcgm_shared libpcgm.so.0)
   set(_pcgm_link libpcgm.so)
   set(_pcgm_static libpcgm.a)
-  set(_pcgm_system_libraries pthread m dl)
 endif()
 
 add_library(pcgm::pcgm SHARED IMPORTED ${_pcgm_scope})
