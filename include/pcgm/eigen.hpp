@@ -15,13 +15,19 @@ template <class D> std::true_type is_eigen_dense(const Eigen::DenseBase<D> *);
 std::false_type is_eigen_dense(...);
 template <class D> std::true_type is_eigen_sparse(const Eigen::SparseMatrixBase<D> *);
 std::false_type is_eigen_sparse(...);
+
+// A view made with `seq` or a list of indices may claim direct access, and yet have no `data()`.
+template <class T, class = void> constexpr bool lies_in_memory = false;
+template <class T>
+constexpr bool lies_in_memory<T, std::void_t<decltype(std::declval<const T &>().data())>> =
+    (T::Flags & Eigen::DirectAccessBit) != 0;
 } // namespace detail
 
 /// What lies in memory is passed as it is, and an expression is evaluated.
 template <class T>
 struct Adapter<T, std::enable_if_t<decltype(detail::is_eigen_dense(std::declval<T *>()))::value>> {
   static MatrixView view(const T &m) {
-    if constexpr ((T::Flags & Eigen::DirectAccessBit) != 0) {
+    if constexpr (detail::lies_in_memory<T>) {
       const auto rows = static_cast<std::size_t>(m.rows()),
                  cols = static_cast<std::size_t>(m.cols());
       return {m.data(), rows, cols, m.rowStride(), m.colStride()};

@@ -40,6 +40,15 @@ private:
   }
 };
 
+/// An expression, such as `a.t()` or `2 * a`, is evaluated.
+template <> struct Adapter<cv::MatExpr> {
+  static MatrixView view(const cv::MatExpr &expression) { return cv::Mat(expression); }
+};
+
+template <class T, int Rows, int Cols> struct Adapter<cv::Matx<T, Rows, Cols>> {
+  static MatrixView view(const cv::Matx<T, Rows, Cols> &m) { return {m.val, Rows, Cols}; }
+};
+
 template <class T> struct Adapter<std::vector<cv::Point_<T>>> {
   static MatrixView view(const std::vector<cv::Point_<T>> &points) {
     return {points.empty() ? nullptr : &points[0].x, points.size(), 2};

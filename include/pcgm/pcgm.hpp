@@ -151,9 +151,13 @@ inline SampledKernel sample_kernel(const ShapeView &mesh, const Options &options
   return solver.run<SampledKernel>(pcgm_solver_sample_kernel);
 }
 
-/// Reads an OFF, OBJ, PLY or STL file, in its own vertex order. On Windows, paths are UTF-8.
+/// Reads an OFF, OBJ, PLY, STL, PCD or XYZ file, in its own order. On Windows, paths are UTF-8.
 inline Mesh read_mesh(const std::string &path, const Options &options = {}) {
   return detail::for_one_job(options).run<Mesh>(pcgm_solver_read_mesh, path.c_str());
+}
+
+inline void write_ply(const std::string &path, const ShapeView &mesh) {
+  Solver().call(pcgm_solver_write_ply, path.c_str(), mesh.vertices(), mesh.faces(), nullptr);
 }
 
 /// Writes a mesh with n×3 colours, which are integers up to 255 or reals up to 1.

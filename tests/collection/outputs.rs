@@ -1,6 +1,7 @@
 use std::fs;
 
-use pcgm::io::{Label, write_collection};
+use pcgm::io::Label;
+use pcgm::io::write_collection;
 use pcgm::{Options, match_collection};
 
 use crate::lumps::series;

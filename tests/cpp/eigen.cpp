@@ -15,6 +15,13 @@ int main() {
   CHECK(is_costs(Eigen::MatrixXd::Map(costs.data(), 5, 7)));
   CHECK(is_costs(costs.cast<int>()) && is_costs(costs * Eigen::MatrixXd::Identity(7, 7)));
   CHECK(!is_costs(costs.reverse()));
+#if EIGEN_VERSION_AT_LEAST(3, 4, 0)
+  Eigen::MatrixXd spread = Eigen::MatrixXd::Constant(10, 14, NAN);
+  spread(Eigen::seq(0, 8, 2), Eigen::seq(13, 1, -2)) = costs;
+  CHECK(is_costs(spread(Eigen::seq(0, 8, 2), Eigen::seq(13, 1, -2))));
+  CHECK(is_costs(padded(Eigen::seq(3, 7), Eigen::seqN(2, 7))));
+  CHECK(is_costs(padded(std::vector<int>{3, 4, 5, 6, 7}, Eigen::seq(2, 8))));
+#endif
 
   Eigen::SparseMatrix<double> sparse = costs.sparseView();
   CHECK(is_costs(sparse) &&

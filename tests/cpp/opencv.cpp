@@ -10,6 +10,9 @@ static void matrices() {
   costs.convertTo(bytes, CV_8U);
   costs.convertTo(floats, CV_32F);
   CHECK(is_costs(costs) && is_costs(bytes) && is_costs(cv::Mat_<float>(floats)));
+  const cv::Mat turned = costs.t();
+  const cv::MatExpr halved = 0.5 * (costs + costs);
+  CHECK(is_costs(turned.t()) && is_costs(halved) && is_costs(cv::Matx<float, 5, 7>(floats)));
   CHECK(pcgm::linear_assignment(cv::Mat()).map.empty());
   CHECK(refuses(PCGM_INVALID, "one channel", [] { is_costs(cv::Mat(5, 7, CV_8UC3)); }));
 }

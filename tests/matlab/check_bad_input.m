@@ -18,7 +18,7 @@ refuses('invalid', 'function handle', @() pcgm.matchGraphs(A, A, 'progress', 1))
 refuses('invalid', 'fixed(1, 1) is 0', @() pcgm.matchGraphs(A, A, 'fixed', [0 1]));
 refuses('invalid', 'dimension is -1', @() pcgm.convexityBound(A, A, -1));
 refuses('invalid', 'shape must be', @() pcgm.solveQuadratic(A, 4));
-refuses('invalid', 'two shapes', @() pcgm.matchShapes(A(:, 1:3), [1 2 3], A));
+refuses('invalid', 'a shape is missing', @() pcgm.matchShapes(A(:, 1:3), [1 2 3], A));
 refuses('invalid', 'F(1, 1) is 0', @() pcgm.matchShapes(A(:, 1:3), [0 1 2], A(:, 1:3), []));
 refuses('invalid', 'shape 2 must be', @() pcgm.matchCollection({{A, []}, A}));
 refuses('invalid', 'uint8', @() pcgm.matchCollection({}, 'known', A));

@@ -1,9 +1,8 @@
-"""A collection is the same whether its pairs are matched here, in parts, or on a cluster."""
+"""A collection is the same whether its pairs are matched at once, in parts, or by an executor."""
 
 import csv
 from concurrent.futures import ThreadPoolExecutor
 
-import distributed
 import numpy as np
 import pytest
 
@@ -38,17 +37,6 @@ def test_subsets_merge(shapes, whole):
     assert_same(merged, whole)
     with pytest.raises(ValueError, match="no result of match_pairs"):
         pcgm.match_collection(shapes, known=b"something else")
-
-
-def test_a_dask_cluster_gives_the_same_result(shapes, whole):
-    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
-    with (
-        distributed.LocalCluster(n_workers=2, **settings) as cluster,
-        distributed.Client(cluster) as client,
-    ):
-        found = pcgm.match_collection(shapes, executor=client.get_executor())
-    assert found.computed == 0
-    assert_same(found, whole)
 
 
 class Counting(ThreadPoolExecutor):

@@ -1,7 +1,8 @@
 classdef PreparedShape < handle
     %PREPAREDSHAPE A shape that is repaired and sampled once, for any number of matches.
     %   SHAPE = PCGM.PREPAREDSHAPE(V, F, NAME, VALUE, ...) takes the options that the matches will
-    %   have. SHAPE.Report counts the faults that were repaired. It cannot be saved.
+    %   have. They take its 'metric' by default. SHAPE.Report counts the faults that were repaired.
+    %   It cannot be saved.
     %
     %   Example:
     %     pair = pcgm.creature(1500); S = pair.source; T = pair.target;
@@ -19,9 +20,10 @@ classdef PreparedShape < handle
     end
 
     methods
-        function self = PreparedShape(V, F, varargin)
-            session = pcgm.internal.Session(pcgm.internal.parseOptions(varargin));
-            session.setShapes({{V, F}});
+        function self = PreparedShape(varargin)
+            [shape, given] = pcgm.internal.takeMesh(varargin);
+            session = pcgm.internal.Session(pcgm.internal.parseOptions(given));
+            session.setShapes({shape});
             prepared = session.run('prepare_shape');
             self.Report = prepared.report;
             self.Id = pcgm.internal.gateway('get_shape', session.Id);

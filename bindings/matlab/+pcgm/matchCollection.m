@@ -1,8 +1,8 @@
 function collection = matchCollection(shapes, varargin)
 %MATCHCOLLECTION Match all pairs of k shapes, and give their shape space.
-%   COLLECTION = PCGM.MATCHCOLLECTION(SHAPES, NAME, VALUE, ...) takes a cell array of {V, F} or of
-%   file names, a k-by-2 cell array, or a struct array with vertices and faces. Beside the options
-%   of PCGM.OPTIONS it takes:
+%   COLLECTION = PCGM.MATCHCOLLECTION(SHAPES, NAME, VALUE, ...) takes a folder of meshes; a cell
+%   array of {V, F}, triangulations or file names; a k-by-2 cell array; or a struct array with
+%   vertices and faces. Beside the options of PCGM.OPTIONS it takes:
 %
 %   'out'                       a folder that keeps each finished pair, so that a later call goes
 %                               on from there; it also gets the tables and the plot
@@ -40,7 +40,7 @@ session = pcgm.internal.Session(options);
 session.setShapes(meshes);
 session.call('set_known', known);
 if ~isempty(out)
-    session.call('set_folder', out);
+    session.call('set_folder', pcgm.internal.expandPath(out));
     names = texts(names, 'names', count);
     groups = texts(groups, 'groups', count);
     requireCount(times, 'times', count);

@@ -1,7 +1,8 @@
 function match = matchShapes(varargin)
 %MATCHSHAPES A target vertex for every vertex of a mesh.
 %   MATCH = PCGM.MATCHSHAPES(V1, F1, V2, F2, NAME, VALUE, ...) takes n-by-3 vertices and k-by-3
-%   faces. F is [] for a point cloud. A PCGM.PREPAREDSHAPE may stand for either V and F.
+%   faces. F is [] for a point cloud. In place of either V and F may stand a struct with
+%   vertices and faces, a TRIANGULATION, a file name or a PCGM.PREPAREDSHAPE.
 %
 %   MATCH.map                  the target vertex of each source vertex
 %   MATCH.faces, .barycentric  the exact image, as a target face and weights of its corners
@@ -14,7 +15,7 @@ function match = matchShapes(varargin)
 %
 %   Example:
 %     pair = pcgm.creature(1500); S = pair.source; T = pair.target;
-%     match = pcgm.matchShapes(S.vertices, S.faces, T.vertices, T.faces);
+%     match = pcgm.matchShapes(S, T);
 %
 %   See also PCGM.READMESH, PCGM.PLOTMATCH, PCGM.PREPAREDSHAPE, PCGM.OPTIONS.
 match = pcgm.internal.matchShapesOn(pcgm.internal.Session(), varargin);

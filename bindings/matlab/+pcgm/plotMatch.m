@@ -1,4 +1,4 @@
-function drawn = plotMatch(V1, F1, V2, F2, match)
+function drawn = plotMatch(varargin)
 %PLOTMATCH Show two shapes side by side in matching colours.
 %   PCGM.PLOTMATCH(V1, F1, V2, F2, MATCH) colours the target by position, and each source vertex as
 %   its partner. Unmatched ones are grey. F is [] for points, which may be 2-D. MATCH is a result or
@@ -9,6 +9,12 @@ function drawn = plotMatch(V1, F1, V2, F2, match)
 %     pcgm.plotMatch(S.vertices, S.faces, T.vertices, T.faces, pair.truth);
 %
 %   See also PCGM.MATCHSHAPES, PCGM.MATCHPOINTS.
+[source, given] = pcgm.internal.takeMesh(varargin);
+[target, given] = pcgm.internal.takeMesh(given);
+if numel(given) ~= 1
+    error('pcgm:invalid', 'two shapes and a match are needed');
+end
+[V1, F1, V2, F2, match] = deal(source{:}, target{:}, given{1});
 if isstruct(match)
     match = match.map;
 end

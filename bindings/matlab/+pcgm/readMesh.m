@@ -1,5 +1,5 @@
 function [V, F] = readMesh(path, varargin)
-%READMESH Read an OFF, OBJ, PLY or STL file.
+%READMESH Read an OFF, OBJ, PLY, STL, PCD or XYZ file.
 %   [V, F] = PCGM.READMESH(PATH) gives n-by-3 vertices, in the file's own order, and k-by-3 faces.
 %
 %   Example:
@@ -11,7 +11,7 @@ function [V, F] = readMesh(path, varargin)
 %
 %   See also PCGM.MATCHSHAPES, PCGM.WRITEPLY.
 options = pcgm.internal.parseOptions(varargin);
-found = pcgm.internal.once('read_mesh', options, 'set_path', pcgm.internal.toChar(path));
+found = pcgm.internal.once('read_mesh', options, 'set_path', pcgm.internal.expandPath(path));
 V = found.vertices;
 F = found.faces;
 end

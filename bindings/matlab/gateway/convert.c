@@ -1,24 +1,8 @@
 /* Between MATLAB's arrays and the library's. MATLAB frees whatever mxMalloc gives when the call
  * ends. */
-#include <stdio.h>
-#include <string.h>
-
 #include "gateway.h"
 
-#define INVALID(...) mexErrMsgIdAndTxt("pcgm:invalid", __VA_ARGS__)
-
-void check(pcgm_status status) {
-  char identifier[64];
-  if (status == PCGM_OK) return;
-  snprintf(identifier, sizeof identifier, "pcgm:%s", pcgm_status_name(status));
-  mexErrMsgIdAndTxt(identifier, "%s", pcgm_last_error());
-}
-
-const char *to_text(const mxArray *array, const char *name) {
-  const char *text = mxIsChar(array) && mxGetM(array) <= 1 ? mxArrayToString(array) : NULL;
-  if (!text || strlen(text) < mxGetNumberOfElements(array)) INVALID("%s must be text", name);
-  return text;
-}
+#define INVALID(...) fail(PCGM_INVALID, __VA_ARGS__)
 
 double to_number(const mxArray *array, const char *name) {
   if (!mxIsNumeric(array) || mxIsComplex(array) || mxIsSparse(array) ||
@@ -79,7 +63,7 @@ static mxArray *field_value(const pcgm_solver *solver, const pcgm_field *field) 
   if (field->kind == PCGM_TEXT) {
     char *text = mxMalloc(field->length);
     check(pcgm_solver_get_text(solver, field->name, text, field->length));
-    value = mxCreateString(text);
+    value = from_text(text);
   } else if (field->kind == PCGM_BYTES) {
     value = mxCreateNumericMatrix(1, (mwSize)field->length, mxUINT8_CLASS, mxREAL);
     check(pcgm_solver_get_bytes(solver, field->name, mxGetData(value), field->length));
@@ -113,7 +97,7 @@ mxArray *option_table(void) {
     pcgm_option option = {.struct_size = sizeof option};
     check(pcgm_describe_option((size_t)k, &option));
     const char *texts[] = {option.name, option.takes, option.default_value, option.help};
-    for (mwIndex row = 0; row < 4; ++row) mxSetCell(table, 4 * k + row, mxCreateString(texts[row]));
+    for (mwIndex row = 0; row < 4; ++row) mxSetCell(table, 4 * k + row, from_text(texts[row]));
   }
   return table;
 }

@@ -29,7 +29,7 @@ static pcgm_status set_option(pcgm_solver *solver, const char *name, const mxArr
 
 static pcgm_status set_known(pcgm_solver *solver, const mxArray *bytes) {
   if (!mxIsUint8(bytes) && !mxIsEmpty(bytes)) {
-    mexErrMsgIdAndTxt("pcgm:invalid", "known must be the uint8 results of pcgm.matchPairs");
+    fail(PCGM_INVALID, "known must be the uint8 results of pcgm.matchPairs");
   }
   return pcgm_solver_set_known(solver, mxGetData(bytes), mxGetNumberOfElements(bytes));
 }
@@ -93,11 +93,12 @@ static pcgm_status call(pcgm_solver *s, const char *command, int count, const mx
   if (IS("start", 1)) return pcgm_solver_start(s, to_text(in[0], "job"));
   if (IS("cancel", 0)) return pcgm_solver_cancel(s);
   if (IS("creature", 1)) return pcgm_solver_creature(s, to_size(in[0], "vertices"));
-  if (IS("write_ply", 4)) {
+  if (IS("write_ply", 3) || IS("write_ply", 4)) {
     const char *path = to_text(in[0], "path");
-    return pcgm_solver_write_ply(s, path, MATRIX(1, "V"), MATRIX(2, "F"), MATRIX(3, "colours"));
+    const pcgm_matrix *colours = count == 4 ? MATRIX(3, "colours") : NULL;
+    return pcgm_solver_write_ply(s, path, MATRIX(1, "V"), MATRIX(2, "F"), colours);
   }
-  mexErrMsgIdAndTxt("pcgm:invalid", "there is no command %s with %d arguments", command, count);
+  fail(PCGM_INVALID, "there is no command %s with %d arguments", command, count);
   return PCGM_INVALID;
 }
 

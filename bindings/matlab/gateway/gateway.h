@@ -24,9 +24,14 @@ entry *add_entry(pcgm_solver *solver, pcgm_shape *shape);
 entry *find_entry(const mxArray *id);
 void remove_entry(const mxArray *id);
 
-/* convert.c */
-void check(pcgm_status status);
+/* text.c. The last three raise an error of MATLAB, and then do not return. */
 const char *to_text(const mxArray *array, const char *name);
+mxArray *from_text(const char *text);
+void raise_error(const char *kind, const char *message);
+void fail(pcgm_status status, const char *format, ...);
+void check(pcgm_status status);
+
+/* convert.c */
 double to_number(const mxArray *array, const char *name);
 size_t to_size(const mxArray *array, const char *name);
 const pcgm_matrix *to_matrix(const mxArray *array, const char *name);

@@ -32,7 +32,7 @@ entry *add_entry(pcgm_solver *solver, pcgm_shape *shape) {
   if (!added) {
     pcgm_solver_free(solver);
     pcgm_shape_free(shape);
-    mexErrMsgIdAndTxt("pcgm:out_of_memory", "out of memory");
+    fail(PCGM_OUT_OF_MEMORY, "out of memory");
     return NULL;
   }
   /* Ids start from the clock, so that one from an earlier session finds nothing. */
@@ -51,7 +51,7 @@ entry *add_entry(pcgm_solver *solver, pcgm_shape *shape) {
 entry *find_entry(const mxArray *id) {
   entry *found = *find_link(id);
   if (!found) {
-    mexErrMsgIdAndTxt("pcgm:stale", "this object has been deleted, or comes from another process");
+    raise_error("stale", "this object has been deleted, or comes from another process");
   }
   return found;
 }

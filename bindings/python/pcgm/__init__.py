@@ -18,6 +18,7 @@ from ._graphs import (
     solve_quadratic,
 )
 from ._library import InfeasibleError, StoppedError, __version__
+from ._meshes import read_mesh, write_ply
 from ._options import OptionHelp, Options, describe_options
 from ._results import (
     Collection,
@@ -31,7 +32,7 @@ from ._results import (
     ShapeMatch,
     VertexMap,
 )
-from ._shapes import PreparedShape, creature, match_shapes, read_mesh, sample_kernel, write_ply
+from ._shapes import PreparedShape, creature, match_shapes, sample_kernel
 from ._solver import Solver
 
 __all__ = [

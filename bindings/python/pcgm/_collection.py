@@ -2,21 +2,19 @@
 
 import math
 import os
-import time
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future, wait
-from functools import partial
+from contextlib import closing
 from pathlib import Path
 from typing import Any, Unpack
 
 from numpy.typing import ArrayLike
 
-from ._handle import Handle, path_of, says_stop
-from ._library import StoppedError
+from ._handle import Handle, path_of
+from ._meshes import MeshLike, PathLike, listed, mesh_views
 from ._options import MatchCollectionOptions
 from ._results import Collection
-from ._shapes import MeshLike, mesh_views
+from ._sharing import ExecutorLike, Task, share_out
 from ._views import text, view
 
 # A task matches two blocks of shapes, and must prepare both. Larger blocks make that a smaller
@@ -49,33 +47,39 @@ def match_pairs(
 
 
 def match_collection(
-    shapes: Iterable[MeshLike],
+    shapes: Iterable[MeshLike] | PathLike,
     *,
-    out: str | os.PathLike[str] | None = None,
+    out: PathLike | None = None,
     names: Sequence[object] | None = None,
     groups: Sequence[object] | None = None,
     times: Sequence[float] | None = None,
     known: bytes | Iterable[bytes] = b"",
-    executor: Executor | None = None,
+    executor: ExecutorLike | None = None,
     **options: Unpack[MatchCollectionOptions],
 ) -> Collection:
-    """Matches all pairs of `shapes`, each a `(V, F)`, and gives their shape space.
+    """Matches all pairs of `shapes`, or of the mesh files in a folder, and gives their shape space.
 
     Args:
         out: A folder that keeps each finished pair, so that a later call goes on from there. It
             also gets the tables and the plot, as from `pcgm collection`.
         names, groups, times: A label, a colour and a place on a trajectory for each shape there.
         known: Results of `match_pairs`. Those pairs are not matched again.
-        executor: Shares the missing pairs out, each task on one thread unless `threads` is given.
-            The result is the same as without.
+        executor: A `concurrent.futures` executor or a Dask `Client`, which gets the missing pairs.
+            Each task has one thread unless `threads` is given. The result is the same as without.
     """
-    shapes = list(shapes)
+    shapes = listed(shapes)
     results = bytes(known) if isinstance(known, bytes | bytearray) else b"".join(known)
     with Handle(options) as handle:
         _set_meshes(handle, shapes)
         if out is not None:
             handle.call("set_folder", path_of(out))
-            _set_labels(handle, len(shapes), names, groups, times)
+            _set_labels(
+                handle,
+                len(shapes),
+                _default_names(shapes) if names is None else names,
+                groups,
+                times,
+            )
         elif any(labels is not None for labels in (names, groups, times)):
             raise ValueError("names, groups and times label the files of out, which is not given")
         handle.call("set_known", results, len(results))
@@ -93,9 +97,13 @@ def match_collection(
     return Collection(**fields)
 
 
+def _default_names(shapes: list[MeshLike]) -> list[object]:
+    return [Path(s).name if isinstance(s, str | os.PathLike) else k for k, s in enumerate(shapes)]
+
+
 def _set_labels(handle: Handle, count: int, names: Any, groups: Any, times: Any) -> None:
     columns = {
-        "names": range(count) if names is None else names,
+        "names": names,
         "groups": [""] * count if groups is None else groups,
         "times": [math.nan] * count if times is None else times,
     }
@@ -107,7 +115,7 @@ def _set_labels(handle: Handle, count: int, names: Any, groups: Any, times: Any)
         handle.call("set_label", slot, *texts, math.nan if when is None else float(when))
 
 
-def _tasks(pairs: list[list[int]], count: int) -> Iterator[tuple[list[int], list[list[int]]]]:
+def _tasks(pairs: list[list[int]], count: int) -> Iterator[Task]:
     """For each two blocks: the shapes of their pairs, and those pairs by place in that list."""
     side = min(_LARGEST_BLOCK, max(1, count // _FEWEST_BLOCKS))
     blocks: dict[tuple[int, int], list[list[int]]] = {}
@@ -115,34 +123,18 @@ def _tasks(pairs: list[list[int]], count: int) -> Iterator[tuple[list[int], list
         blocks.setdefault((i // side, j // side), []).append([i, j])
     for own in blocks.values():
         used = sorted({shape for pair in own for shape in pair})
-        yield used, [[used.index(shape) for shape in pair] for pair in own]
+        yield Task(match_pairs, used, ([[used.index(shape) for shape in pair] for pair in own],))
 
 
 def _share_out(
-    executor: Executor, shapes: list[MeshLike], pairs: list[list[int]], out: Any, options: Any
+    executor: ExecutorLike, shapes: list[MeshLike], pairs: list[list[int]], out: Any, options: Any
 ) -> bytes:
     """The results of `pairs`, which also go to the folder `out` as they arrive."""
-    progress, limit = options.get("progress"), options.get("time_limit")
-    deadline = time.monotonic() + (math.inf if limit is None else limit)
-    remote = {**options, "threads": options.get("threads") or 1, "progress": None}
-    pending: set[Future[bytes]] = set()
     parts: list[bytes] = []
-    try:
-        for used, own in _tasks(pairs, len(shapes)):
-            task = partial(match_pairs, [shapes[shape] for shape in used], own, **remote)
-            pending.add(executor.submit(task))
-        total = len(pending)
-        while pending:
-            done, pending = wait(pending, timeout=0.02)
-            for future in done:
-                parts.append(future.result())
-                if out is not None:
-                    Path(out, "pairs", f"part-{uuid.uuid4().hex}.v1.pairs").write_bytes(parts[-1])
-            if time.monotonic() > deadline:
-                raise StoppedError("stopped before there was an answer (time_limit)")
-            if progress and says_stop(progress("matching pairs", len(parts) / total)):
-                raise StoppedError("stopped before there was an answer (cancelled)")
-    finally:
-        for future in pending:
-            future.cancel()
+    tasks = _tasks(pairs, len(shapes))
+    with closing(share_out(executor, shapes, tasks, options, "matching pairs")) as results:
+        for _, part in results:
+            parts.append(part)
+            if out is not None:
+                Path(out, "pairs", f"part-{uuid.uuid4().hex}.v1.pairs").write_bytes(part)
     return b"".join(parts)

@@ -1,32 +1,21 @@
 """The jobs on meshes and point clouds."""
 
 import ctypes
-import os
-from typing import Any, NoReturn, TypeAlias, Unpack
+from typing import NoReturn, TypeAlias, Unpack
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from ._handle import Handle, build, path_of
-from ._library import CMatrix, library
-from ._options import CommonOptions, MatchShapesOptions, SampleKernelOptions
-from ._results import Creature, Mesh, SampledKernel, ShapeMatch
-from ._views import size, view
-
-MeshLike: TypeAlias = tuple[ArrayLike, ArrayLike | None] | ArrayLike
-
-
-def mesh_views(mesh: Any) -> tuple[CMatrix, CMatrix | None]:
-    """The vertices and faces of `(V, F)`, or of V alone."""
-    is_pair = isinstance(mesh, tuple | list) and len(mesh) == 2 and np.ndim(mesh[0]) == 2
-    vertices, faces = mesh if is_pair else (mesh, None)
-    return view(vertices, "V"), None if faces is None else view(faces, "F")
+from ._handle import Handle, build
+from ._library import library
+from ._meshes import MeshLike, mesh_views
+from ._options import MatchShapesOptions, SampleKernelOptions
+from ._results import Creature, SampledKernel, ShapeMatch
+from ._views import size
 
 
 class PreparedShape:
     """A shape that is repaired and sampled once, for any number of matches from any thread.
 
-    Give it the options that the matches will have. `report` counts the faults that were repaired.
+    Give it the options that the matches will have. They take its `metric` by default. `report`
+    counts the faults that were repaired.
     """
 
     def __init__(self, mesh: MeshLike, **options: Unpack[MatchShapesOptions]) -> None:
@@ -61,7 +50,8 @@ def match_shapes(
 ) -> ShapeMatch:
     """A target vertex for every source vertex.
 
-    A shape is `(V, F)`, or V alone for a point cloud, or a `PreparedShape`.
+    A shape is `(V, F)`; V alone, for a point cloud; a path; an object with `vertices` and `faces`;
+    a mesh or a cloud of Open3D; or a `PreparedShape`.
     """
     with Handle(options) as handle:
         return match_on(handle, source, target)
@@ -75,20 +65,6 @@ def sample_kernel(mesh: MeshLike, **options: Unpack[SampleKernelOptions]) -> Sam
     with Handle(options) as handle:
         handle.call("set_mesh", 0, *mesh_views(mesh))
         return SampledKernel(**handle.run("sample_kernel"))
-
-
-def read_mesh(path: str | os.PathLike[str], **options: Unpack[CommonOptions]) -> Mesh:
-    """`(V, F)` of an OFF, OBJ, PLY or STL file, in the file's own vertex order."""
-    os.stat(path)  # A missing file raises FileNotFoundError, and not a plain OSError.
-    with Handle(options) as handle:
-        handle.call("set_path", path_of(path))
-        return Mesh(**handle.run("read_mesh"))
-
-
-def write_ply(path: str | os.PathLike[str], mesh: MeshLike, colours: ArrayLike) -> None:
-    """Writes a mesh with n×3 colours, which are integers up to 255 or reals up to 1."""
-    with Handle({}) as handle:
-        handle.call("write_ply", path_of(path), *mesh_views(mesh), view(colours, "colours"))
 
 
 def creature(vertices: int = 5000) -> Creature:

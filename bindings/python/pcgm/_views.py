@@ -43,6 +43,10 @@ def view(value: Any, name: str) -> CMatrix:
 
 def _sparse_view(value: Any, name: str) -> CMatrix:
     value = value if value.format in _COMPRESSED else value.tocsr()
+    if value.dtype == bool and not value.has_canonical_format:
+        # The library would add repeated entries up, but true twice is still true.
+        value = value.copy()
+        value.sum_duplicates()
     data = np.ascontiguousarray(_numbers(value.data, name))
     index_type = np.promote_types(value.indptr.dtype, value.indices.dtype)
     offsets = np.ascontiguousarray(value.indptr, index_type)

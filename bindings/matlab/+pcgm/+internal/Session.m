@@ -69,6 +69,9 @@ classdef Session < handle
                     self.call('cancel');
                     progress = [];
                 end
+                if ~isempty(progress)
+                    pcgm.internal.redraw();
+                end
                 state = pcgm.internal.gateway('wait', id, 0.02);
             end
             result = self.result();

@@ -1,11 +1,14 @@
 function [meshes, names] = meshList(shapes)
 %MESHLIST A collection, in any of the forms of pcgm.matchCollection, as a cell of {V, F}.
-if isstruct(shapes)
+shapes = pcgm.internal.toChar(shapes);
+if ischar(shapes)
+    shapes = filesIn(pcgm.internal.expandPath(shapes));
+elseif isstruct(shapes)
     shapes = num2cell(shapes);
 elseif isa(shapes, 'string')
     shapes = cellstr(shapes);
 elseif ~iscell(shapes)
-    error('pcgm:invalid', 'shapes must be a cell array or a struct array');
+    error('pcgm:invalid', 'shapes must be a folder, a cell array or a struct array');
 elseif size(shapes, 2) == 2 && all(cellfun(@isnumeric, shapes(:)))
     shapes = num2cell(shapes, 2);
 end
@@ -14,16 +17,24 @@ names = arrayfun(@num2str, 1:numel(shapes), 'UniformOutput', false);
 for k = 1:numel(shapes)
     shape = pcgm.internal.toChar(shapes{k});
     if ischar(shape)
-        [V, F] = pcgm.readMesh(shape);
-        meshes{k} = {V, F};
         [~, names{k}] = fileparts(shape);
-    elseif isstruct(shape) && all(isfield(shape, {'vertices', 'faces'}))
-        meshes{k} = {shape.vertices, shape.faces};
-    elseif iscell(shape) && numel(shape) == 2
-        meshes{k} = shape;
-    else
+    elseif isnumeric(shape) || isa(shape, 'pcgm.PreparedShape')
         error('pcgm:invalid', ...
             'shape %d must be {V, F}, a struct with vertices and faces, or a file name', k);
     end
+    meshes{k} = pcgm.internal.takeShape({shape});
 end
+end
+
+function files = filesIn(folder)
+if ~isfolder(folder)
+    error('pcgm:io', '%s is not a folder', folder);
+end
+entries = dir(folder);
+names = sort({entries.name});
+isMesh = ~cellfun(@isempty, regexpi(names, '^[^.].*\.(off|obj|ply|stl|pcd|xyz(n|rgb)?)$', 'once'));
+if ~any(isMesh)
+    error('pcgm:io', '%s holds no mesh file', folder);
+end
+files = cellfun(@(name) fullfile(folder, name), names(isMesh), 'UniformOutput', false);
 end

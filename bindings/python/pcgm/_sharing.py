@@ -1,0 +1,132 @@
+"""Shares tasks on shapes out to an executor, or to a Dask cluster."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from concurrent.futures import CancelledError, Executor
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Protocol, TypeAlias
+
+from ._handle import says_stop
+from ._library import StoppedError
+from ._meshes import MeshLike, mesh_arrays
+
+_TASKS_PER_THREAD = 2
+_MOST_LOSSES = 10
+_POLL_SECONDS = 0.02
+
+
+class DaskClient(Protocol):
+    """A `distributed.Client`."""
+
+    def nthreads(self) -> Any: ...
+
+
+ExecutorLike: TypeAlias = Executor | DaskClient
+
+
+@dataclass
+class Task:
+    """The call `function([the shapes numbered in used], *arguments, **options)`."""
+
+    function: Callable[..., Any]
+    used: Sequence[int]
+    arguments: tuple[Any, ...] = ()
+    losses: int = 0
+
+
+class _Pool:
+    """Any executor. Each task carries its shapes."""
+
+    def __init__(self, executor: Any, shapes: Sequence[MeshLike]) -> None:
+        self.executor, self.shapes = executor, shapes
+
+    def threads(self) -> int:
+        return getattr(self.executor, "_max_workers", 64)
+
+    def submit(self, task: Task, options: Mapping[str, Any]) -> Any:
+        own = [mesh_arrays(self.shapes[shape]) for shape in task.used]
+        return self.executor.submit(partial(task.function, own, *task.arguments, **options))
+
+
+class _Cluster:
+    """A Dask cluster, which is sent each shape once, and again only if a dying worker loses it."""
+
+    def __init__(self, client: Any, placement: Any, shapes: Sequence[MeshLike]) -> None:
+        self.client, self.placement, self.shapes = client, placement, shapes
+        self.sent: dict[int, Any] = {}
+        self.summons: Any = None
+
+    def threads(self) -> int:
+        count: int = sum(self.client.nthreads().values())
+        # Shapes cannot be sent to no worker, and a cluster that scales starts one only for a task.
+        if count == 0 and (self.summons is None or self.summons.done()):
+            self.summons = self.client.submit(int, pure=False, **self.placement)
+        return count
+
+    def submit(self, task: Task, options: Mapping[str, Any]) -> Any:
+        for shape in task.used:
+            if shape not in self.sent or self.sent[shape].status != "finished":
+                arrays, workers = mesh_arrays(self.shapes[shape]), self.placement.get("workers")
+                try:
+                    [self.sent[shape]] = self.client.scatter([arrays], workers, hash=False)
+                except OSError as error:
+                    raise CancelledError("a worker died as it was sent a shape") from error
+        own, call = [self.sent[shape] for shape in task.used], partial(task.function, **options)
+        return self.client.submit(call, own, *task.arguments, pure=False, **self.placement)
+
+
+def _workers(executor: Any, shapes: Sequence[MeshLike]) -> _Pool | _Cluster:
+    # The executor of a Dask client holds that client, and what it was asked to place tasks by.
+    client = getattr(executor, "_client", executor)
+    if hasattr(client, "scatter"):
+        return _Cluster(client, getattr(executor, "_kwargs", {}), shapes)
+    return _Pool(executor, shapes)
+
+
+def share_out(
+    executor: ExecutorLike,
+    shapes: Sequence[MeshLike],
+    tasks: Iterable[Task],
+    options: Mapping[str, Any],
+    stage: str,
+) -> Generator[tuple[Task, Any], None, None]:
+    """Gives each task with its result as it arrives, with a few tasks in flight for each thread."""
+    progress, limit = options.get("progress"), options.get("time_limit")
+    deadline = time.monotonic() + (math.inf if limit is None else limit)
+    remote = {**options, "threads": options.get("threads") or 1, "progress": None}
+    workers, waiting = _workers(executor, shapes), deque(tasks)
+    flying: dict[Any, Task] = {}
+    total = len(waiting)
+
+    def try_again(task: Task, error: CancelledError) -> None:
+        task.losses += 1
+        if isinstance(workers, _Pool) or task.losses > _MOST_LOSSES:
+            raise error
+        waiting.append(task)
+
+    try:
+        while waiting or flying:
+            if waiting and len(flying) < _TASKS_PER_THREAD * workers.threads():
+                task = waiting.popleft()
+                try:
+                    flying[workers.submit(task, remote)] = task
+                except CancelledError as error:
+                    try_again(task, error)
+            else:
+                time.sleep(_POLL_SECONDS)
+            for future in [future for future in flying if future.done()]:
+                task = flying.pop(future)
+                try:
+                    yield task, future.result()
+                except CancelledError as error:
+                    try_again(task, error)
+            if time.monotonic() > deadline:
+                raise StoppedError("stopped before there was an answer (time_limit)")
+            if progress and says_stop(progress(stage, 1 - (len(waiting) + len(flying)) / total)):
+                raise StoppedError("stopped before there was an answer (cancelled)")
+    finally:
+        for future in flying:
+            future.cancel()

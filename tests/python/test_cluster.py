@@ -1,0 +1,68 @@
+"""A Dask cluster gives the files of one machine, even if a worker dies."""
+
+import os
+import signal
+
+import distributed
+import numpy as np
+import pytest
+
+import pcgm
+
+
+@pytest.fixture(scope="module")
+def shapes(pair):
+    V, F = pair.source
+    return [(V * [1, 1 + 0.03 * k, 1] + k, F) for k in range(8)]
+
+
+@pytest.fixture(scope="module")
+def client():
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    with (
+        distributed.LocalCluster(n_workers=2, **settings) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        yield client
+
+
+def files(folder):
+    found = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in found}
+
+
+def test_each_shape_is_sent_once_and_few_tasks_are_in_flight(shapes, client, monkeypatch):
+    sent, submitted, in_flight = [], [], []
+    scatter, submit = client.scatter, client.submit
+
+    def count_shapes(data, *more, **keywords):
+        sent.extend(data)
+        return scatter(data, *more, **keywords)
+
+    def count_tasks(function, own, *more, **keywords):
+        assert all(isinstance(shape, distributed.Future) for shape in own)
+        submitted.append(submit(function, own, *more, **keywords))
+        in_flight.append(sum(not future.done() for future in submitted))
+        return submitted[-1]
+
+    monkeypatch.setattr(client, "scatter", count_shapes)
+    monkeypatch.setattr(client, "submit", count_tasks)
+    found = pcgm.match_collection(shapes, executor=client.get_executor())
+    assert found.computed == 0 and len(sent) == len(shapes)
+    assert len(submitted) == 28 and max(in_flight) <= 4
+    np.testing.assert_array_equal(found.dissimilarity, pcgm.match_collection(shapes).dissimilarity)
+
+
+def test_killed_workers_change_no_file(shapes, client, tmp_path):
+    victims = list(client.run(os.getpid).values())
+
+    def kill_midway(_, fraction):
+        while fraction > 0.3 and victims:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    found = pcgm.match_collection(
+        shapes, out=tmp_path / "many", executor=client, progress=kill_midway
+    )
+    pcgm.match_collection(shapes, out=tmp_path / "one")
+    assert found.computed == 0 and not victims
+    assert files(tmp_path / "many") == files(tmp_path / "one")
