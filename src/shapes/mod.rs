@@ -61,6 +61,7 @@ pub fn match_prepared(
     target: &PreparedShape,
     options: &Options,
 ) -> Result<ShapeMatch> {
+    let options = &Options { metric: options.metric.or(Some(source.metric())), ..options.clone() };
     let (settings, run) = (Settings::new(options)?, Job::MatchShapes.begin(options)?);
     let vertices = source.vertex_count() + target.vertex_count();
     run.require_memory("matching the shapes", memory(&settings, vertices, run.threads()))?;

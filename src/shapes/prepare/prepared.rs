@@ -5,7 +5,7 @@ use super::sampled::Sampled;
 use crate::base::{Matrix, Result, Run, UNMATCHED, memory};
 use crate::geometry::{Location, Mesh, RepairReport, Repaired, Spectrum, Surface};
 use crate::geometry::{gather, nearest_in_triangle};
-use crate::options::{Metric, Options};
+use crate::options::{Job, Metric, Options};
 use crate::shapes::settings::Settings;
 use crate::shapes::tuning::{LONGEST_EDGE, MOST_FUNCTIONS, NODES};
 
