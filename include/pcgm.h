@@ -234,8 +234,12 @@ pcgm_status pcgm_solver_set_pairs(pcgm_solver *solver, const pcgm_matrix *pairs)
 pcgm_status pcgm_solver_set_known(pcgm_solver *solver, const uint8_t *results, size_t length);
 
 // Has `pcgm_solver_match_collection` keep each finished pair in the folder `path`, go on from
-// those that are there, and write its tables and plot there. Null turns that off.
+// those that are there, and write its tables, plots and meshes there. Null turns that off.
 pcgm_status pcgm_solver_set_folder(pcgm_solver *solver, const char *path);
+
+// Makes the samples of the mesh in `slot` the corresponding points of
+// `pcgm_solver_match_collection`. `SIZE_MAX` leaves the choice to the job again.
+pcgm_status pcgm_solver_set_template(pcgm_solver *solver, size_t slot);
 
 // Labels the mesh in `slot` for the tables and the plot. Shapes of one `group` share a colour, and
 // are joined in the order of their `time`, which is NaN if there is none.
@@ -337,10 +341,45 @@ pcgm_status pcgm_solver_prepare_shape(pcgm_solver *solver);
 // `vertices`.
 pcgm_status pcgm_solver_sample_kernel(pcgm_solver *solver);
 
-// Reads an OFF, OBJ, PLY, STL, PCD or XYZ file, whose path replaces the input. The result has `vertices`
-// and `faces`.
-pcgm_status pcgm_solver_read_mesh(pcgm_solver *solver,
-                                  const char *path);
+// Carries the landmarks of the templates, which fill all slots but the last, to the mesh in the
+// last. The result has `points` and `spread`.
+pcgm_status pcgm_solver_transfer_landmarks(pcgm_solver *solver);
+
+// Carries the landmarks of the source mesh to the target mesh, along the match of
+// `pcgm_solver_set_images`. The result has `points`.
+pcgm_status pcgm_solver_transfer(pcgm_solver *solver);
+
+// Reads a .mrk.json, .fcsv, .tps or .csv file, whose path replaces the input. The result has
+// `points`, and the text `labels` with a line for each.
+pcgm_status pcgm_solver_read_landmarks(pcgm_solver *solver, const char *path);
+
+// Reads an OFF, OBJ, PLY, STL, PCD or XYZ file, whose path replaces the input. The result has
+// `vertices` and `faces`.
+pcgm_status pcgm_solver_read_mesh(pcgm_solver *solver, const char *path);
+
+// Puts the k×3 `points` on the mesh in `slot`, until that is replaced. A row of NaN is not placed.
+pcgm_status pcgm_solver_set_landmarks(pcgm_solver *solver, size_t slot, const pcgm_matrix *points);
+
+// Sets the n×3 `images` of a shape match, for `pcgm_solver_transfer`.
+pcgm_status pcgm_solver_set_images(pcgm_solver *solver, const pcgm_matrix *images);
+
+// Sets the input of the job "transfer_files", which does what `pcgm transfer` does. `templates`
+// has a line with a mesh's path and a line with its landmarks' for each template. `targets` has a
+// line for each mesh or folder. `format` is "mrk.json", "fcsv", "tps" or "csv". The result has a
+// row of `points` and of `spread` for each target, a line of `names` and of `errors` for each, a
+// line of `labels` for each landmark, and the count `computed`.
+pcgm_status pcgm_solver_set_transfer_files(pcgm_solver *solver,
+                                           const char *templates,
+                                           const char *targets,
+                                           const char *out,
+                                           const char *format);
+
+// Writes the k×3 `points` to a .mrk.json, .fcsv, .tps or .csv file. `labels` has a line for each
+// point, or is null.
+pcgm_status pcgm_solver_write_landmarks(pcgm_solver *solver,
+                                        const char *path,
+                                        const pcgm_matrix *points,
+                                        const char *labels);
 
 // Puts a mesh in `slot`: `PCGM_SOURCE`, `PCGM_TARGET`, or its place in a collection. Slots are
 // filled in order, and may then be replaced. `vertices` is n×3. `faces` is k×3, or null for a

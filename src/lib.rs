@@ -34,6 +34,8 @@ mod shapes;
 
 mod collection;
 
+mod landmarks;
+
 pub mod io;
 
 #[allow(unsafe_code)]
@@ -46,14 +48,17 @@ pub use base::{
     AnyMatrix, Cancel, Error, Matching, Matrix, MatrixRef, Message, Progress, ProgressCallback,
     Result, Run, SparseMatrix, StopReason, UNMATCHED,
 };
-pub use collection::{Collection, match_collection, match_pairs, merge_pairs};
+pub use collection::{
+    Collection, match_collection, match_collection_with_template, match_pairs, merge_pairs,
+};
 pub use concavity::ConvexityBound;
 pub use geometry::{Mesh, RepairReport};
 pub use graphs::{
     Match, concave_search, frank_wolfe, linear_assignment, match_graphs, solve_qap, solve_quadratic,
 };
 pub use graphs::{convexity_bound, convexity_bound_from_eigenvalues, convexity_bound_from_hessian};
-pub use io::read_mesh;
+pub use io::{Landmarks, read_landmarks, read_mesh, write_landmarks};
+pub use landmarks::{LandmarkTransfer, transfer_landmarks};
 pub use options::{
     EnergyKind, Kernel, Metric, Mirror, OptionValue, Options, Protocol, Scale, Strategy,
 };

@@ -134,14 +134,14 @@ struct Options {
   /// The full method for shapes, or the paper's plain one. Default: full.
   std::optional<Protocol> protocol;
   /// How distance on a shape is measured. auto is geodesic for a pair and euclidean for a
-  /// collection. Default: auto.
+  /// collection. For landmarks it is whichever suits each template and target. Default: auto.
   std::optional<Metric> metric;
   /// The affinity of two samples as a function of their distance. Default: auto.
   std::optional<Kernel> kernel;
   /// How many points of each shape the concave solver matches. Default: auto.
   std::optional<std::int64_t> samples;
   /// Whether the map may be a mirror image. auto forbids it for a pair of shapes, and allows it for
-  /// points and in a collection. Default: auto.
+  /// points, in a collection, and for landmarks on shapes that do not bend. Default: auto.
   std::optional<Mirror> mirror;
   /// k×2 pairs of vertices known to correspond. Default: none.
   std::vector<Pair> landmarks;

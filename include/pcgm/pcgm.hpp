@@ -22,6 +22,16 @@ inline Solver on_quadratic(const MatrixView &m, Sizes shape, const Options &opti
   solver.call(pcgm_solver_set_quadratic, m.get(), shape[0], shape[1]);
   return solver;
 }
+
+/// A list of texts as the library takes it.
+inline std::string as_lines(const std::vector<std::string> &entries) {
+  std::string lines;
+  for (const std::string &entry : entries) {
+    for (const char letter : entry) lines += letter == '\n' ? ' ' : letter;
+    lines += '\n';
+  }
+  return lines;
+}
 } // namespace detail
 
 /// The best map between the graphs with affinities `a` (n×n) and `b` (m×m), from many starts.
@@ -109,10 +119,12 @@ struct Study {
   /// Results of `match_pairs`. Those pairs are not matched again.
   PairResults known;
   /// A folder that keeps each finished pair, so that a later call goes on from there. It also gets
-  /// the tables and the plot.
+  /// the tables, plots and meshes.
   std::optional<std::string> out;
   /// None, or one for each shape.
   std::vector<Label> labels;
+  /// The shape whose samples become the corresponding points.
+  std::optional<std::size_t> template_shape = {};
 };
 
 /// Matches all pairs of a range of meshes, and gives their shape space.
@@ -126,6 +138,7 @@ Collection match_collection(const Shapes &shapes, const Options &options = {},
   solver.set_shapes(shapes);
   solver.call(pcgm_solver_set_known, study.known.data(), study.known.size());
   solver.call(pcgm_solver_set_folder, study.out ? study.out->c_str() : nullptr);
+  if (study.template_shape) solver.call(pcgm_solver_set_template, *study.template_shape);
   for (std::size_t slot = 0; slot < study.labels.size(); ++slot) {
     const auto &[name, group, time] = study.labels[slot];
     solver.call(pcgm_solver_set_label, slot, name.c_str(), group.c_str(), time.value_or(NAN));
@@ -142,6 +155,56 @@ PairResults match_pairs(const Shapes &shapes, const std::vector<Pair> &pairs,
   solver.call(pcgm_solver_set_pairs, MatrixView(pairs).get());
   solver.call(pcgm_solver_match_pairs);
   return detail::Reader(solver.get()).as<PairResults>("results");
+}
+
+/// A mesh with its k×3 landmarks. A row of NaN is not placed.
+struct Template {
+  ShapeView mesh;
+  MatrixView landmarks;
+};
+
+/// The landmarks of `templates` on `target`.
+inline LandmarkTransfer transfer_landmarks(const std::vector<Template> &templates,
+                                           const ShapeView &target, const Options &options = {}) {
+  Solver solver = detail::for_one_job(options);
+  std::size_t slot = 0;
+  for (const auto &[mesh, landmarks] : templates) {
+    solver.call(pcgm_solver_set_mesh, slot, mesh.vertices(), mesh.faces());
+    solver.call(pcgm_solver_set_landmarks, slot++, landmarks.get());
+  }
+  solver.call(pcgm_solver_set_mesh, slot, target.vertices(), target.faces());
+  return solver.run<LandmarkTransfer>(pcgm_solver_transfer_landmarks);
+}
+
+/// Places landmarks on mesh files, or folders of them, as `pcgm transfer` does. Each template is a
+/// mesh file and its landmark file. A later call goes on from the folder `out`.
+inline TransferBatch transfer_files(const std::vector<std::array<std::string, 2>> &templates,
+                                    const std::vector<std::string> &targets, const std::string &out,
+                                    const std::string &format = "mrk.json",
+                                    const Options &options = {}) {
+  std::string sources;
+  for (const auto &[mesh, landmarks] : templates) sources += detail::as_lines({mesh, landmarks});
+  Solver solver = detail::for_one_job(options);
+  solver.call(pcgm_solver_set_transfer_files, sources.c_str(), detail::as_lines(targets).c_str(),
+              out.c_str(), format.c_str());
+  return solver.run<TransferBatch>(pcgm_solver_run, "transfer_files");
+}
+
+/// Reads a .mrk.json, .fcsv, .tps or .csv file. Points in the frame RAS are turned into LPS.
+inline Landmarks read_landmarks(const std::string &path, const Options &options = {}) {
+  Solver solver = detail::for_one_job(options);
+  solver.call(pcgm_solver_read_landmarks, path.c_str());
+  const detail::Reader result(solver.get());
+  return {result.as<decltype(Landmarks::points)>("points"),
+          result.as<decltype(Landmarks::labels)>("labels")};
+}
+
+/// Writes k×3 `points` in LPS, in the format that the name says. With no labels they are numbered.
+inline void write_landmarks(const std::string &path, const MatrixView &points,
+                            const std::vector<std::string> &labels = {}) {
+  const std::string lines = detail::as_lines(labels);
+  const char *text = labels.empty() ? nullptr : lines.c_str();
+  Solver().call(pcgm_solver_write_landmarks, path.c_str(), points.get(), text);
 }
 
 /// The affinities of farthest-point samples of a mesh that is scaled to area 1.

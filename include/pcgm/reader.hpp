@@ -6,6 +6,8 @@
 #include <pcgm/options.hpp>
 #include <pcgm/results.hpp>
 
+#include <sstream>
+
 namespace pcgm::detail {
 
 class Reader {
@@ -69,6 +71,14 @@ private:
     for (const pcgm_field &count : fields_of(name)) {
       read(count.name, to[count.name + name.size() + 1]);
     }
+  }
+
+  /// A text with a line for each entry.
+  void read(const std::string &name, std::vector<std::string> &to) const {
+    std::vector<char> text(field(name).length);
+    check(pcgm_solver_get_text(solver_, name.c_str(), text.data(), text.size()));
+    std::istringstream lines(text.data());
+    for (std::string line; std::getline(lines, line);) to.push_back(line);
   }
 
   void read(const std::string &name, PairResults &to) const {

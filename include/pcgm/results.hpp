@@ -215,6 +215,12 @@ struct ShapeMatch : VertexMap {
   RepairReport source_report{};
   /// What was repaired in the target.
   RepairReport target_report{};
+  /// The position of each source vertex's image, or NaN.
+  std::vector<std::array<double, 3>> images{};
+  /// The source, for `transfer`. A vertex that was set aside is where its stand-in is.
+  Mesh source{};
+  /// The target, likewise.
+  Mesh target{};
 
   template <class Visitor> void for_each_field(Visitor visit) {
     visit("map", map);
@@ -229,8 +235,63 @@ struct ShapeMatch : VertexMap {
     visit("runners_up", runners_up);
     visit("source_report", source_report);
     visit("target_report", target_report);
+    visit("images", images);
+    visit("source", source);
+    visit("target", target);
   }
   // end of generated
+
+  /// Where the k×3 `points` of the source lie on the target's surface. NaN stays NaN.
+  inline std::vector<std::array<double, 3>> transfer(const MatrixView &points) const;
+};
+
+/// The landmarks of some templates, on a target.
+struct LandmarkTransfer {
+  // generated: LandmarkTransfer
+  /// Each landmark, on the target's surface and in its frame. It is NaN if no template has it.
+  std::vector<std::array<double, 3>> points{};
+  /// For each landmark, the root mean square distance of the templates' own estimates from it, in
+  /// the target's unit. Check those with the most. From one template it is only how far the
+  /// estimate lay off the surface.
+  std::vector<double> spread{};
+  /// For each template, whether the target is its mirror image.
+  std::vector<bool> mirrored{};
+  /// For each template, whether it was matched as a shape that bends, and not as a bone.
+  std::vector<bool> bent{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("points", points);
+    visit("spread", spread);
+    visit("mirrored", mirrored);
+    visit("bent", bent);
+  }
+  // end of generated
+};
+
+/// The k landmarks of t targets.
+struct TransferBatch {
+  /// Each target's file name, what was wrong with it or nothing, and the landmarks' names.
+  std::vector<std::string> names, errors, labels;
+  /// t×3k and t×k, as in LandmarkTransfer. A target that failed has NaN.
+  Matrix<double> points, spread;
+  /// How many targets this call computed. An earlier one had done the others.
+  std::size_t computed{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("names", names);
+    visit("errors", errors);
+    visit("labels", labels);
+    visit("points", points);
+    visit("spread", spread);
+    visit("computed", computed);
+  }
+};
+
+/// The landmarks of one specimen.
+struct Landmarks {
+  /// In the frame LPS of 3D Slicer's mesh files. One that is not placed is NaN.
+  std::vector<std::array<double, 3>> points;
+  std::vector<std::string> labels;
 };
 
 /// The shape space of k shapes, with s points that correspond across all of them.
@@ -245,15 +306,43 @@ struct Collection {
   std::vector<bool> mirrored{};
   /// The pairs that disagree with the maps through their neighbours, even after mending.
   std::vector<std::array<Index, 2>> doubtful{};
-  /// The shape nearest to all others. Its samples are the corresponding points.
+  /// The shape whose samples are the corresponding points. Unless one was chosen, it is the first
+  /// of `suggested_templates`.
   Index template_shape{};
+  /// Up to five shapes with the least sum of dissimilarities, the best first, and none that is
+  /// broken or a duplicate. They are the ones to landmark by hand.
+  std::vector<Index> suggested_templates{};
   /// k×s: the vertex nearest to each corresponding point, in the caller's numbering.
   Matrix<Index> correspondences{};
-  /// k×3s (k×s×3 in Python): the x, y and z of each corresponding point, in its shape's own
-  /// coordinates.
+  /// k×3s (k×s×3 in Python): the x, y and z of each corresponding point, on its shape's surface and
+  /// in its own coordinates.
   Matrix<double> points{};
-  /// The same points moved onto the template, mirrored back, in the units of `dissimilarity`.
+  /// The same points, mirrored back and moved as their surfaces are aligned with the template's, in
+  /// the units of `dissimilarity`. For statistics use `procrustes`.
   Matrix<double> aligned_points{};
+  /// The same points after a generalised Procrustes analysis: mirrored back, centred, turned onto
+  /// their mean and, unless size is kept, scaled to centroid size 1.
+  Matrix<double> procrustes{};
+  /// s×3: the mean of `procrustes`.
+  std::vector<std::array<double, 3>> mean_shape{};
+  /// c×3s (c×s×3 in Python): the leading principal components of `procrustes`, each of length 1.
+  /// There are ten, or fewer than the shapes.
+  Matrix<double> components{};
+  /// k×c: each shape's score on each component.
+  Matrix<double> scores{};
+  /// The share of the variance that each component explains.
+  std::vector<double> variance_shares{};
+  /// The centroid size of each shape's points, in its own unit.
+  std::vector<double> sizes{};
+  /// For each shape, the root mean square gap to the fitted template, at area 1. For shapes that
+  /// bend it is their dissimilarity.
+  std::vector<double> misfits{};
+  /// Whether each shape's misfit is far above the others', as when a part is missing.
+  std::vector<bool> broken{};
+  /// For each shape, an earlier one that it repeats, or -1.
+  std::vector<Index> duplicate_of{};
+  /// Whether each shape's size is so far from the others' that its unit must differ.
+  std::vector<bool> other_unit{};
   /// k×12k (k×k×3×4 in Python, 3×4×k×k in MATLAB): in row i, the 12 entries from 12j are the rows
   /// of the matrix that takes (x, y, z, 1) on shape i onto shape j.
   Matrix<double> motions{};
@@ -263,8 +352,8 @@ struct Collection {
   std::uint64_t computed{};
   /// How many pairs were replaced by a map through their neighbours.
   std::uint64_t mended{};
-  /// Whether the job was cut short. Then the embedding is rough, and no pair may be listed as
-  /// doubtful.
+  /// Whether the job was cut short. Then the embedding and the points are rough, and no pair or
+  /// shape may be listed as doubtful or broken.
   StopReason stop_reason{};
 
   template <class Visitor> void for_each_field(Visitor visit) {
@@ -273,9 +362,20 @@ struct Collection {
     visit("mirrored", mirrored);
     visit("doubtful", doubtful);
     visit("template_shape", template_shape);
+    visit("suggested_templates", suggested_templates);
     visit("correspondences", correspondences);
     visit("points", points);
     visit("aligned_points", aligned_points);
+    visit("procrustes", procrustes);
+    visit("mean_shape", mean_shape);
+    visit("components", components);
+    visit("scores", scores);
+    visit("variance_shares", variance_shares);
+    visit("sizes", sizes);
+    visit("misfits", misfits);
+    visit("broken", broken);
+    visit("duplicate_of", duplicate_of);
+    visit("other_unit", other_unit);
     visit("motions", motions);
     visit("reports", reports);
     visit("computed", computed);

@@ -155,6 +155,15 @@ namespace detail {
 inline Solver for_one_job(const Options &options) { return Solver(options, OneJob{}); }
 } // namespace detail
 
+std::vector<std::array<double, 3>> ShapeMatch::transfer(const MatrixView &points) const {
+  Solver solver;
+  solver.set_shapes({source, target});
+  solver.call(pcgm_solver_set_images, MatrixView(images).get());
+  solver.call(pcgm_solver_set_landmarks, std::size_t{PCGM_SOURCE}, points.get());
+  solver.call(pcgm_solver_transfer);
+  return detail::Reader(solver.get()).as<std::vector<std::array<double, 3>>>("points");
+}
+
 PreparedShape::PreparedShape(const ShapeView &mesh, const Options &options) {
   Solver solver = detail::for_one_job(options);
   solver.set_shapes(std::array<ShapeView, 1>{mesh});

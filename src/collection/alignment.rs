@@ -4,7 +4,7 @@ use crate::geometry::Motion;
 
 /// How a source corresponds to a target. It is the raw result of a pair.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Alignment {
+pub(super) struct PairAlignment {
     /// The dissimilarity.
     pub distance: f64,
     /// From the source to the target, each centred and at area 1.
@@ -13,7 +13,7 @@ pub(super) struct Alignment {
     pub images: [Vec<u16>; 2],
 }
 
-impl Alignment {
+impl PairAlignment {
     /// From the target to the source.
     pub fn reversed(&self) -> Self {
         let images = [self.images[1].clone(), self.images[0].clone()];

@@ -1,4 +1,4 @@
-use super::settings::Settings;
+use super::settings::CollectionSettings;
 use super::tuning::NODES;
 use crate::base::{Matrix, Result, Run};
 use crate::geometry::{Mesh, Repaired, Surface, gather, geodesic_distances};
@@ -24,7 +24,7 @@ impl Bendable {
         (mesh, name): (&Mesh, &str),
         shape: &Repaired,
         surface: &Surface,
-        settings: &Settings,
+        settings: &CollectionSettings,
         run: &Run,
     ) -> Result<Self> {
         let samples: Vec<u32> = (0..settings.samples.min(surface.count()) as u32).collect();

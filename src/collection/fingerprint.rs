@@ -6,13 +6,13 @@ use crate::base::{Result, Run};
 use crate::geometry::Mesh;
 
 /// The start of a SHA-256 hash.
-pub(crate) type Fingerprint = [u8; 16];
+pub type Fingerprint = [u8; 16];
 
-pub(crate) fn of_text(text: &str) -> Fingerprint {
+pub fn of_text(text: &str) -> Fingerprint {
     finished(Sha256::new_with_prefix(text))
 }
 
-pub(crate) fn of_mesh(mesh: &Mesh, run: &Run) -> Result<Fingerprint> {
+pub fn of_mesh(mesh: &Mesh, run: &Run) -> Result<Fingerprint> {
     let mut hash = Sha256::new_with_prefix((mesh.vertices.len() as u64).to_le_bytes());
     for (step, vertex) in mesh.vertices.iter().enumerate() {
         run.check_at(step)?;

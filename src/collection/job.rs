@@ -1,23 +1,27 @@
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::alignment::Alignment;
-use super::mending::{Mending, mend};
+use super::alignment::PairAlignment;
+use super::mending::mend;
 use super::pair;
+use super::points::MeshSource;
 use super::records::{Key, PairResults, record};
 use super::result::Collection;
-use super::settings::Settings;
+use super::settings::CollectionSettings;
 use super::specimen::Specimen;
+use super::summary::{MendedPairs, summarise};
 use super::table::Table;
 use super::tuning::NODES;
 use crate::base::{Error, Result, Run, invalid, memory};
-use crate::geometry::Mesh;
+use crate::geometry::{Deformation, Mesh};
 use crate::options::{Job, Options};
 
 /// Preparing a shape takes about as long as this many pairs.
 const PREPARATION_IN_PAIRS: f64 = 4.0;
-/// The share of the progress at which the mending starts.
-const MENDING_FROM: f64 = 0.95;
+/// Fitting the template to a shape takes about as long as this many.
+const FIT_IN_PAIRS: f64 = 25.0;
+/// Mending takes about this share of the pairs' time.
+const MENDING_SHARE: f64 = 0.05;
 /// With size kept, shapes that differ by more than this must be in different units.
 const MOST_SIZE_RATIO: f64 = 1e6;
 
@@ -41,25 +45,36 @@ pub struct CollectionJob {
     pub computed: usize,
     /// The job's limits, cancel flag and threads.
     pub run: Run,
-    settings: Settings,
-    /// The share of the progress at which the pairs start.
-    pairs_from: f64,
+    /// The shape whose samples become the corresponding points. `None`: the most central one.
+    pub template: Option<usize>,
+    settings: CollectionSettings,
+    /// The shares of the progress at which the pairs, the mending and the fits start.
+    stages: [f64; 3],
 }
 
 impl CollectionJob {
     /// A job on this many `shapes` and `pairs` of them.
     pub fn new(shapes: usize, pairs: usize, options: &Options) -> Result<Self> {
-        let (run, settings) = (Job::MatchCollection.begin(options)?, Settings::new(options)?);
+        let (run, settings) =
+            (Job::MatchCollection.begin(options)?, CollectionSettings::new(options)?);
         let (shapes, pairs, samples) = (shapes as f64, pairs as f64, settings.samples as f64);
         let largest = samples.max(options.start_size.unwrap_or(0).min(NODES) as f64);
         let one_pair = 40.0 * largest * largest + 300.0 * options.starts.unwrap_or(0) as f64;
-        let bytes = shapes * (Specimen::bytes(&settings) + 56.0 * samples)
+        let bytes = shapes * (Specimen::bytes(&settings) + 260.0 * samples)
             + pairs * (700.0 + 8.0 * samples)
-            + one_pair * pairs.min(run.threads() as f64);
+            + one_pair.max(Deformation::BYTES) * pairs.min(run.threads() as f64);
         run.require_memory("the collection", bytes)?;
-        let preparation = PREPARATION_IN_PAIRS * shapes;
-        let pairs_from = MENDING_FROM * preparation / (preparation + pairs + 1.0);
-        Ok(Self { results: PairResults::default(), computed: 0, run, settings, pairs_from })
+        let steps = [PREPARATION_IN_PAIRS * shapes, pairs, MENDING_SHARE * pairs];
+        let total = steps.iter().sum::<f64>() + FIT_IN_PAIRS * shapes + 1.0;
+        let stages = [1, 2, 3].map(|done| steps[..done].iter().sum::<f64>() / total);
+        Ok(Self {
+            results: PairResults::default(),
+            computed: 0,
+            run,
+            template: None,
+            settings,
+            stages,
+        })
     }
 
     /// A job on all pairs of this many `shapes`.
@@ -74,13 +89,14 @@ impl CollectionJob {
         count: usize,
         load: impl Fn(usize, &Run) -> Result<(String, Cow<'a, Mesh>)> + Sync,
     ) -> Result<Vec<Result<Specimen>>> {
-        let (run, quiet) = (self.run.part(0.0, self.pairs_from), self.run.quiet());
+        let (run, quiet) = (self.run.part(0.0, self.stages[0]), self.run.quiet());
         run.try_map(count, |index| {
             run.report("preparing shapes", index as f64 / count as f64);
-            let loaded = load(index, &quiet);
-            match loaded
-                .and_then(|(name, mesh)| Specimen::new(&mesh, &name, &self.settings, &quiet))
-            {
+            let prepared = load(index, &quiet).and_then(|(name, mesh)| {
+                let shape = Specimen::repaired(&mesh, &name, &self.settings, &quiet)?;
+                Specimen::new((&mesh, &name), &shape, &self.settings, &quiet)
+            });
+            match prepared {
                 Err(Error::Stopped(reason)) => Err(Error::Stopped(reason)),
                 outcome => Ok(outcome),
             }
@@ -104,6 +120,10 @@ impl CollectionJob {
         keep: &(dyn Fn(&[u8]) -> Result<()> + Sync),
     ) -> Result<()> {
         require_like_sizes(shapes)?;
+        if let Some(template) = self.template.filter(|&template| template >= shapes.len()) {
+            let count = shapes.len();
+            return Err(invalid!("the template is shape {template}, of only {count}"; template));
+        }
         let mut missing = Vec::new();
         for (step, pair) in pairs.iter().enumerate() {
             self.run.check_at(step)?;
@@ -119,7 +139,7 @@ impl CollectionJob {
                 });
             }
         }
-        let (run, quiet) = (self.run.part(self.pairs_from, MENDING_FROM), self.run.quiet());
+        let (run, quiet) = (self.run.part(self.stages[0], self.stages[1]), self.run.quiet());
         let done = AtomicUsize::new(0);
         let found = run.try_map(missing.len(), |at| {
             let alignment = pair::search(missing[at], &self.settings, &quiet)?;
@@ -135,8 +155,9 @@ impl CollectionJob {
         Ok(())
     }
 
-    /// Matches the pairs of `shapes` that are still missing, mends them all, and sums up.
-    pub fn finish(mut self, shapes: Vec<Specimen>) -> Result<Collection> {
+    /// Matches the pairs of `shapes` that are still missing, mends them all, and sums up. That
+    /// needs their `meshes` once more.
+    pub fn finish(mut self, shapes: Vec<Specimen>, meshes: MeshSource) -> Result<Collection> {
         let pairs = all_pairs(shapes.len())?;
         self.match_pairs(&shapes, &pairs, &|_| Ok(()))?;
         let mut table =
@@ -153,14 +174,11 @@ impl CollectionJob {
         }
         self.results = PairResults::default();
 
-        let run = self.run.part(MENDING_FROM, 1.0);
-        let Mending { mended, doubtful } =
-            mend(&Vec::from_iter(&shapes), &pairs, &mut table, &self.settings, &run)?;
-        let mut collection = Collection::new(shapes, table, &run)?;
-        collection.doubtful = doubtful;
-        collection.computed = self.computed;
-        collection.mended = mended;
-        Ok(collection)
+        let Self { run, settings, stages: [_, mending_from, fits_from], computed, .. } = self;
+        let mending = run.part(mending_from, fits_from);
+        let mending = mend(&Vec::from_iter(&shapes), &pairs, &mut table, &settings, &mending)?;
+        let mended = MendedPairs { shapes, table, mending, computed };
+        summarise(mended, self.template, meshes, &settings, &run.part(fits_from, 1.0))
     }
 
     /// Whether the result of `pair` is among those known.
@@ -173,7 +191,7 @@ impl CollectionJob {
     }
 
     /// A pair's result, and whether it runs from the second shape to the first.
-    fn known(&self, [first, second]: [&Specimen; 2]) -> Option<(&Alignment, bool)> {
+    fn known(&self, [first, second]: [&Specimen; 2]) -> Option<(&PairAlignment, bool)> {
         [([first, second], false), ([second, first], true)].into_iter().find_map(
             |(pair, is_reversed)| {
                 let alignment = self.results.0.get(&self.key(pair))?;

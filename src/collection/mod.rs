@@ -2,26 +2,36 @@
 //!
 //! A [`CollectionJob`] has three steps. It prepares each shape as a [`Specimen`]. It matches pairs,
 //! each on its own, into [`PairResults`], which alone are stored and sent between machines. Then it
-//! mends the pairs that disagree with their neighbours, and sums up in a [`Collection`].
+//! mends the pairs that disagree with their neighbours, fits a template to every shape, and sums
+//! up in a [`Collection`].
 
 mod alignment;
 mod bendable;
 mod embedding;
-mod fingerprint;
+pub(crate) mod fingerprint;
+mod flags;
 mod job;
 mod mending;
 mod pair;
+mod points;
+mod procrustes;
 mod records;
 mod result;
+mod rigid_matcher;
 mod settings;
 mod specimen;
+mod summary;
 mod table;
 mod tuning;
 
 pub use job::{CollectionJob, all_pairs};
+pub use points::MeshSource;
 pub use records::PairResults;
 pub use result::Collection;
+pub(crate) use rigid_matcher::RigidMatcher;
 pub use specimen::Specimen;
+
+use std::borrow::Cow;
 
 use crate::base::{Result, invalid, memory};
 use crate::geometry::Mesh;
@@ -64,8 +74,27 @@ pub fn match_pairs(meshes: &[Mesh], pairs: &[[u32; 2]], options: &Options) -> Re
 /// As [`match_collection`], and with the same result, but it only matches the pairs that `known`
 /// lacks. That holds the bytes of any calls of [`match_pairs`].
 pub fn merge_pairs(meshes: &[Mesh], known: &[u8], options: &Options) -> Result<Collection> {
+    whole_job(meshes, known, None, options)
+}
+
+/// As [`match_collection`], with the samples of `meshes[template]` as the corresponding points.
+pub fn match_collection_with_template(
+    meshes: &[Mesh],
+    template: usize,
+    options: &Options,
+) -> Result<Collection> {
+    whole_job(meshes, &[], Some(template), options)
+}
+
+fn whole_job(
+    meshes: &[Mesh],
+    known: &[u8],
+    template: Option<usize>,
+    options: &Options,
+) -> Result<Collection> {
     let mut job = CollectionJob::for_all_pairs(meshes.len(), options)?;
+    job.template = template;
     job.results.merge(known, &job.run)?;
     let shapes = job.prepare_meshes(meshes, &(0..meshes.len()).collect::<Vec<_>>())?;
-    job.finish(shapes)
+    job.finish(shapes, &|at, _| Ok(Cow::Borrowed(&meshes[at])))
 }

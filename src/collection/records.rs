@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use nalgebra::Matrix3;
 use sha2::{Digest, Sha256};
 
-use super::alignment::Alignment;
+use super::alignment::PairAlignment;
 use super::fingerprint::Fingerprint;
 use crate::base::{Result, Run, memory};
 use crate::geometry::{Motion, Point};
@@ -23,7 +23,7 @@ pub(super) type Key = [Fingerprint; 3];
 /// with those shapes, and never for a changed one. As bytes they are a row of records, each complete
 /// in itself: joining two such rows merges them.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct PairResults(pub(super) BTreeMap<Key, Alignment>);
+pub struct PairResults(pub(super) BTreeMap<Key, PairAlignment>);
 
 impl PairResults {
     /// How many pairs there are.
@@ -72,7 +72,10 @@ impl PairResults {
     }
 }
 
-pub(super) fn record(key: &Key, Alignment { distance, motion, images }: &Alignment) -> Vec<u8> {
+pub(super) fn record(
+    key: &Key,
+    PairAlignment { distance, motion, images }: &PairAlignment,
+) -> Vec<u8> {
     let mut bytes = [MAGIC, key.as_flattened()].concat();
     let reals = [distance].into_iter().chain(&motion.linear).chain(&motion.shift);
     bytes.extend(reals.flat_map(|real| real.to_le_bytes()));
@@ -97,7 +100,7 @@ impl<'a> Reader<'a> {
         self.items(count.into())
     }
 
-    fn record(&mut self) -> Result<Option<(Key, Alignment)>> {
+    fn record(&mut self) -> Result<Option<(Key, PairAlignment)>> {
         let start = self.0;
         let mut fields = || {
             self.items(1).filter(|magic| magic[0] == *MAGIC)?;
@@ -115,7 +118,7 @@ impl<'a> Reader<'a> {
             images.extend(nodes.iter().copied().map(u16::from_le_bytes));
         }
         let is_sound = real(0) >= 0.0 && real(0).is_finite() && motion.is_sound();
-        let alignment = Alignment { distance: real(0), motion, images };
+        let alignment = PairAlignment { distance: real(0), motion, images };
         Ok(is_sound.then_some(([key[0], key[1], key[2]], alignment)))
     }
 }

@@ -1,9 +1,8 @@
-use super::alignment::Alignment;
-use super::embedding::classical_scaling;
+use super::alignment::PairAlignment;
 use super::specimen::Specimen;
 use super::table::Table;
-use crate::base::{Matrix, Result, Run, StopReason, invalid, record};
-use crate::geometry::{Motion, Point, RepairReport};
+use crate::base::{Matrix, Result, StopReason, invalid, record};
+use crate::geometry::{Point, RepairReport};
 
 record! {
     /// The shape space of k shapes, with s points that correspond across all of them.
@@ -17,16 +16,43 @@ record! {
         pub mirrored: Vec<bool>,
         /// The pairs that disagree with the maps through their neighbours, even after mending.
         pub doubtful: Vec<[u32; 2]>,
-        /// The shape nearest to all others. Its samples are the corresponding points.
+        /// The shape whose samples are the corresponding points. Unless one was chosen, it is the
+        /// first of `suggested_templates`.
         pub template_shape: u32,
+        /// Up to five shapes with the least sum of dissimilarities, the best first, and none that
+        /// is broken or a duplicate. They are the ones to landmark by hand.
+        pub suggested_templates: Vec<u32>,
         /// k×s: the vertex nearest to each corresponding point, in the caller's numbering.
         pub correspondences: Matrix<u32>,
-        /// k×3s (k×s×3 in Python): the x, y and z of each corresponding point, in its shape's
-        /// own coordinates.
+        /// k×3s (k×s×3 in Python): the x, y and z of each corresponding point, on its shape's
+        /// surface and in its own coordinates.
         pub points: Matrix,
-        /// The same points moved onto the template, mirrored back, in the units of
-        /// `dissimilarity`.
+        /// The same points, mirrored back and moved as their surfaces are aligned with the
+        /// template's, in the units of `dissimilarity`. For statistics use `procrustes`.
         pub aligned_points: Matrix,
+        /// The same points after a generalised Procrustes analysis: mirrored back, centred, turned
+        /// onto their mean and, unless size is kept, scaled to centroid size 1.
+        pub procrustes: Matrix,
+        /// s×3: the mean of `procrustes`.
+        pub mean_shape: Vec<[f64; 3]>,
+        /// c×3s (c×s×3 in Python): the leading principal components of `procrustes`, each of length
+        /// 1. There are ten, or fewer than the shapes.
+        pub components: Matrix,
+        /// k×c: each shape's score on each component.
+        pub scores: Matrix,
+        /// The share of the variance that each component explains.
+        pub variance_shares: Vec<f64>,
+        /// The centroid size of each shape's points, in its own unit.
+        pub sizes: Vec<f64>,
+        /// For each shape, the root mean square gap to the fitted template, at area 1. For shapes
+        /// that bend it is their dissimilarity.
+        pub misfits: Vec<f64>,
+        /// Whether each shape's misfit is far above the others', as when a part is missing.
+        pub broken: Vec<bool>,
+        /// For each shape, an earlier one that it repeats, or [`UNMATCHED`](crate::UNMATCHED).
+        pub duplicate_of: Vec<u32>,
+        /// Whether each shape's size is so far from the others' that its unit must differ.
+        pub other_unit: Vec<bool>,
         /// k×12k (k×k×3×4 in Python, 3×4×k×k in MATLAB): in row i, the 12 entries from 12j are the rows
         /// of the matrix that takes (x, y, z, 1) on shape i onto shape j.
         pub motions: Matrix,
@@ -36,92 +62,23 @@ record! {
         pub computed: usize,
         /// How many pairs were replaced by a map through their neighbours.
         pub mended: usize,
-        /// Whether the job was cut short. Then the embedding is rough, and no pair may be listed as
-        /// doubtful.
+        /// Whether the job was cut short. Then the embedding and the points are rough, and no pair
+        /// or shape may be listed as doubtful or broken.
         pub stop_reason: StopReason,
         private:
-        table: Table,
-        shapes: Vec<Specimen>,
+        pub(super) table: Table,
+        pub(super) shapes: Vec<Specimen>,
     }
 }
 
 impl Collection {
-    pub(super) fn new(shapes: Vec<Specimen>, table: Table, run: &Run) -> Result<Self> {
-        let count = shapes.len();
-        let dissimilarity = Matrix::from_fn(count, count, |i, j| table.distance(i, j))?;
-        let template = table.medoid();
-        let samples = shapes.get(template).map_or(0, |shape| shape.samples);
-        let mut collection = Self {
-            embedding: classical_scaling(&dissimilarity, run)?,
-            dissimilarity,
-            mirrored: Vec::new(),
-            doubtful: Vec::new(),
-            template_shape: template as u32,
-            motions: Matrix::zeros(count, 12 * count)?,
-            correspondences: Matrix::zeros(count, samples)?,
-            points: Matrix::zeros(count, 3 * samples)?,
-            aligned_points: Matrix::zeros(count, 3 * samples)?,
-            reports: shapes.iter().map(|shape| shape.report).collect(),
-            computed: 0,
-            mended: 0,
-            stop_reason: run.stop_reason(),
-            table,
-            shapes,
-        };
-        collection.carry_template(template)?;
-        for (i, j) in (0..count).flat_map(|i| (0..count).map(move |j| (i, j))) {
-            let motion = collection.motion(i, j)?;
-            collection.motions.row_mut(i)[12 * j..][..12].copy_from_slice(motion.as_flattened());
-        }
-        Ok(collection)
-    }
-
-    /// Carries the template's samples to every shape.
-    fn carry_template(&mut self, template: usize) -> Result<()> {
-        let all = (0..self.shapes.len()).map(|i| self.alignment(template, i));
-        let alignments = all.collect::<Result<Vec<_>>>()?;
-        let mirrored = || alignments.iter().map(|alignment| alignment.motion.is_mirrored());
-        // In a tie, the first shape counts as not mirrored.
-        let votes =
-            2 * mirrored().filter(|&is| is).count() + usize::from(mirrored().next() == Some(true));
-        let flip = votes > alignments.len();
-        self.mirrored = mirrored().map(|is| is != flip).collect();
-        for (i, (shape, alignment)) in self.shapes.iter().zip(&alignments).enumerate() {
-            let size = self.shapes[template].size * if flip { -1.0 } else { 1.0 };
-            let back = alignment.motion.inverse();
-            for (sample, &node) in alignment.images[0].iter().enumerate() {
-                let (position, at) =
-                    (shape.positions[usize::from(node)], 3 * sample..3 * sample + 3);
-                self.correspondences[(i, sample)] = shape.vertices[usize::from(node)];
-                let (own, aligned) =
-                    (shape.centre + shape.scale * position, size * back.apply(&position));
-                self.points.row_mut(i)[at.clone()].copy_from_slice(own.as_slice());
-                self.aligned_points.row_mut(i)[at].copy_from_slice(aligned.as_slice());
-            }
-        }
-        Ok(())
-    }
-
-    fn alignment(&self, source: usize, target: usize) -> Result<Alignment> {
-        let count = self.shapes.len();
-        if source >= count || target >= count {
-            return Err(
-                invalid!("there is no pair ({source}, {target}) among {count} shapes"; source, target),
-            );
-        } else if source != target {
-            return Ok(self.table.get(source, target));
-        }
-        let own: Vec<u16> = (0..self.shapes[source].samples as u16).collect();
-        Ok(Alignment { distance: 0.0, motion: Motion::identity(), images: [own.clone(), own] })
-    }
-
     /// The rows of the 3×4 matrix that takes (x, y, z, 1) on shape `source` onto shape `target`, in
     /// their own coordinates. It turns, shifts, perhaps mirrors, and scales if size is removed.
     pub fn motion(&self, source: usize, target: usize) -> Result<[[f64; 4]; 3]> {
         let motion = self.alignment(source, target)?.motion;
         let (from, to) = (&self.shapes[source], &self.shapes[target]);
         let linear = motion.linear * (to.scale / from.scale);
-        let shift: Point = to.centre + to.scale * motion.shift - linear * from.centre;
+        let shift: Point = to.outward(&motion.shift) - linear * from.centre;
         Ok([0, 1, 2].map(|row| [linear[(row, 0)], linear[(row, 1)], linear[(row, 2)], shift[row]]))
     }
 
@@ -129,11 +86,17 @@ impl Collection {
     pub fn sample_pairs(&self, source: usize, target: usize) -> Result<Vec<[u32; 2]>> {
         let [images, _] = self.alignment(source, target)?.images;
         let partners = images.iter().map(|&node| self.shapes[target].vertices[usize::from(node)]);
-        Ok(self.shapes[source]
-            .vertices
-            .iter()
-            .zip(partners)
-            .map(|(&from, to)| [from, to])
-            .collect())
+        let samples = self.shapes[source].vertices.iter();
+        Ok(samples.zip(partners).map(|(&from, to)| [from, to]).collect())
+    }
+
+    fn alignment(&self, source: usize, target: usize) -> Result<PairAlignment> {
+        let count = self.shapes.len();
+        if source >= count || target >= count {
+            return Err(
+                invalid!("there is no pair ({source}, {target}) among {count} shapes"; source, target),
+            );
+        }
+        Ok(self.table.between(source, target, &self.shapes))
     }
 }

@@ -9,7 +9,7 @@ const MOST_SAMPLES: usize = 10_000;
 const METHOD_REVISION: u32 = 1;
 
 /// The options of a collection, with its own defaults filled in.
-pub(super) struct Settings {
+pub(super) struct CollectionSettings {
     pub options: Options,
     pub samples: usize,
     /// Whether pairs are matched as rigid things. If not, they go through the shape matcher.
@@ -18,7 +18,7 @@ pub(super) struct Settings {
     pub fingerprint: Fingerprint,
 }
 
-impl Settings {
+impl CollectionSettings {
     pub fn new(given: &Options) -> Result<Self> {
         if given.mirror == Some(Mirror::Require) {
             return Err(invalid!("mirror is require, but not every pair can be a mirror image"));

@@ -2,10 +2,11 @@ use nalgebra::Matrix3;
 
 use super::bendable::Bendable;
 use super::fingerprint::{self, Fingerprint};
-use super::settings::Settings;
+use super::settings::CollectionSettings;
 use super::tuning::{NODES, PROBES};
 use crate::base::{Result, Run, invalid};
 use crate::geometry::{Mesh, Point, PointTree, RepairReport, Repaired, Surface};
+use crate::geometry::{principal_axes, second_moment};
 use crate::options::Scale;
 
 /// One shape of a collection, prepared once for all its pairs.
@@ -40,15 +41,29 @@ pub struct Specimen {
 
 impl Specimen {
     /// The bytes that a specimen keeps.
-    pub(super) fn bytes(settings: &Settings) -> f64 {
+    pub(super) fn bytes(settings: &CollectionSettings) -> f64 {
         let bendable = if settings.rigid { 0.0 } else { Bendable::bytes(settings.samples) };
         120.0 * NODES.max(settings.samples) as f64 + bendable
     }
 
-    pub(super) fn new(mesh: &Mesh, name: &str, settings: &Settings, run: &Run) -> Result<Self> {
-        let nodes = NODES.max(settings.samples);
-        let shape = Repaired::subdivided(mesh, name, 2.0 / (nodes as f64).sqrt(), run)?;
-        let surface = Surface::new(&shape, nodes, run)?;
+    /// `mesh` at full resolution, with no edge much longer than the gaps between nodes.
+    pub(super) fn repaired(
+        mesh: &Mesh,
+        name: &str,
+        settings: &CollectionSettings,
+        run: &Run,
+    ) -> Result<Repaired> {
+        Repaired::subdivided(mesh, name, 2.0 / (NODES.max(settings.samples) as f64).sqrt(), run)
+    }
+
+    /// The specimen of `mesh`, which [`Self::repaired`] has made into `shape`.
+    pub(super) fn new(
+        (mesh, name): (&Mesh, &str),
+        shape: &Repaired,
+        settings: &CollectionSettings,
+        run: &Run,
+    ) -> Result<Self> {
+        let surface = Surface::new(shape, NODES.max(settings.samples), run)?;
         if surface.count() < 3 {
             return Err(invalid!("{name} has fewer than 3 distinct points"));
         }
@@ -59,8 +74,7 @@ impl Specimen {
         {
             probe_areas[usize::from(probe)] += area;
         }
-        let moments = surface.positions.iter().zip(&surface.areas);
-        let moment: Matrix3<f64> = moments.map(|(p, &area)| area * p * p.transpose()).sum();
+        let moment = second_moment(&surface.positions, &surface.areas);
         Ok(Self {
             name: name.into(),
             fingerprint: fingerprint::of_mesh(mesh, run)?,
@@ -81,11 +95,16 @@ impl Specimen {
             spread: moment.trace(),
             bendable: match settings.rigid {
                 true => None,
-                false => Some(Bendable::new((mesh, name), &shape, &surface, settings, run)?),
+                false => Some(Bendable::new((mesh, name), shape, &surface, settings, run)?),
             },
             positions: surface.positions,
             normals: surface.normals,
         })
+    }
+
+    /// `point` in the caller's coordinates.
+    pub(super) fn outward(&self, point: &Point) -> Point {
+        self.centre + self.scale * point
     }
 
     /// Whether this is the source of its pair with `other`. That follows from the shapes alone, so
@@ -99,10 +118,4 @@ impl Specimen {
 fn nearest_of_first(count: usize, surface: &Surface, run: &Run) -> Result<Vec<u16>> {
     let tree = PointTree::new(&surface.positions[..count], run)?;
     Ok(surface.positions.iter().map(|position| tree.nearest(position).0 as u16).collect())
-}
-
-fn principal_axes(moment: Matrix3<f64>) -> Matrix3<f64> {
-    let svd = moment.try_svd(true, false, 1e-15, 200);
-    let axes = svd.and_then(|svd| svd.u).filter(|axes| axes.is_orthogonal(1e-9));
-    axes.map_or_else(Matrix3::identity, |axes| axes * axes.determinant().signum())
 }

@@ -71,3 +71,18 @@ pub(super) const SAMPLING_NOISE: f64 = 0.001;
 pub(super) const DECISIVE_FOR_A_PAIR: f64 = 3.0;
 /// The same for a very large collection.
 pub(super) const DECISIVE_FOR_MANY: f64 = 1.4;
+
+// The study's flags. Lower limits find more faults, and flag more sound shapes. They were set so
+// that no skull or tooth is flagged, but skulls that were cut or copied on purpose are.
+
+/// A shape is broken if it fits the template this many times worse than the median shape,
+pub(super) const BROKEN_MISFIT: f64 = 2.5;
+/// and worse than this.
+pub(super) const LEAST_BROKEN_MISFIT: f64 = 0.003;
+/// Two shapes are one if their Procrustes distance is this share of that between neighbours,
+pub(super) const DUPLICATE_GAP: f64 = 0.2;
+/// or below this.
+pub(super) const IDENTICAL: f64 = 5e-4;
+/// A shape this many times larger or smaller than the median is in another unit. The nearest two
+/// units differ by 10.
+pub(super) const OTHER_UNIT: f64 = 6.0;

@@ -1,5 +1,6 @@
 //! What a collection takes beside its meshes.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,9 +13,9 @@ use super::pointers;
 use super::record::Record;
 use super::status::{Outcome, fail, pcgm_status};
 use super::view::{MatrixView, pcgm_matrix};
-use crate::base::memory;
+use crate::base::{Error, Run, memory};
 use crate::collection::{CollectionJob, Specimen, all_pairs, match_pairs};
-use crate::io::collection::PairStore;
+use crate::io::collection::{PairStore, write_surfaces};
 use crate::io::{Label, write_collection};
 use crate::options::Options;
 
@@ -23,6 +24,7 @@ pub(super) struct Study {
     pub pairs: Arc<Vec<[u32; 2]>>,
     known: Arc<Vec<u8>>,
     folder: Option<PathBuf>,
+    template: Option<usize>,
 }
 
 impl Study {
@@ -38,6 +40,7 @@ impl Study {
     ) -> Outcome<(CollectionJob, Option<PairStore>, Vec<Specimen>)> {
         let meshes = shapes.meshes()?;
         let mut job = CollectionJob::for_all_pairs(meshes.len(), options)?;
+        job.template = self.template;
         let unread = job.results.merge(&self.known, &job.run)?;
         if unread > 0 && job.results.is_empty() {
             fail!(PCGM_INVALID, "known holds {unread} bytes, but no result of match_pairs");
@@ -61,12 +64,18 @@ impl Study {
 
     pub fn run(&self, shapes: &Shapes, options: &Options) -> Outcome<Record> {
         let (job, store, specimens) = self.begin(shapes, options)?;
-        let collection = match store {
-            Some(store) => store.finish(job, specimens),
-            None => job.finish(specimens),
+        let (all, run) = (shapes.meshes()?, job.run.clone());
+        let meshes = |at: usize, _: &Run| Ok(Cow::Borrowed(&all[at]));
+        let mut collection = match store {
+            Some(store) => store.finish(job, specimens, &meshes),
+            None => job.finish(specimens, &meshes),
         }?;
         if let Some(folder) = &self.folder {
             write_collection(folder, &collection, &shapes.labels)?;
+            match write_surfaces(folder, &collection, &shapes.labels, &meshes, &run) {
+                Err(Error::Stopped(reason)) => collection.stop_reason = reason,
+                written => written?,
+            }
         }
         Ok(collection.into())
     }
@@ -108,7 +117,7 @@ pub unsafe extern "C" fn pcgm_solver_set_known(
 }
 
 /// Has `pcgm_solver_match_collection` keep each finished pair in the folder `path`, go on from
-/// those that are there, and write its tables and plot there. Null turns that off.
+/// those that are there, and write its tables, plots and meshes there. Null turns that off.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_set_folder(
     solver: *mut pcgm_solver,
@@ -120,6 +129,20 @@ pub unsafe extern "C" fn pcgm_solver_set_folder(
             fail!(PCGM_INVALID, "the folder's path is empty");
         }
         state.problem.study.folder = folder;
+        Ok(())
+    };
+    unsafe { with_idle(solver, set) }
+}
+
+/// Makes the samples of the mesh in `slot` the corresponding points of
+/// `pcgm_solver_match_collection`. `SIZE_MAX` leaves the choice to the job again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_set_template(
+    solver: *mut pcgm_solver,
+    slot: usize,
+) -> pcgm_status {
+    let set = |state: &mut State| {
+        state.problem.study.template = (slot != usize::MAX).then_some(slot);
         Ok(())
     };
     unsafe { with_idle(solver, set) }

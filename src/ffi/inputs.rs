@@ -12,6 +12,7 @@ use super::pointers;
 use super::status::{Outcome, pcgm_status};
 use super::view::{MatrixView, pcgm_matrix};
 use crate::base::{AnyMatrix, Matrix, Run};
+use crate::io::TransferFiles;
 
 /// What a job works on. It is cheap to clone.
 #[derive(Clone, Default)]
@@ -33,6 +34,7 @@ pub(super) enum Input {
     Points(Arc<[Matrix; 2]>),
     Shapes(Arc<Shapes>),
     File(PathBuf),
+    TransferFiles(Arc<TransferFiles>),
 }
 
 impl Input {
@@ -43,7 +45,7 @@ impl Input {
             AnyMatrix::Sparse(matrix) => 12 * matrix.stored() + 8 * matrix.rows(),
         };
         match self {
-            Self::None | Self::File(_) => 0,
+            Self::None | Self::File(_) | Self::TransferFiles(_) => 0,
             Self::Affinities(both) => both.iter().map(any).sum(),
             Self::Costs(matrix) | Self::Quadratic(matrix, _) => any(matrix),
             Self::Eigenvalues(values) => size_of_val(&values[..]),

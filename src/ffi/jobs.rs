@@ -6,6 +6,7 @@ use libc::c_char;
 
 use super::handle::{State, pcgm_solver, with_idle};
 use super::inputs::{Input, Problem, pcgm_solver_set_dimension};
+use super::landmarks;
 use super::meshes::Shapes;
 use super::pointers;
 use super::record::Record;
@@ -92,6 +93,18 @@ const JOBS: &[NamedJob] = jobs! { |problem, options|
     match_pairs as MatchCollection needs "meshes" {
         Input::Shapes(all) => problem.study.match_pairs(all, options),
         Input::None => problem.study.match_pairs(&Shapes::default(), options),
+    }
+    transfer_landmarks as TransferLandmarks needs "templates and a target" {
+        Input::Shapes(all) if all.count() > 0 => landmarks::from_templates(all, options),
+    }
+    transfer as MatchShapes needs "two meshes" {
+        Input::Shapes(all) if all.count() == 2 => landmarks::along_images(all, options),
+    }
+    transfer_files as TransferLandmarks needs "the files of a transfer" {
+        Input::TransferFiles(files) => landmarks::between_files(files, options),
+    }
+    read_landmarks as ReadMesh needs "a path" {
+        Input::File(path) => landmarks::from_file(path, options),
     }
     read_mesh as ReadMesh needs "a path" {
         Input::File(path) => io::read_mesh_within(path, &Job::ReadMesh.begin(options)?),
@@ -209,18 +222,46 @@ pub unsafe extern "C" fn pcgm_solver_sample_kernel(solver: *mut pcgm_solver) -> 
     unsafe { run(solver, c"sample_kernel") }
 }
 
-/// Reads an OFF, OBJ, PLY, STL, PCD or XYZ file, whose path replaces the input. The result has `vertices`
-/// and `faces`.
+/// Carries the landmarks of the templates, which fill all slots but the last, to the mesh in the
+/// last. The result has `points` and `spread`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_transfer_landmarks(solver: *mut pcgm_solver) -> pcgm_status {
+    unsafe { run(solver, c"transfer_landmarks") }
+}
+
+/// Carries the landmarks of the source mesh to the target mesh, along the match of
+/// `pcgm_solver_set_images`. The result has `points`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_transfer(solver: *mut pcgm_solver) -> pcgm_status {
+    unsafe { run(solver, c"transfer") }
+}
+
+/// Reads a .mrk.json, .fcsv, .tps or .csv file, whose path replaces the input. The result has
+/// `points`, and the text `labels` with a line for each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_read_landmarks(
+    solver: *mut pcgm_solver,
+    path: *const c_char,
+) -> pcgm_status {
+    unsafe { read(solver, "read_landmarks", path) }
+}
+
+/// Reads an OFF, OBJ, PLY, STL, PCD or XYZ file, whose path replaces the input. The result has
+/// `vertices` and `faces`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_read_mesh(
     solver: *mut pcgm_solver,
     path: *const c_char,
 ) -> pcgm_status {
+    unsafe { read(solver, "read_mesh", path) }
+}
+
+unsafe fn read(solver: *mut pcgm_solver, job: &str, path: *const c_char) -> pcgm_status {
     // Reading is a step towards another job, whose options may be set already.
     let read = |state: &mut State| {
         state.problem.input = Input::File(unsafe { pointers::path(path) }?);
         state.result = None;
-        let (job, own) = (find("read_mesh")?, Job::ReadMesh.own(&state.options));
+        let (job, own) = (find(job)?, Job::ReadMesh.own(&state.options));
         let all = std::mem::replace(&mut state.options, own);
         let task = state.task(job, state.watcher.map(Watcher::callback));
         state.options = all;

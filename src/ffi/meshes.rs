@@ -31,6 +31,9 @@ pub(super) struct Shapes {
     meshes: Vec<Mesh>,
     prepared: Vec<Option<Arc<PreparedShape>>>,
     pub labels: Vec<Label>,
+    pub landmarks: Vec<Option<Vec<[f64; 3]>>>,
+    /// Where a match has sent the vertices of the source.
+    pub images: Vec<[f64; 3]>,
 }
 
 impl Shapes {
@@ -40,7 +43,9 @@ impl Shapes {
 
     pub fn bytes(&self) -> usize {
         let bytes = |mesh: &Mesh| size_of_val(&mesh.vertices[..]) + size_of_val(&mesh.faces[..]);
-        self.meshes.iter().map(bytes).sum()
+        let points = self.landmarks.iter().flatten().chain([&self.images]);
+        let points = points.map(|points| size_of_val(&points[..]));
+        self.meshes.iter().map(bytes).chain(points).sum()
     }
 
     pub fn meshes(&self) -> Outcome<&[Mesh]> {
@@ -102,6 +107,8 @@ fn put(
     shapes.meshes.resize_with(count, Mesh::default);
     shapes.prepared.resize(count, None);
     shapes.labels.resize_with(count, Label::default);
+    shapes.landmarks.resize(count, None);
+    shapes.landmarks[slot] = None;
     let name = state.numbering.outward(slot as u32).to_string();
     shapes.labels[slot] = Label { name, ..Label::default() };
     (shapes.meshes[slot], shapes.prepared[slot]) = (mesh, prepared);

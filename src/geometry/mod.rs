@@ -3,9 +3,11 @@
 //! A caller's [`Mesh`] is first [`Repaired`], then reduced to a [`Surface`] of a few thousand
 //! nodes. Only those two steps see every vertex.
 
+mod axes;
 mod bridges;
 mod cloud;
 mod crumbs;
+mod fit;
 mod geodesic;
 mod kernel;
 mod lists;
@@ -14,6 +16,7 @@ mod mesh;
 mod motion;
 mod nearest;
 mod pieces;
+mod projection;
 mod repair;
 mod report;
 mod sampling;
@@ -25,6 +28,8 @@ mod surface;
 mod weld;
 mod winding;
 
+pub use axes::{principal_axes, second_moment};
+pub use fit::{Deformation, Tiles};
 pub use geodesic::{Graph, geodesic_distances};
 pub use lists::Lists;
 pub(crate) use lists::gather;
@@ -33,6 +38,7 @@ pub use locate::{Location, Locator};
 pub use mesh::{Mesh, Point};
 pub use motion::{BestTurn, Motion};
 pub use nearest::PointTree;
+pub use projection::Projector;
 pub use repair::Repaired;
 pub use report::RepairReport;
 pub use sampling::farthest_by;

@@ -68,6 +68,20 @@ impl PointTree {
         best
     }
 
+    /// The point with the least sum of its squared distance from `query` and its `surcharge`,
+    /// which must not be negative.
+    pub fn cheapest(&self, query: &Point, surcharge: impl Fn(u32) -> f64) -> (u32, f64) {
+        let mut best = (self.points[0].1, f64::INFINITY);
+        self.search(0, query, &mut { best.1 }, &|_| false, &mut |point, squared| {
+            let cost = squared + surcharge(point);
+            if cost < best.1 {
+                best = (point, cost);
+            }
+            best.1
+        });
+        best
+    }
+
     /// Fills `found` with the `count` points nearest to `query`, the nearest first.
     pub fn several_nearest(&self, query: &Point, count: usize, found: &mut Vec<(u32, f64)>) {
         found.clear();

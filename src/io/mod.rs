@@ -1,10 +1,18 @@
-//! Files: meshes and point clouds, and the stored pairs, tables and plot of a collection.
+//! Files: meshes and point clouds, landmarks, and the folder of a collection.
 
 pub(crate) mod collection;
 pub(crate) mod file;
+mod landmarks;
 pub(crate) mod mesh;
+pub(crate) mod picture;
+mod spreadsheet;
 pub(crate) mod text;
+mod transfer;
 
 pub use collection::{Label, resume_collection, write_collection};
+pub use landmarks::{
+    Landmarks, parse_landmarks, read_landmarks, read_landmarks_within, write_landmarks,
+};
 pub use mesh::write::write_ply;
 pub use mesh::{parse_mesh, read_mesh, read_mesh_within};
+pub use transfer::{LANDMARK_FORMATS, TransferBatch, TransferFiles, transfer_files};

@@ -15,6 +15,7 @@ choice! {
         MatchShapes = "match_shapes",
         SampleKernel = "sample_kernel",
         MatchCollection = "match_collection",
+        TransferLandmarks = "transfer_landmarks",
         ReadMesh = "read_mesh",
     }
 }

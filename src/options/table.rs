@@ -143,8 +143,9 @@ options! {
     protocol: Protocol = "full", for [MatchShapes, MatchCollection];
 
     /// How distance on a shape is measured. auto is geodesic for a pair and euclidean for a
-    /// collection.
-    metric: Option<Metric> = "auto", for [MatchShapes, SampleKernel, MatchCollection];
+    /// collection. For landmarks it is whichever suits each template and target.
+    metric: Option<Metric> = "auto",
+        for [MatchShapes, SampleKernel, MatchCollection, TransferLandmarks];
 
     /// The affinity of two samples as a function of their distance.
     kernel: Option<Kernel> = "auto", for [MatchShapes, SampleKernel, MatchCollection];
@@ -154,8 +155,9 @@ options! {
         for [MatchShapes, SampleKernel, MatchCollection];
 
     /// Whether the map may be a mirror image. auto forbids it for a pair of shapes, and allows it
-    /// for points and in a collection.
-    mirror: Option<Mirror> = "auto", for [MatchPoints, MatchShapes, MatchCollection];
+    /// for points, in a collection, and for landmarks on shapes that do not bend.
+    mirror: Option<Mirror> = "auto",
+        for [MatchPoints, MatchShapes, MatchCollection, TransferLandmarks];
 
     /// k×2 pairs of vertices known to correspond.
     landmarks: Vec<[u32; 2]> = "none", for [MatchShapes];

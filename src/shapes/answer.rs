@@ -5,6 +5,7 @@ use super::prepare::side::Coupling;
 use super::refine::dense::{rough_map, vertex_maps};
 use super::result::{RunnerUp, ShapeMatch, VertexMap};
 use super::search::choice::Choice;
+use super::transfer::image_positions;
 use crate::base::{Result, Run, StopReason};
 use crate::energy::pairwise_value;
 use crate::multistart::Scored;
@@ -13,9 +14,8 @@ use crate::options::Protocol;
 pub(super) fn write_out(pairing: &Pairing, choice: Choice, run: &Run) -> Result<ShapeMatch> {
     let Choice { coupling, confidence, rivals } = choice;
     run.report("mapping every vertex", 0.0);
-    let [VertexMap { map, faces, barycentric }, reverse] =
-        vertex_maps(pairing, &coupling, &pins(pairing, &coupling), run)?;
-    let sample_pairs = sample_pairs(pairing, &map, run);
+    let [forth, reverse] = vertex_maps(pairing, &coupling, &pins(pairing, &coupling), run)?;
+    let sample_pairs = sample_pairs(pairing, &forth.map, run);
     let calm = &run.unstoppable();
     let as_runner_up = |rival: &Scored<Coupling>| {
         Ok(RunnerUp {
@@ -24,6 +24,10 @@ pub(super) fn write_out(pairing: &Pairing, choice: Choice, run: &Run) -> Result<
             misfit: rival.cost.exp(),
         })
     };
+    let [source, target] = [0, 1].map(|own| pairing.sides[own].prepared.mesh(calm));
+    let (source, target) = (source?, target?);
+    let images = image_positions(&forth, &target, calm)?;
+    let VertexMap { map, faces, barycentric } = forth;
     let result = ShapeMatch {
         energy: energy_of(pairing, &sample_pairs, calm)?,
         stop_reason: run.stop_reason(),
@@ -37,6 +41,9 @@ pub(super) fn write_out(pairing: &Pairing, choice: Choice, run: &Run) -> Result<
         barycentric,
         reverse,
         sample_pairs,
+        images,
+        source,
+        target,
     };
     run.report("mapping every vertex", 1.0);
     Ok(result)

@@ -10,12 +10,14 @@ mod refine;
 mod result;
 mod search;
 mod settings;
+mod transfer;
 mod tuning;
 
 pub use creature::{Creature, creature};
 pub use prepare::prepared::PreparedShape;
 pub use prepare::sampled::{SampledKernel, sample_kernel};
 pub use result::{RunnerUp, ShapeMatch, VertexMap};
+pub use transfer::transfer_points;
 
 use self::prepare::pairing::Pairing;
 use self::prepare::sampled::Sampled;
@@ -23,7 +25,7 @@ use self::search::{choice, paper};
 use self::settings::Settings;
 use crate::base::{Result, Run};
 use crate::descent::Descent;
-use crate::geometry::Mesh;
+use crate::geometry::{Deformation, Mesh};
 use crate::options::{Job, Options, Protocol};
 
 /// The correspondence of two meshes or point clouds.
@@ -97,5 +99,8 @@ fn memory(settings: &Settings, vertices: usize, threads: usize) -> f64 {
     let samples = settings.prepared_samples();
     let descents = threads.min(16) as f64 * Descent::bytes(samples, samples);
     let refinement = 4e3 * tuning::NODES.max(samples) as f64;
-    2.0 * Sampled::memory(samples) + descents + refinement + 160.0 * vertices as f64
+    2.0 * Sampled::memory(samples)
+        + descents
+        + refinement.max(Deformation::BYTES)
+        + 260.0 * vertices as f64
 }

@@ -1,5 +1,5 @@
 use crate::base::{Listed, StopReason, record};
-use crate::geometry::RepairReport;
+use crate::geometry::{Mesh, RepairReport};
 
 record! {
     /// Where each vertex of one shape goes on the other, in the caller's numbering.
@@ -58,5 +58,11 @@ record! {
         pub source_report: RepairReport,
         /// What was repaired in the target.
         pub target_report: RepairReport,
+        /// The position of each source vertex's image, or NaN.
+        pub images: Vec<[f64; 3]>,
+        /// The source, for `transfer`. A vertex that was set aside is where its stand-in is.
+        pub source: Mesh,
+        /// The target, likewise.
+        pub target: Mesh,
     }
 }

@@ -125,3 +125,14 @@ pub const FLOOR_NOISE: f32 = 0.1;
 /// The starts at which a search is as likely as not to have missed the right map. Of 20 pairs
 /// of SHREC07, 4 starts got 4 right, 16 got 11, and 64 got 16.
 pub const MISSED_RIVAL_STARTS: f64 = 10.0;
+
+// The fit of whole surfaces (`refine/fitted.rs`). Looser limits fit more pairs of bones, and more
+// pairs of bodies whose limbs the fit cannot follow. They were set on skulls, teeth and FAUST.
+
+/// The share of the nodes that the limits below are about.
+pub(super) const FITTED_NODES: f64 = 0.98;
+/// A fit is tried if a rigid motion takes those within the first distance of their images, and
+/// taken if it takes them within the second. Skulls are within 0.035, and people seldom within 0.1.
+pub(super) const FIT_LIMITS_IF_BENDING: [f64; 2] = [0.06, 0.045];
+/// The same where the caller says that the shapes are rigid. Like teeth are within 0.12 and 0.08.
+pub(super) const FIT_LIMITS_IF_RIGID: [f64; 2] = [0.15, 0.1];

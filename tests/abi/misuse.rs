@@ -55,6 +55,10 @@ fn every_export_refuses_null() {
         pcgm_solver_set_shape(0, [std::ptr::dangling()]); pcgm_solver_get_shape(no_shape);
         pcgm_solver_set_pairs([m]); pcgm_solver_set_known([seed.cast()], 1);
         pcgm_solver_set_folder(seed); pcgm_solver_set_label(0, [seed], [seed], 0.0);
+        pcgm_solver_set_template(0); pcgm_solver_set_landmarks(0, [m]);
+        pcgm_solver_set_images([m]); pcgm_solver_transfer(); pcgm_solver_transfer_landmarks();
+        pcgm_solver_set_transfer_files([seed], [seed], [seed], [seed]);
+        pcgm_solver_read_landmarks([seed]); pcgm_solver_write_landmarks([seed], [m], seed);
         pcgm_solver_write_ply([seed], [m], m, m); pcgm_solver_creature(0);
         pcgm_solver_set_progress(None, no_data);
         pcgm_solver_run([seed]); pcgm_solver_start([seed]); pcgm_solver_wait(0.0, [ints]);

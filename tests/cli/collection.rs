@@ -128,3 +128,29 @@ fn labels_are_read_as_spreadsheets_save_them() {
     );
     desk.assert_fails("collection bones --out out --labels out/embedding.csv", "is an input");
 }
+
+#[test]
+fn a_study_has_its_meshes_pictures_and_tables() {
+    let desk = desk_with(4);
+    let mut twin = pcgm::read_mesh(desk.path("bones/01.off")).unwrap();
+    twin.vertices.iter_mut().for_each(|v| *v = [100.0 * v[1], 100.0 * v[2], 100.0 * v[0] + 7.0]);
+    desk.save("bones/twin.off", &twin);
+    let text = desk.text("collection bones --out out --template 01.off");
+    assert!(text.contains("twin.off repeats 01.off") && text.contains("twin.off seems to be in"));
+    assert!(desk.read("out/specimens.csv").lines().last().unwrap().contains(",0,0,01.off,1,0,"));
+    assert_eq!(desk.read("out/points.tps").matches("LM3=200\n").count(), 5);
+    assert_eq!(desk.read("out/procrustes.csv").lines().last().unwrap().split(',').count(), 601);
+    assert!(fs::read(desk.path("out/pc1.png")).unwrap().starts_with(b"\x89PNG"));
+
+    let widest_gap = |names: [&str; 2]| {
+        let [a, b] = names.map(|name| pcgm::read_mesh(desk.path(name)).unwrap().vertices);
+        let gaps = a.as_flattened().iter().zip(b.as_flattened()).map(|(x, y)| (x - y).abs());
+        gaps.fold(0.0, f64::max)
+    };
+    assert!(widest_gap(["out/aligned/twin.ply", "bones/01.off"]) < 0.01);
+    // The mean is longer than the template, and shorter than the next shape.
+    let from_template = |name| widest_gap([name, "bones/01.off"]);
+    let (mean, next) = (from_template("out/mean_shape.ply"), from_template("out/aligned/02.ply"));
+    assert!(0.1 * next < mean && mean < next, "{mean} {next}");
+    desk.assert_fails("collection bones --out out --template other.off", "is the template");
+}

@@ -4,6 +4,7 @@
 mod collection;
 mod concavity;
 mod matching;
+mod transfer;
 
 use std::fs;
 use std::path::PathBuf;

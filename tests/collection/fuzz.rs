@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use pcgm::internal::{CollectionJob, PairResults, all_pairs};
 use pcgm::{Mesh, Options, Run, match_pairs};
 use sha2::{Digest, Sha256};
@@ -40,7 +42,7 @@ fn any_bytes_are_passed_over_or_give_a_valid_collection() {
             let mut job = CollectionJob::for_all_pairs(3, &options).unwrap();
             job.results.merge(&[bytes, records.concat()].concat(), &Run::serial()).unwrap();
             let shapes = job.prepare_meshes(&meshes, &[0, 1, 2]).unwrap();
-            let found = job.finish(shapes).unwrap();
+            let found = job.finish(shapes, &|at, _| Ok(Cow::Borrowed(&meshes[at]))).unwrap();
             let reals = [found.dissimilarity, found.embedding, found.aligned_points];
             assert!(reals.iter().flat_map(|matrix| matrix.values()).all(|real| real.is_finite()));
         }

@@ -1,7 +1,8 @@
-//! Collections, on generated lumps whose true correspondence is known.
+//! Collections and landmarks, on generated lumps whose true correspondence is known.
 
 mod bad_input;
 mod fuzz;
+mod landmarks;
 mod lumps;
 mod mending;
 mod mirror_images;
@@ -11,3 +12,4 @@ mod outputs;
 mod resuming;
 mod shape_space;
 mod stored_format;
+mod study;

@@ -132,6 +132,24 @@ static void shapes_are_prepared_written_and_collected() {
   CHECK(merged.dissimilarity.values == match_collection(all).dissimilarity.values);
 }
 
+static void landmarks_are_carried_and_stored() {
+  const pcgm::Creature pair = pcgm::creature(1400);
+  const std::vector<std::array<double, 3>> points{pair.source.vertices[5], pair.source.vertices[900]};
+  pcgm::write_landmarks("a.fcsv", points, {"first", "second"});
+  const pcgm::Landmarks read = pcgm::read_landmarks("a.fcsv");
+  CHECK(read.points == points && read.labels.at(1) == "second");
+
+  const pcgm::ShapeMatch match = match_shapes(pair.source, pair.target);
+  CHECK(std::abs(match.transfer(points).at(1)[0] - match.images[900][0]) < 1e-9);
+  const auto found = pcgm::transfer_landmarks({{pair.source, points}}, pair.target);
+  CHECK(found.bent.at(0) && std::abs(found.points.at(1)[0] - match.images[900][0]) < 1e-9);
+
+  write_ply("a.ply", pair.source, pcgm::Matrix<>(pair.source.vertices.size(), 3));
+  const auto batch = pcgm::transfer_files({{"a.ply", "a.fcsv"}}, {"gone.ply", "a.ply"}, "placed");
+  CHECK(batch.computed == 1 && !batch.errors.at(0).empty() && batch.errors.at(1).empty());
+  CHECK(std::abs(batch.points.values.at(9) - points[1][0]) < 1e-3);
+}
+
 int main() {
   options_are_the_librarys();
   standard_containers_serve_as_matrices();
@@ -139,4 +157,5 @@ int main() {
   a_callback_stops_a_job_or_throws();
   another_thread_cancels();
   shapes_are_prepared_written_and_collected();
+  landmarks_are_carried_and_stored();
 }

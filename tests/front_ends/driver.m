@@ -59,7 +59,7 @@ for k = 1:numel(found)
         value = found(k).(name{1});
         if isstruct(value)
             show([name{1} '.'], value);
-        elseif ~ischar(value)
+        elseif ~ischar(value) && ~isobject(value)
             fprintf('%s%s %s\n', prefix, name{1}, sprintf(' %.17g', permute(value, [2 1 4 3])));
         end
     end

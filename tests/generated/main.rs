@@ -31,6 +31,7 @@ fn results() -> Vec<Schema> {
         pcgm::PointMatch::field_type(),
         pcgm::ShapeMatch::field_type(),
         pcgm::Collection::field_type(),
+        pcgm::LandmarkTransfer::field_type(),
         pcgm::ConvexityBound::field_type(),
         pcgm::SampledKernel::field_type(),
         pcgm::Creature::field_type(),

@@ -1,10 +1,11 @@
-//! Mesh files.
+//! Mesh and landmark files.
 
 mod bad_files;
 mod clouds;
 mod creature;
 mod formats;
 mod fuzz;
+mod landmarks;
 #[path = "../support/mutation.rs"]
 mod mutation;
 mod polygons;

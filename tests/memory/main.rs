@@ -122,6 +122,10 @@ fn jobs_on_shapes() {
         ("a prepared shape", plain(), &|o| PreparedShape::new(&large, o).map(drop)),
         ("sample_kernel", plain(), &|o| sample_kernel(&source, o).map(drop)),
         ("match_collection", plain(), &|o| match_collection(&shapes, o).map(drop)),
+        ("transfer_landmarks", plain(), &|o| {
+            transfer_landmarks(&[(&source, &source.vertices[..9])], &target, o).map(drop)
+        }),
+        ("onto a copy", few_starts(), &|o| match_shapes(&source, &source, o).map(drop)),
         ("read_mesh", plain(), &|o| io::read_mesh_within(&file, &o.begin()?).map(drop)),
     ]);
 }

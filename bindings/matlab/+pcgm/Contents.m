@@ -5,6 +5,10 @@
 %   PreparedShape    - A shape that is prepared once, for many matches.
 %   matchCollection  - Match all pairs of a collection, and give its shape space.
 %   matchPairs       - Match some pairs of a collection, as in a PARFOR loop.
+%   transferLandmarks - Carry landmarks from templates to a target.
+%   transferFiles    - The same for a folder of meshes, from files to files.
+%   readLandmarks    - Read a .mrk.json, .fcsv, .tps or .csv file.
+%   writeLandmarks   - Write one.
 %   readMesh         - Read an OFF, OBJ, PLY or STL file.
 %   writePly         - Write a mesh with a colour for each vertex.
 %   plotMatch        - Show two shapes in matching colours.

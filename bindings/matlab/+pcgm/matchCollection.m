@@ -5,9 +5,10 @@ function collection = matchCollection(shapes, varargin)
 %   vertices and faces. Beside the options of PCGM.OPTIONS it takes:
 %
 %   'out'                       a folder that keeps each finished pair, so that a later call goes
-%                               on from there; it also gets the tables and the plot
+%                               on from there; it also gets the tables, plots and meshes
 %   'names', 'groups', 'times'  a label, a colour and a time for each shape in those files
 %   'known'                     results of PCGM.MATCHPAIRS, whose pairs are not matched again
+%   'template'                  the shape whose samples become the corresponding points
 %
 %   COLLECTION.dissimilarity    k-by-k, symmetric, and ready for CMDSCALE
 %   COLLECTION.embedding        k-by-2: its classical scaling
@@ -16,6 +17,9 @@ function collection = matchCollection(shapes, varargin)
 %   COLLECTION.correspondences  k-by-s vertices that correspond across all shapes
 %   COLLECTION.points           k-by-3s: x, y and z of each of those points
 %   COLLECTION.aligned_points   the same, moved onto the shape COLLECTION.template_shape
+%   COLLECTION.procrustes       the same after Procrustes analysis, with their mean_shape
+%   COLLECTION.scores           k-by-c, on the c-by-3s components, with their variance_shares
+%   COLLECTION.broken           with duplicate_of and other_unit: the shapes to look at
 %   COLLECTION.motions          3-by-4-by-k-by-k: (:, :, i, j) takes [x; y; z; 1] from shape i to j
 %
 %   Example:
@@ -33,12 +37,19 @@ hasLabels = any(isfield(options, {'names', 'groups', 'times'}));
 [groups, options] = pcgm.internal.take(options, 'groups', repmat({''}, 1, count));
 [times, options] = pcgm.internal.take(options, 'times', NaN(1, count));
 [known, options] = pcgm.internal.take(options, 'known', []);
+[template, options] = pcgm.internal.take(options, 'template', []);
 if iscell(known)
     known = vertcat(known{:});
 end
 session = pcgm.internal.Session(options);
 session.setShapes(meshes);
 session.call('set_known', known);
+if ~isempty(template)
+    if ~isnumeric(template) || ~isscalar(template) || ~any(template == 1:count)
+        error('pcgm:invalid', 'template must be the number of one of the %d shapes', count);
+    end
+    session.call('set_template', template - 1);
+end
 if ~isempty(out)
     session.call('set_folder', pcgm.internal.expandPath(out));
     names = texts(names, 'names', count);

@@ -6,7 +6,8 @@ function match = matchShapes(varargin)
 %
 %   MATCH.map                  the target vertex of each source vertex
 %   MATCH.faces, .barycentric  the exact image, as a target face and weights of its corners
-%   MATCH.reverse              those three from the target to the source
+%   MATCH.transfer(POINTS)     where any k-by-3 points of the source lie on the target
+%   MATCH.reverse              map, faces and barycentric from the target to the source
 %   MATCH.sample_pairs         the matched samples, whose energy is MATCH.energy
 %   MATCH.mirrored             whether the map turns left into right
 %   MATCH.confidence           0 when a different map fitted as well, 1 when none came near

@@ -88,6 +88,20 @@ static pcgm_status call(pcgm_solver *s, const char *command, int count, const mx
     const double time = to_number(in[3], "each time");
     return pcgm_solver_set_label(s, to_size(in[0], "slot"), name, group, time);
   }
+  if (IS("set_template", 1)) return pcgm_solver_set_template(s, to_size(in[0], "template"));
+  if (IS("set_landmarks", 2)) {
+    return pcgm_solver_set_landmarks(s, to_size(in[0], "slot"), MATRIX(1, "landmarks"));
+  }
+  if (IS("set_transfer_files", 4)) {
+    const char *templates = to_text(in[0], "templates"), *targets = to_text(in[1], "targets");
+    const char *out = to_text(in[2], "out"), *format = to_text(in[3], "format");
+    return pcgm_solver_set_transfer_files(s, templates, targets, out, format);
+  }
+  if (IS("set_images", 1)) return pcgm_solver_set_images(s, MATRIX(0, "images"));
+  if (IS("write_landmarks", 2) || IS("write_landmarks", 3)) {
+    const char *labels = count == 3 ? to_text(in[2], "labels") : NULL;
+    return pcgm_solver_write_landmarks(s, to_text(in[0], "path"), MATRIX(1, "points"), labels);
+  }
   if (IS("set_path", 1)) return pcgm_solver_set_path(s, to_text(in[0], "path"));
   if (IS("set_dimension", 1)) return pcgm_solver_set_dimension(s, to_size(in[0], "dimension"));
   if (IS("start", 1)) return pcgm_solver_start(s, to_text(in[0], "job"));

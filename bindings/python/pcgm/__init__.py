@@ -17,6 +17,7 @@ from ._graphs import (
     solve_qap,
     solve_quadratic,
 )
+from ._landmarks import read_landmarks, transfer_files, transfer_landmarks, write_landmarks
 from ._library import InfeasibleError, StoppedError, __version__
 from ._meshes import read_mesh, write_ply
 from ._options import OptionHelp, Options, describe_options
@@ -24,12 +25,15 @@ from ._results import (
     Collection,
     ConvexityBound,
     Creature,
+    Landmarks,
+    LandmarkTransfer,
     Match,
     Mesh,
     PointMatch,
     RunnerUp,
     SampledKernel,
     ShapeMatch,
+    TransferBatch,
     VertexMap,
 )
 from ._shapes import PreparedShape, creature, match_shapes, sample_kernel
@@ -40,6 +44,8 @@ __all__ = [
     "ConvexityBound",
     "Creature",
     "InfeasibleError",
+    "LandmarkTransfer",
+    "Landmarks",
     "Match",
     "Mesh",
     "OptionHelp",
@@ -51,6 +57,7 @@ __all__ = [
     "ShapeMatch",
     "Solver",
     "StoppedError",
+    "TransferBatch",
     "VertexMap",
     "__version__",
     "concave_search",
@@ -66,9 +73,13 @@ __all__ = [
     "match_pairs",
     "match_points",
     "match_shapes",
+    "read_landmarks",
     "read_mesh",
     "sample_kernel",
     "solve_qap",
     "solve_quadratic",
+    "transfer_files",
+    "transfer_landmarks",
+    "write_landmarks",
     "write_ply",
 ]

@@ -15,7 +15,7 @@ from ._meshes import MeshLike, PathLike, listed, mesh_views
 from ._options import MatchCollectionOptions
 from ._results import Collection
 from ._sharing import ExecutorLike, Task, share_out
-from ._views import text, view
+from ._views import size, text, view
 
 # A task matches two blocks of shapes, and must prepare both. Larger blocks make that a smaller
 # share of its work, and smaller ones give more tasks to share out.
@@ -55,17 +55,19 @@ def match_collection(
     times: Sequence[float] | None = None,
     known: bytes | Iterable[bytes] = b"",
     executor: ExecutorLike | None = None,
+    template: int | None = None,
     **options: Unpack[MatchCollectionOptions],
 ) -> Collection:
     """Matches all pairs of `shapes`, or of the mesh files in a folder, and gives their shape space.
 
     Args:
         out: A folder that keeps each finished pair, so that a later call goes on from there. It
-            also gets the tables and the plot, as from `pcgm collection`.
+            also gets the tables, plots and meshes, as from `pcgm collection`.
         names, groups, times: A label, a colour and a place on a trajectory for each shape there.
         known: Results of `match_pairs`. Those pairs are not matched again.
         executor: A `concurrent.futures` executor or a Dask `Client`, which gets the missing pairs.
             Each task has one thread unless `threads` is given. The result is the same as without.
+        template: The shape whose samples become the corresponding points.
     """
     shapes = listed(shapes)
     results = bytes(known) if isinstance(known, bytes | bytearray) else b"".join(known)
@@ -82,6 +84,8 @@ def match_collection(
             )
         elif any(labels is not None for labels in (names, groups, times)):
             raise ValueError("names, groups and times label the files of out, which is not given")
+        if template is not None:
+            handle.call("set_template", size(template, "template"))
         handle.call("set_known", results, len(results))
         if executor is not None:
             handle.set({"progress": None})
@@ -91,8 +95,8 @@ def match_collection(
             handle.call("set_known", results, len(results))
         fields = handle.run("match_collection")
     count, samples = fields["correspondences"].shape
-    for name in ("points", "aligned_points"):
-        fields[name] = fields[name].reshape(count, samples, 3)
+    for name in ("points", "aligned_points", "procrustes", "components"):
+        fields[name] = fields[name].reshape(len(fields[name]), samples, 3)
     fields["motions"] = fields["motions"].reshape(count, count, 3, 4)
     return Collection(**fields)
 

@@ -182,6 +182,11 @@ class MatchCollectionOptions(CommonOptions, total=False):
     mirror: Mirror | None
 
 
+class TransferLandmarksOptions(CommonOptions, total=False):
+    metric: Metric | None
+    mirror: Mirror | None
+
+
 # end of generated
 
 

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from ._handle import Handle
+from ._views import view
 
 Counts: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -197,6 +200,9 @@ class ShapeMatch(VertexMap):
         runners_up: The next best maps, the best first.
         source_report: What was repaired in the source.
         target_report: What was repaired in the target.
+        images: The position of each source vertex's image, or NaN.
+        source: The source, for `transfer`. A vertex that was set aside is where its stand-in is.
+        target: The target, likewise.
     """
 
     map: Indices
@@ -211,7 +217,78 @@ class ShapeMatch(VertexMap):
     runners_up: list[RunnerUp]
     source_report: dict[str, int]
     target_report: dict[str, int]
+    images: Reals
+    source: Mesh
+    target: Mesh
     # end of generated
+
+    def transfer(self, points: ArrayLike) -> Reals:
+        """Where the k×3 `points` of the source lie on the target's surface.
+
+        A point off the source stands for the nearest one on it, and NaN stays NaN.
+        """
+        with Handle({}) as handle:
+            for slot, (vertices, faces) in enumerate((self.source, self.target)):
+                handle.call("set_mesh", slot, view(vertices, "V"), view(faces, "F"))
+            handle.call("set_images", view(self.images, "images"))
+            handle.call("set_landmarks", 0, view(points, "points"))
+            carried: Reals = handle.run("transfer")["points"]
+        return carried
+
+
+@dataclass(frozen=True, eq=False)
+class LandmarkTransfer:
+    # generated: LandmarkTransfer
+    """The k landmarks of some templates, on a target.
+
+    Attributes:
+        points: Each landmark, on the target's surface and in its frame. It is NaN if no template
+            has it.
+        spread: For each landmark, the root mean square distance of the templates' own estimates
+            from it, in the target's unit. Check those with the most. From one template it is only
+            how far the estimate lay off the surface.
+        mirrored: For each template, whether the target is its mirror image.
+        bent: For each template, whether it was matched as a shape that bends, and not as a bone.
+    """
+
+    points: Reals
+    spread: Reals
+    mirrored: Flags
+    bent: Flags
+    # end of generated
+
+
+@dataclass(frozen=True, eq=False)
+class TransferBatch:
+    """The k landmarks of t targets.
+
+    Attributes:
+        names: Each target's file name.
+        labels: The landmarks' names, from the first template.
+        points: t×k×3, and NaN for a target that failed.
+        spread: t×k, as in `LandmarkTransfer`.
+        errors: For each target, what was wrong with it, or "".
+        computed: How many targets this call computed. An earlier one had done the others.
+    """
+
+    names: list[str]
+    labels: list[str]
+    points: Reals
+    spread: Reals
+    errors: list[str]
+    computed: int
+
+
+class Landmarks(NamedTuple):
+    """The landmarks of one specimen.
+
+    Attributes:
+        points: k×3, in the frame LPS of 3D Slicer's mesh files. One that is not placed is NaN.
+        labels: Their names. Where a file has none, they are the numbers from 1.
+    """
+
+    points: Reals
+    labels: list[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,20 +304,36 @@ class Collection:
         mirrored: Whether each shape is the mirror image of most others.
         doubtful: The pairs that disagree with the maps through their neighbours, even after
             mending.
-        template_shape: The shape nearest to all others. Its samples are the corresponding points.
+        template_shape: The shape whose samples are the corresponding points. Unless one was chosen,
+            it is the first of `suggested_templates`.
+        suggested_templates: Up to five shapes with the least sum of dissimilarities, the best
+            first, and none that is broken or a duplicate. They are the ones to landmark by hand.
         correspondences: k×s: the vertex nearest to each corresponding point, in the caller's
             numbering.
-        points: k×3s (k×s×3 in Python): the x, y and z of each corresponding point, in its shape's
-            own coordinates.
-        aligned_points: The same points moved onto the template, mirrored back, in the units of
-            `dissimilarity`.
+        points: k×3s (k×s×3 in Python): the x, y and z of each corresponding point, on its shape's
+            surface and in its own coordinates.
+        aligned_points: The same points, mirrored back and moved as their surfaces are aligned with
+            the template's, in the units of `dissimilarity`. For statistics use `procrustes`.
+        procrustes: The same points after a generalised Procrustes analysis: mirrored back, centred,
+            turned onto their mean and, unless size is kept, scaled to centroid size 1.
+        mean_shape: s×3: the mean of `procrustes`.
+        components: c×3s (c×s×3 in Python): the leading principal components of `procrustes`, each
+            of length 1. There are ten, or fewer than the shapes.
+        scores: k×c: each shape's score on each component.
+        variance_shares: The share of the variance that each component explains.
+        sizes: The centroid size of each shape's points, in its own unit.
+        misfits: For each shape, the root mean square gap to the fitted template, at area 1. For
+            shapes that bend it is their dissimilarity.
+        broken: Whether each shape's misfit is far above the others', as when a part is missing.
+        duplicate_of: For each shape, an earlier one that it repeats, or -1.
+        other_unit: Whether each shape's size is so far from the others' that its unit must differ.
         motions: k×12k (k×k×3×4 in Python, 3×4×k×k in MATLAB): in row i, the 12 entries from 12j are
             the rows of the matrix that takes (x, y, z, 1) on shape i onto shape j.
         reports: What was repaired in each shape.
         computed: How many pairs were matched in this call. The others were known.
         mended: How many pairs were replaced by a map through their neighbours.
-        stop_reason: Whether the job was cut short. Then the embedding is rough, and no pair may be
-            listed as doubtful.
+        stop_reason: Whether the job was cut short. Then the embedding and the points are rough, and
+            no pair or shape may be listed as doubtful or broken.
     """
 
     dissimilarity: Reals
@@ -248,9 +341,20 @@ class Collection:
     mirrored: Flags
     doubtful: Indices
     template_shape: int
+    suggested_templates: Indices
     correspondences: Indices
     points: Reals
     aligned_points: Reals
+    procrustes: Reals
+    mean_shape: Reals
+    components: Reals
+    scores: Reals
+    variance_shares: Reals
+    sizes: Reals
+    misfits: Reals
+    broken: Flags
+    duplicate_of: Indices
+    other_unit: Flags
     motions: Reals
     reports: dict[str, Counts]
     computed: int

@@ -62,13 +62,34 @@ pub fn command() -> Command {
             .required(true),
     )
     .arg(file("labels", "FILE.csv", "A table with the columns name, group and time, for the plot"))
+    .arg(file("template", "FILE", "The mesh whose samples become the corresponding points"))
     .arg(part.help("Only compute and keep the I-th of N shares of the pairs, counted from 1"));
     Command::new("pcgm")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([demo, matching, concavity, collection])
+        .subcommands([demo, matching, concavity, collection, transfer()])
+}
+
+fn transfer() -> Command {
+    let template =
+        file("template", "MESH", "A mesh and its landmarks; give it once for each template")
+            .num_args(2)
+            .value_names(["MESH", "LANDMARKS"])
+            .action(ArgAction::Append);
+    let formats = pcgm::io::LANDMARK_FORMATS;
+    let format = Arg::new("format").long("format").value_parser(formats).default_value(formats[0]);
+    subcommand("transfer", "Carry landmarks from templates to other shapes", |spec| {
+        is_for(Job::TransferLandmarks, spec)
+    })
+    .arg(path("targets", "TARGET", "Meshes, or folders of them").num_args(1..).required(true))
+    .arg(template.required(true))
+    .arg(
+        file("out", "DIR", "The folder for each target's landmarks; a later run goes on from it")
+            .required(true),
+    )
+    .arg(format.value_name("FORMAT").help("The format of the files that are written"))
 }
 
 fn is_for(job: Job, spec: &OptionSpec) -> bool {

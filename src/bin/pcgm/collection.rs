@@ -4,12 +4,11 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pcgm::internal::{COLLECTION_FILES, CollectionJob, PairStore, all_pairs, is_mesh_name};
-use pcgm::io::Label;
-use pcgm::io::read_mesh_within;
-use pcgm::io::write_collection;
-use pcgm::{Collection, Error, Result};
-use serde_json::json;
+use pcgm::internal::{CollectionJob, PairStore, Specimen, all_pairs};
+use pcgm::internal::{collection_files, mesh_files, surface_files, write_surfaces};
+use pcgm::io::{Label, read_mesh_within, write_collection};
+use pcgm::{Collection, Error, Result, Run, StopReason, UNMATCHED};
+use serde_json::{Value, json};
 
 use crate::errors::file_error;
 use crate::labels::labels;
@@ -17,87 +16,99 @@ use crate::outputs::require_writable;
 use crate::session::{Report, Session, repairs_as_json};
 
 pub fn study(session: &Session) -> Result<Report> {
-    let (files, folder, table) =
-        (mesh_files(session)?, session.paths("out")[0], session.paths("labels").pop());
-    let all_labels = labels(&files, table)?;
+    let (files, folder) = (mesh_files(&session.paths("files"))?, session.paths("out")[0]);
+    let table = session.paths("labels").pop();
+    let labels = labels(&files, table)?;
+    let template = session.paths("template").pop();
+    template.map(|template| position_of(template, &files)).transpose()?;
     let mut job = CollectionJob::for_all_pairs(files.len(), &session.options(0.0, 1.0))?;
     let store = PairStore::open(folder.join("pairs"), &mut job)?;
-    let outputs = COLLECTION_FILES.map(|name| folder.join(name));
+    fs::create_dir_all(folder.join("aligned")).map_err(|error| file_error(folder, error))?;
+    let outputs = collection_files().map(PathBuf::from).chain(surface_files(&labels));
+    let outputs: Vec<_> = outputs.map(|name| folder.join(name)).collect();
     require_writable(
-        &outputs.each_ref().map(PathBuf::as_path),
+        &outputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
         files.iter().map(PathBuf::as_path).chain(table),
     )?;
 
-    let prepared = job.prepare(files.len(), |at, run| {
-        Ok((files[at].display().to_string(), Cow::Owned(read_mesh_within(&files[at], run)?)))
-    })?;
-    let (mut shapes, mut labels, mut skipped, mut failures) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (shape, label) in prepared.into_iter().zip(all_labels) {
-        match shape {
-            Ok(shape) => {
-                shapes.push(shape);
-                labels.push(label);
-            }
-            Err(error) => {
-                skipped.push(json!({"name": label.name, "error": error.to_string()}));
-                failures.push(format!("left out {}: {error}", label.name));
-            }
-        }
-    }
-    // An empty result must not replace that of an earlier run.
-    if shapes.is_empty() {
-        return Err(Error::Io(format!("no shape could be read\n{}", failures.join("\n"))));
-    }
-
-    let (text, mut json) =
-        if let Some(&(part, parts)) = session.arguments.get_one::<(usize, usize)>("part") {
+    let Readable { shapes, files, labels, skipped, failures } =
+        Readable::among(files, labels, &job)?;
+    job.template = template.map(|template| position_of(template, &files)).transpose()?;
+    let (text, mut json) = match session.arguments.get_one::<(usize, usize)>("part") {
+        Some(&(part, parts)) => {
             let pairs: Vec<_> =
                 all_pairs(shapes.len())?.into_iter().skip(part - 1).step_by(parts).collect();
             store.match_pairs(&mut job, &shapes, &pairs)?;
-            let text = format!(
-                "part {part} of {parts}: {} pairs, {} of them computed now",
-                pairs.len(),
-                job.computed
-            );
-            (text, json!({"pairs": pairs.len(), "computed": job.computed}))
-        } else {
-            let found = store.finish(job, shapes)?;
+            let (pairs, computed) = (pairs.len(), job.computed);
+            let text =
+                format!("part {part} of {parts}: {pairs} pairs, {computed} of them computed now");
+            (text, json!({"pairs": pairs, "computed": computed}))
+        }
+        None => {
+            let meshes = |at: usize, run: &Run| read_mesh_within(&files[at], run).map(Cow::Owned);
+            let run = job.run.clone();
+            let found = store.finish(job, shapes, &meshes)?;
             session.require_uninterrupted()?;
             write_collection(folder, &found, &labels)?;
-            summary(&found, &labels, folder)
-        };
+            if found.stop_reason == StopReason::Converged {
+                write_surfaces(folder, &found, &labels, &meshes, &run)?;
+            }
+            (summary(&found, &labels, folder), as_json(&found, &labels))
+        }
+    };
     json["skipped"] = skipped.into();
     json["seconds"] = session.seconds().into();
     Ok(Report { text, json, failures })
 }
 
-/// The files that were named, and the meshes directly inside the folders that were.
-fn mesh_files(session: &Session) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for path in session.paths("files") {
-        if !path.is_dir() {
-            files.push(path.to_owned());
-            continue;
-        }
-        let entries =
-            fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut inside: Vec<PathBuf> = entries.map_err(|error| file_error(path, error))?;
-        // macOS leaves a hidden "._name.ply" beside each file that it copies to another system.
-        let is_hidden = |file: &Path| {
-            file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-        };
-        inside.retain(|file| is_mesh_name(file) && !is_hidden(file));
-        if inside.is_empty() {
-            return Err(file_error(path, "holds no OFF, OBJ, PLY or STL file"));
-        }
-        inside.sort();
-        files.extend(inside);
-    }
-    Ok(files)
+/// Which of `files` is `template`, by its path or else by its name.
+fn position_of(template: &Path, files: &[PathBuf]) -> Result<usize> {
+    let same_path = fs::canonicalize(template).ok().and_then(|path| {
+        files.iter().position(|file| fs::canonicalize(file).is_ok_and(|file| file == path))
+    });
+    let same_name = || files.iter().position(|file| file.file_name() == Some(template.as_os_str()));
+    let cause = "is the template, but is not among the shapes that can be read";
+    same_path.or_else(same_name).ok_or_else(|| file_error(template, cause))
 }
 
-fn summary(found: &Collection, labels: &[Label], folder: &Path) -> (String, serde_json::Value) {
+/// The shapes that could be prepared, and what was wrong with the others.
+#[derive(Default)]
+struct Readable {
+    shapes: Vec<Specimen>,
+    files: Vec<PathBuf>,
+    labels: Vec<Label>,
+    skipped: Vec<Value>,
+    failures: Vec<String>,
+}
+
+impl Readable {
+    fn among(files: Vec<PathBuf>, labels: Vec<Label>, job: &CollectionJob) -> Result<Self> {
+        let prepared = job.prepare(files.len(), |at, run| {
+            Ok((files[at].display().to_string(), Cow::Owned(read_mesh_within(&files[at], run)?)))
+        })?;
+        let mut all = Self::default();
+        for ((shape, file), label) in prepared.into_iter().zip(files).zip(labels) {
+            match shape {
+                Ok(shape) => {
+                    all.shapes.push(shape);
+                    all.files.push(file);
+                    all.labels.push(label);
+                }
+                Err(error) => {
+                    all.skipped.push(json!({"name": label.name, "error": error.to_string()}));
+                    all.failures.push(format!("left out {}: {error}", label.name));
+                }
+            }
+        }
+        // An empty result must not replace that of an earlier run.
+        match all.shapes.is_empty() {
+            true => Err(Error::Io(format!("no shape could be read\n{}", all.failures.join("\n")))),
+            false => Ok(all),
+        }
+    }
+}
+
+fn summary(found: &Collection, labels: &[Label], folder: &Path) -> String {
     let Collection { computed, mended, doubtful, stop_reason, .. } = found;
     let (count, name) = (labels.len(), |shape: usize| &labels[shape].name);
     let pairs = count * (count - 1) / 2;
@@ -111,25 +122,52 @@ fn summary(found: &Collection, labels: &[Label], folder: &Path) -> (String, serd
     }
     text += &format!("pairs     {pairs}, of which {computed} were computed now\n");
     text += &match stop_reason {
-        pcgm::StopReason::Converged => {
+        StopReason::Converged => {
             format!("mended    {mended}, and {} stay in doubt\n", doubtful.len())
         }
         _ => format!("mended    {mended}, until the time limit; run again to finish\n"),
     };
-    text += &format!("wrote     {} in {}\n", COLLECTION_FILES.join(", "), folder.display());
-    let json = json!({
-        "names": (0..count).map(name).collect::<Vec<_>>(),
-        "dissimilarity": (0..count).map(|i| found.dissimilarity.row(i)).collect::<Vec<_>>(),
-        "embedding": (0..count).map(|i| found.embedding.row(i)).collect::<Vec<_>>(),
+    for shape in 0..count {
+        let original = labels.get(found.duplicate_of[shape] as usize);
+        let faults = [
+            found.broken[shape].then(|| "fits the template badly; is it broken?".into()),
+            original.map(|original| format!("repeats {}", original.name)),
+            found.other_unit[shape].then(|| "seems to be in another unit".into()),
+        ];
+        for fault in faults.into_iter().flatten() {
+            text += &format!("check     {} {fault}\n", name(shape));
+        }
+    }
+    let suggested = found.suggested_templates.iter().map(|&shape| name(shape as usize).as_str());
+    text += &format!("template  {}\n", name(found.template_shape as usize));
+    text += &format!("landmark  {}, if any by hand\n", suggested.collect::<Vec<_>>().join(", "));
+    text + &format!("wrote     pca.svg, specimens.csv and more in {}\n", folder.display())
+}
+
+fn as_json(found: &Collection, labels: &[Label]) -> Value {
+    let count = labels.len();
+    let rows = |matrix: &pcgm::Matrix| json!((0..count).map(|i| matrix.row(i)).collect::<Vec<_>>());
+    let originals = found.duplicate_of.iter().map(|&shape| (shape != UNMATCHED).then_some(shape));
+    json!({
+        "names": labels.iter().map(|label| &label.name).collect::<Vec<_>>(),
+        "dissimilarity": rows(&found.dissimilarity),
+        "embedding": rows(&found.embedding),
+        "scores": rows(&found.scores),
+        "variance_shares": found.variance_shares,
         "mirrored": found.mirrored,
+        "sizes": found.sizes,
+        "misfits": found.misfits,
+        "broken": found.broken,
+        "duplicate_of": originals.collect::<Vec<_>>(),
+        "other_unit": found.other_unit,
         "repairs": found.reports.iter().map(repairs_as_json).collect::<Vec<_>>(),
-        "doubtful": doubtful,
+        "doubtful": found.doubtful,
         "template": found.template_shape,
         "template_shape": found.template_shape,
-        "pairs": pairs,
-        "computed": computed,
-        "mended": mended,
-        "stop_reason": stop_reason.name(),
-    });
-    (text, json)
+        "suggested_templates": found.suggested_templates,
+        "pairs": count * (count - 1) / 2,
+        "computed": found.computed,
+        "mended": found.mended,
+        "stop_reason": found.stop_reason.name(),
+    })
 }

@@ -8,8 +8,8 @@ mod labels;
 mod matching;
 mod numbers;
 mod outputs;
-mod picture;
 mod session;
+mod transfer;
 mod view;
 
 use std::io::Write;
@@ -25,6 +25,7 @@ fn main() -> ExitCode {
         "demo" => matching::demo,
         "match" => matching::files,
         "concavity" => concavity::table,
+        "transfer" => transfer::batch,
         _ => collection::study,
     };
     // The session ends, and takes its progress bar away, before anything is printed.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pcgm::internal::{Repaired, geodesic_distances, write_file};
+use pcgm::internal::{Repaired, geodesic_distances, write_file, write_picture};
 use pcgm::io::write_ply;
 use pcgm::{Creature, Mesh, Options, Result, Run, ShapeMatch, StopReason, creature, match_shapes};
 use serde_json::json;
@@ -10,7 +10,6 @@ use serde_json::json;
 use crate::errors::file_error;
 use crate::numbers;
 use crate::outputs::require_writable;
-use crate::picture::write_picture;
 use crate::session::{Report, Session, repairs_as_json};
 use crate::view::views;
 

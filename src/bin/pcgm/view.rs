@@ -1,18 +1,10 @@
 //! How two matched shapes are coloured, and from where they are seen.
 
 use nalgebra::{Matrix3, Rotation3};
-use pcgm::internal::{BestTurn, Point, Repaired};
+use pcgm::internal::{BestTurn, Point, Repaired, View, second_moment};
 use pcgm::{Mesh, Result, Run};
 
 const UNMATCHED_GREY: [u8; 3] = [170; 3];
-
-pub struct View {
-    pub shape: Repaired,
-    /// A colour for each of the caller's vertices.
-    pub colours: Vec<[u8; 3]>,
-    /// Turns the shape so that x is to the right, y is up, and z is towards the viewer.
-    pub turn: Matrix3<f64>,
-}
 
 /// The target is coloured by position, and each source vertex has the colour of its image. Each
 /// shape shows its broadest side, and the target follows the source in which side is near and up.
@@ -53,12 +45,7 @@ pub fn views(meshes: [&Mesh; 2], map: &[u32], run: &Run) -> Result<[View; 2]> {
 }
 
 fn moment(shape: &Repaired) -> Matrix3<f64> {
-    shape
-        .positions
-        .iter()
-        .zip(&shape.areas)
-        .map(|(point, &area)| area * point * point.transpose())
-        .sum()
+    second_moment(&shape.positions, &shape.areas)
 }
 
 /// The turn that looks along the shape's thinnest axis, from the side of `near`, and with `up` at

@@ -5,9 +5,9 @@
 //! by more than noise explains.
 
 use crate::base::{Result, Run, quantile};
-use crate::collection::alignment::Alignment;
+use crate::collection::alignment::PairAlignment;
 use crate::collection::pair::rigid::{self, RigidFit};
-use crate::collection::settings::Settings;
+use crate::collection::settings::CollectionSettings;
 use crate::collection::specimen::Specimen;
 use crate::collection::table::Table;
 use crate::collection::tuning::{
@@ -26,7 +26,7 @@ impl Handedness {
     pub fn new(
         shapes: &[&Specimen],
         table: &Table,
-        settings: &Settings,
+        settings: &CollectionSettings,
         run: &Run,
     ) -> Result<Self> {
         let reflection = |shape: usize| rigid::best_fit([shapes[shape]; 2], &[true], settings, run);
@@ -38,7 +38,7 @@ impl Handedness {
     }
 
     /// Whether `alignment` of the shapes `pair`, whose target has `size`, is mirrored on noise.
-    pub fn rules_out(&self, pair: [usize; 2], size: f64, alignment: &Alignment) -> bool {
+    pub fn rules_out(&self, pair: [usize; 2], size: f64, alignment: &PairAlignment) -> bool {
         let [first, second] = pair.map(|shape| self.reflections[shape].distance);
         // Among many pairs some fit well by chance, so one that speaks for itself needs more.
         let decisive = DECISIVE_FOR_A_PAIR * (self.reflections.len() as f64 - 1.0).sqrt();

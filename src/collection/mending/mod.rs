@@ -10,9 +10,9 @@ mod poses;
 use handedness::Handedness;
 use poses::consistent_poses;
 
-use super::alignment::Alignment;
+use super::alignment::PairAlignment;
 use super::pair::{self, rigid};
-use super::settings::Settings;
+use super::settings::CollectionSettings;
 use super::specimen::Specimen;
 use super::table::Table;
 use super::tuning::{CONSENSUS_MARGIN, NEIGHBOURS};
@@ -34,7 +34,7 @@ pub(super) fn mend(
     shapes: &[&Specimen],
     pairs: &[[u32; 2]],
     table: &mut Table,
-    settings: &Settings,
+    settings: &CollectionSettings,
     run: &Run,
 ) -> Result<Mending> {
     let is_mended = memory::filled(pairs.len(), false)?;
@@ -49,7 +49,7 @@ pub(super) fn mend(
 struct Mender<'a> {
     shapes: &'a [&'a Specimen],
     pairs: &'a [[u32; 2]],
-    settings: &'a Settings,
+    settings: &'a CollectionSettings,
     table: &'a mut Table,
     is_mended: Vec<bool>,
     /// Known for rigid shapes of which any pair came out mirrored.
@@ -82,7 +82,7 @@ impl Mender<'_> {
     /// Replaces each pair for which there is a `better` alignment, and says whether there was any.
     fn round(
         &mut self,
-        better: impl Fn(&Self, usize) -> Result<Option<Alignment>> + Sync,
+        better: impl Fn(&Self, usize) -> Result<Option<PairAlignment>> + Sync,
         run: &Run,
     ) -> Result<bool> {
         let changes = run.try_map(self.pairs.len(), |at| {
@@ -99,7 +99,7 @@ impl Mender<'_> {
     }
 
     /// Restarts a pair that is mirrored on noise, without the reflection.
-    fn unmirrored(&self, at: usize, run: &Run) -> Result<Option<Alignment>> {
+    fn unmirrored(&self, at: usize, run: &Run) -> Result<Option<PairAlignment>> {
         let current = &self.table.alignments[at];
         let Some(handedness) = self.handedness.as_ref().filter(|_| self.is_ruled_out(at, current))
         else {
@@ -111,7 +111,7 @@ impl Mender<'_> {
 
     /// Restarts a rigid pair that disagrees with the poses of its shapes. Whole groups of like
     /// shapes tend to be wrong together, which their routes would only confirm.
-    fn by_poses(&self, at: usize, poses: &[Motion], run: &Run) -> Result<Option<Alignment>> {
+    fn by_poses(&self, at: usize, poses: &[Motion], run: &Run) -> Result<Option<PairAlignment>> {
         let [i, j] = self.numbers(at);
         let motion = poses[i].then(&poses[j].inverse());
         if rigid::agree(&motion, &self.table.alignments[at].motion) {
@@ -127,9 +127,9 @@ impl Mender<'_> {
         at: usize,
         neighbours: &[Vec<usize>],
         run: &Run,
-    ) -> Result<Option<Alignment>> {
+    ) -> Result<Option<PairAlignment>> {
         let (current, routes) = (&self.table.alignments[at], self.routes(at, neighbours));
-        let support = |alignment: &Alignment| self.support(at, alignment, &routes);
+        let support = |alignment: &PairAlignment| self.support(at, alignment, &routes);
         let own_support = support(current);
         let dissenting = routes.iter().filter(|route| !self.agree(at, current, route));
         let strongest = dissenting.rev().max_by_key(|route| support(route));
@@ -143,13 +143,13 @@ impl Mender<'_> {
     }
 
     /// `found`, if it is another answer than the pair's own and fits worse by less than `margin`.
-    fn accepted(&self, at: usize, found: Alignment, margin: f64) -> Option<Alignment> {
+    fn accepted(&self, at: usize, found: PairAlignment, margin: f64) -> Option<PairAlignment> {
         let current = &self.table.alignments[at];
         let fits = found.score() < margin * current.score() && !self.is_ruled_out(at, &found);
         (fits && !self.agree(at, &found, current)).then_some(found)
     }
 
-    fn is_ruled_out(&self, at: usize, alignment: &Alignment) -> bool {
+    fn is_ruled_out(&self, at: usize, alignment: &PairAlignment) -> bool {
         let (pair, size) = (self.numbers(at), self.specimens(at)[1].size);
         self.handedness.as_ref().is_some_and(|known| known.rules_out(pair, size, alignment))
     }
@@ -168,7 +168,7 @@ impl Mender<'_> {
         run.try_map(self.shapes.len(), |i| Ok(self.table.neighbours(i, NEIGHBOURS)))
     }
 
-    fn routes(&self, at: usize, neighbours: &[Vec<usize>]) -> Vec<Alignment> {
+    fn routes(&self, at: usize, neighbours: &[Vec<usize>]) -> Vec<PairAlignment> {
         let [i, j] = self.numbers(at);
         let others = neighbours[j].iter().filter(|k| !neighbours[i].contains(k));
         let middles = neighbours[i].iter().chain(others).filter(|&&k| k != i && k != j);
@@ -176,11 +176,11 @@ impl Mender<'_> {
     }
 
     /// How many of `routes` agree with `alignment`.
-    fn support(&self, at: usize, alignment: &Alignment, routes: &[Alignment]) -> usize {
+    fn support(&self, at: usize, alignment: &PairAlignment, routes: &[PairAlignment]) -> usize {
         routes.iter().filter(|route| self.agree(at, alignment, route)).count()
     }
 
-    fn agree(&self, at: usize, first: &Alignment, second: &Alignment) -> bool {
+    fn agree(&self, at: usize, first: &PairAlignment, second: &PairAlignment) -> bool {
         pair::agree([first, second], self.specimens(at)[1], self.settings)
     }
 

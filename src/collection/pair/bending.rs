@@ -1,30 +1,35 @@
 //! One pair through the shape matcher: for things that bend, and for the paper's plain method.
 
 use crate::base::{Result, Run, UNMATCHED, memory};
-use crate::collection::alignment::Alignment;
-use crate::collection::settings::Settings;
+use crate::collection::alignment::PairAlignment;
+use crate::collection::bendable::Bendable;
+use crate::collection::settings::CollectionSettings;
 use crate::collection::specimen::Specimen;
 use crate::collection::tuning::AGREEING_GAP;
 use crate::geometry::Motion;
 use crate::options::Options;
-use crate::shapes::match_within;
+use crate::shapes::{ShapeMatch, match_within};
 
-pub(super) fn agree(first: &Alignment, second: &Alignment, target: &Specimen) -> bool {
+pub(super) fn agree(first: &PairAlignment, second: &PairAlignment, target: &Specimen) -> bool {
     let at = |node: u16| target.positions[usize::from(node)];
     let gaps = first.images[0].iter().zip(&second.images[0]).map(|(&a, &b)| (at(a) - at(b)).norm());
     first.motion.is_mirrored() == second.motion.is_mirrored()
         && gaps.sum::<f64>() < AGREEING_GAP * first.images[0].len() as f64
 }
 
+fn sides(pair: [&Specimen; 2]) -> [&Bendable; 2] {
+    pair.map(|shape| shape.bendable.as_ref().expect("these settings prepared it"))
+}
+
 /// Matches a pair from `guess`, or else from nothing.
-pub(super) fn search(
+pub(in crate::collection) fn matched(
     pair: [&Specimen; 2],
-    guess: Option<&Alignment>,
-    settings: &Settings,
+    guess: Option<&PairAlignment>,
+    settings: &CollectionSettings,
     run: &Run,
-) -> Result<Alignment> {
-    let sides = pair.map(|shape| shape.bendable.as_ref().expect("these settings prepared it"));
-    let start = |guess: &Alignment| {
+) -> Result<ShapeMatch> {
+    let sides = sides(pair);
+    let start = |guess: &PairAlignment| {
         let mut start = memory::filled(sides[0].node_of.len(), UNMATCHED)?;
         for (&vertex, &node) in pair[0].vertices.iter().zip(&guess.images[0]) {
             start[vertex as usize] = pair[1].vertices[usize::from(node)];
@@ -34,8 +39,17 @@ pub(super) fn search(
     let options = Options { start: guess.map(start).transpose()?, ..settings.options.clone() };
     let found = match_within(sides.map(|side| &side.prepared), &options, run)?;
     // A match that was cut short must not be stored as the pair's result.
-    run.check()?;
+    run.check().map(|()| found)
+}
 
+/// The alignment that [`matched`] gives.
+pub(super) fn search(
+    pair: [&Specimen; 2],
+    guess: Option<&PairAlignment>,
+    settings: &CollectionSettings,
+    run: &Run,
+) -> Result<PairAlignment> {
+    let (sides, found) = (sides(pair), matched(pair, guess, settings, run)?);
     let images = [(0, &found.map), (1, &found.reverse.map)].map(|(from, map)| {
         let image = |&vertex: &u32| sides[1 - from].node_of.get(map[vertex as usize] as usize);
         let samples = pair[from].vertices[..pair[from].samples].iter();
@@ -52,7 +66,7 @@ pub(super) fn search(
     }
     let partners = images[0].iter().map(|&node| pair[1].positions[usize::from(node)]);
     let matched = pair[0].positions.iter().zip(partners).map(|(&from, to)| [from, to]);
-    Ok(Alignment {
+    Ok(PairAlignment {
         distance: pair[1].size * (squares / (pair[0].samples * pair[1].samples) as f64).sqrt(),
         motion: Motion::fitted(matched, ratio, found.mirrored),
         images,

@@ -1,17 +1,21 @@
 //! One pair of a collection, rigid or bending.
 
-mod bending;
+pub(super) mod bending;
 mod closeness;
 pub(super) mod rigid;
 mod samples;
 
-use super::alignment::Alignment;
-use super::settings::Settings;
+use super::alignment::PairAlignment;
+use super::settings::CollectionSettings;
 use super::specimen::Specimen;
 use crate::base::{Result, Run};
 
 /// The best alignment of a pair, from nothing.
-pub(super) fn search(pair: [&Specimen; 2], settings: &Settings, run: &Run) -> Result<Alignment> {
+pub(super) fn search(
+    pair: [&Specimen; 2],
+    settings: &CollectionSettings,
+    run: &Run,
+) -> Result<PairAlignment> {
     match settings.rigid {
         true => rigid::search(pair, settings, run),
         false => bending::search(pair, None, settings, run),
@@ -21,10 +25,10 @@ pub(super) fn search(pair: [&Specimen; 2], settings: &Settings, run: &Run) -> Re
 /// The alignment that `guess` leads to.
 pub(super) fn restart(
     pair: [&Specimen; 2],
-    guess: &Alignment,
-    settings: &Settings,
+    guess: &PairAlignment,
+    settings: &CollectionSettings,
     run: &Run,
-) -> Result<Alignment> {
+) -> Result<PairAlignment> {
     match settings.rigid {
         true => rigid::refine(pair, guess.motion, settings, run),
         false => bending::search(pair, Some(guess), settings, run),
@@ -32,7 +36,11 @@ pub(super) fn restart(
 }
 
 /// Whether two alignments onto `target` are the same but for detail.
-pub(super) fn agree(both: [&Alignment; 2], target: &Specimen, settings: &Settings) -> bool {
+pub(super) fn agree(
+    both: [&PairAlignment; 2],
+    target: &Specimen,
+    settings: &CollectionSettings,
+) -> bool {
     match settings.rigid {
         true => rigid::agree(&both[0].motion, &both[1].motion),
         false => bending::agree(both[0], both[1], target),

@@ -12,8 +12,8 @@ pub(in crate::collection) use super::closeness::RigidFit;
 use super::closeness::fit;
 use super::samples::SamplePair;
 use crate::base::{Result, Run, memory, random};
-use crate::collection::alignment::{Alignment, score};
-use crate::collection::settings::Settings;
+use crate::collection::alignment::{PairAlignment, score};
+use crate::collection::settings::CollectionSettings;
 use crate::collection::specimen::Specimen;
 use crate::collection::tuning::{
     AGREEING_COSINE, CLOSE_CALL, CLOSE_FIT, Precision, ROUGH_FIT, SMOOTHING_RADIUS, START_SIZE,
@@ -29,7 +29,11 @@ pub fn agree(first: &Motion, second: &Motion) -> bool {
 }
 
 /// The best alignment, from nothing.
-pub fn search(pair: [&Specimen; 2], settings: &Settings, run: &Run) -> Result<Alignment> {
+pub fn search(
+    pair: [&Specimen; 2],
+    settings: &CollectionSettings,
+    run: &Run,
+) -> Result<PairAlignment> {
     let forbidden = settings.options.mirror == Some(Mirror::Forbid);
     let mirrored: &[bool] = if forbidden { &[false] } else { &[false, true] };
     correspond(pair, best_fit(pair, mirrored, settings, run)?, settings, run)
@@ -39,9 +43,9 @@ pub fn search(pair: [&Specimen; 2], settings: &Settings, run: &Run) -> Result<Al
 pub fn refine(
     pair: [&Specimen; 2],
     motion: Motion,
-    settings: &Settings,
+    settings: &CollectionSettings,
     run: &Run,
-) -> Result<Alignment> {
+) -> Result<PairAlignment> {
     correspond(pair, fit(pair, motion, CLOSE_FIT, run)?, settings, run)
 }
 
@@ -49,7 +53,7 @@ pub fn refine(
 pub fn best_fit(
     pair: [&Specimen; 2],
     mirrored: &[bool],
-    settings: &Settings,
+    settings: &CollectionSettings,
     run: &Run,
 ) -> Result<RigidFit> {
     let prepare = |round, survivors: &[Scored<RigidFit>], run: &Run| {
@@ -132,7 +136,7 @@ fn starts(
     coarse: &SamplePair,
     [source, target]: [&Specimen; 2],
     mirrored: &[bool],
-    settings: &Settings,
+    settings: &CollectionSettings,
     run: &Run,
 ) -> Result<Vec<Motion>> {
     let count = settings.options.starts.unwrap_or(STARTS);
@@ -164,16 +168,16 @@ fn cube_rotation(number: usize) -> Option<Matrix3<f64>> {
 fn correspond(
     pair: [&Specimen; 2],
     fit: RigidFit,
-    settings: &Settings,
+    settings: &CollectionSettings,
     run: &Run,
-) -> Result<Alignment> {
+) -> Result<PairAlignment> {
     let mut samples = SamplePair::new(pair, settings.samples, settings, run)?;
     let partners = samples.partners(&fit.motion, run)?;
     let images = [
         images(pair, &fit.motion, samples.source, &partners, run)?,
         images([pair[1], pair[0]], &fit.motion.inverse(), &partners, samples.source, run)?,
     ];
-    Ok(Alignment { distance: fit.distance * pair[1].size, motion: fit.motion, images })
+    Ok(PairAlignment { distance: fit.distance * pair[1].size, motion: fit.motion, images })
 }
 
 /// The target node of each source sample. The two shapes are sampled at different places, so each

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::base::{Matching, Matrix, Result, Run};
-use crate::collection::settings::Settings;
+use crate::collection::settings::CollectionSettings;
 use crate::collection::specimen::Specimen;
 use crate::descent::{Algorithm, Descent, Effort, Start};
 use crate::energy::Pairwise;
@@ -22,7 +22,7 @@ impl<'a> SamplePair<'a> {
     pub fn new(
         pair: [&'a Specimen; 2],
         count: usize,
-        settings: &Settings,
+        settings: &CollectionSettings,
         run: &Run,
     ) -> Result<Self> {
         let count = count.min(pair[0].positions.len()).min(pair[1].positions.len());

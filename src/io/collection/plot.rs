@@ -1,4 +1,4 @@
-//! The plot of a collection's embedding, as SVG.
+//! The plot of a collection's shapes in a plane, as SVG.
 
 use std::io::{Result, Write};
 
@@ -25,7 +25,18 @@ const MARKS: [&str; 5] = [
     "m0 5.5l5.2-9.5h-10.4z",
 ];
 
-pub(super) fn write_plot(file: &mut dyn Write, embedding: &Matrix, labels: &[Label]) -> Result<()> {
+pub(super) struct Captions<'a> {
+    pub title: &'a str,
+    /// What the scale bar measures.
+    pub unit: &'a str,
+}
+
+pub(super) fn write_plot(
+    file: &mut dyn Write,
+    embedding: &Matrix,
+    labels: &[Label],
+    Captions { title, unit }: &Captions,
+) -> Result<()> {
     let mut groups: Vec<&str> = labels.iter().map(|label| label.group.as_str()).collect();
     groups.retain(|group| !group.is_empty());
     groups.sort_unstable();
@@ -60,18 +71,11 @@ pub(super) fn write_plot(file: &mut dyn Write, embedding: &Matrix, labels: &[Lab
         r#"<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">"#
     )?;
     writeln!(file, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
-    writeln!(
-        file,
-        r#"<text x="{MARGIN}" y="28" font-size="15">Shape space (classical MDS)</text>"#
-    )?;
+    writeln!(file, r#"<text x="{MARGIN}" y="28" font-size="15">{title}</text>"#)?;
     let power = (extent / 3.0).log10().floor() as i32;
     let bar: f64 = format!("1e{power}").parse().unwrap_or(extent);
     writeln!(file, r#"<path d="M{MARGIN} {floor:.1}h{:.1}" stroke="black"/>"#, pixels(bar))?;
-    writeln!(
-        file,
-        r#"<text x="{MARGIN}" y="{:.1}">dissimilarity {bar:?}</text>"#,
-        floor + LINE_HEIGHT
-    )?;
+    writeln!(file, r#"<text x="{MARGIN}" y="{:.1}">{unit} {bar:?}</text>"#, floor + LINE_HEIGHT)?;
 
     for group in [""].iter().chain(&groups) {
         let members = (0..labels.len()).filter(|&i| labels[i].group == *group);

@@ -1,12 +1,13 @@
 //! A folder that keeps the finished pairs of a collection.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use crate::base::{Error, Result};
-use crate::collection::{Collection, CollectionJob, Specimen, all_pairs};
+use crate::collection::{Collection, CollectionJob, MeshSource, Specimen, all_pairs};
 use crate::geometry::Mesh;
 use crate::io::file::{in_file, load};
 use crate::io::file::{new_file_in, write_file};
@@ -27,7 +28,7 @@ pub fn resume_collection(
     let mut job = CollectionJob::for_all_pairs(meshes.len(), options)?;
     let store = PairStore::open(folder, &mut job)?;
     let shapes = job.prepare_meshes(meshes, &(0..meshes.len()).collect::<Vec<_>>())?;
-    store.finish(job, shapes)
+    store.finish(job, shapes, &|at, _| Ok(Cow::Borrowed(&meshes[at])))
 }
 
 /// The files of pairs in one folder. Any number of jobs may add to it at once, each in its own file.
@@ -73,7 +74,12 @@ impl PairStore {
     }
 
     /// Matches all missing pairs, gathers the folder's parts into one file, and finishes the job.
-    pub fn finish(self, mut job: CollectionJob, shapes: Vec<Specimen>) -> Result<Collection> {
+    pub fn finish(
+        self,
+        mut job: CollectionJob,
+        shapes: Vec<Specimen>,
+        meshes: MeshSource,
+    ) -> Result<Collection> {
         self.match_pairs(&mut job, &shapes, &all_pairs(shapes.len())?)?;
         let Self { folder, mut parts, own_part } = self;
         let own_part = own_part.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -90,7 +96,7 @@ impl PairStore {
         }
         // One that cannot be removed only repeats what is now in the whole.
         parts.iter().for_each(|part| _ = fs::remove_file(part));
-        job.finish(shapes)
+        job.finish(shapes, meshes)
     }
 
     fn append(&self, record: &[u8]) -> std::io::Result<()> {

@@ -1,6 +1,7 @@
 //! Meshes and point clouds.
 
 mod builder;
+pub(crate) mod folder;
 mod obj;
 mod off;
 mod pcd;

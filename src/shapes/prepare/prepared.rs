@@ -92,6 +92,16 @@ impl PreparedShape {
         Ok(Self { shape, sampled, functions, outline, given_faces, given_nodes, node_faces })
     }
 
+    /// The caller's mesh, with each vertex where the one that stands for it is.
+    pub(crate) fn mesh(&self, run: &Run) -> Result<Mesh> {
+        let position = |&kept: &u32| {
+            let position = self.shape.positions.get(kept as usize);
+            position.map_or([f64::NAN; 3], |position| self.shape.outward(position))
+        };
+        let vertices = gather(self.shape.vertex_of.iter().map(position), run)?;
+        Ok(Mesh { vertices, faces: gather(self.given_faces.iter().copied(), run)? })
+    }
+
     /// The node whose cell holds the caller's `vertex`, unless that has no position.
     pub(crate) fn node_of(&self, vertex: u32) -> Option<u32> {
         self.given_nodes.get(vertex as usize).copied().filter(|&node| node != UNMATCHED)

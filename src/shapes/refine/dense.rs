@@ -1,9 +1,11 @@
 //! From maps between nodes to maps of every vertex.
 
 use super::charts::Charts;
+use super::fitted::fitted_images;
 use crate::base::{Result, Run, UNMATCHED, inverse_map, memory};
 use crate::geometry::{Locator, gather};
 use crate::multistart::or_if_stopped;
+use crate::options::Metric;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::prepared::Image;
 use crate::shapes::prepare::side::{Coupling, Side};
@@ -26,7 +28,11 @@ pub(crate) fn vertex_maps(
         false => on_all_nodes(&sides[1], &coupling.maps[1]),
     };
     let coupling = Coupling { maps: [forth, back], mirrored: coupling.mirrored };
-    let smooth = run.try_map(2, |own| smooth_map(sides, &coupling, own, pins, run));
+    // A fit of the whole surfaces knows nothing of parts, or of what the caller has said.
+    let is_free =
+        pins.is_empty() && !pairing.settings.part && pairing.options.source_descriptors.is_none();
+    let fit = is_free.then_some(pairing.settings.metric);
+    let smooth = run.try_map(2, |own| smooth_map(sides, &coupling, own, pins, fit, run));
     if let Ok(maps) = or_if_stopped(smooth, Some(Vec::new()))?.try_into() {
         return Ok(maps);
     }
@@ -76,12 +82,42 @@ fn smooth_map(
     coupling: &Coupling,
     own: usize,
     pins: &[[u32; 2]],
+    fit: Option<Metric>,
     run: &Run,
 ) -> Result<VertexMap> {
+    let (from, to) = (sides[own].prepared, sides[1 - own].prepared);
+    let locator = Locator::new(&to.shape, run)?;
+    let fitted = match fit {
+        Some(metric) => fitted_images([from, to], &coupling.maps[own], metric, run)?,
+        None => None,
+    };
+    let mut images =
+        fitted.map_or_else(|| charted_images(sides, coupling, own, &locator, run), Ok)?;
+    for pin in pins {
+        let vertex = to.shape.vertex_of[pin[1 - own] as usize];
+        let location = locator.locate(&to.shape.positions[vertex as usize], vertex);
+        images[from.shape.vertex_of[pin[own] as usize] as usize] = to.image_at(&location);
+    }
+    let image = |vertex: u32| {
+        *images.get(from.shape.vertex_of[vertex as usize] as usize).unwrap_or(&NO_IMAGE)
+    };
+    let mut map = collect(from.vertex_count(), image, run)?;
+    // A pin may name a repeated vertex, or two vertices that were welded.
+    pins.iter().for_each(|pin| map.map[pin[own] as usize] = pin[1 - own]);
+    Ok(map)
+}
+
+/// The image of each vertex of the repaired shape `own`, from the charts about the nodes.
+fn charted_images(
+    sides: &[Side; 2],
+    coupling: &Coupling,
+    own: usize,
+    locator: &Locator,
+    run: &Run,
+) -> Result<Vec<Image>> {
     let (from, to, nodes) = (sides[own].prepared, sides[1 - own].prepared, &coupling.maps[own]);
     let (surface, other) = (&from.sampled.surface, &to.sampled.surface);
-    let (charts, locator) =
-        (Charts::new(sides, coupling, own, run)?, Locator::new(&to.shape, run)?);
+    let charts = Charts::new(sides, coupling, own, run)?;
     let count = from.shape.positions.len();
     let (mut images, mut ends) = (memory::with_capacity(count)?, memory::filled(count, None)?);
     for (vertex, position) in from.shape.positions.iter().enumerate() {
@@ -104,18 +140,7 @@ fn smooth_map(
         ends[vertex] = Some(location.vertex);
         images.push(to.image_at(&location));
     }
-    for pin in pins {
-        let vertex = to.shape.vertex_of[pin[1 - own] as usize];
-        let location = locator.locate(&to.shape.positions[vertex as usize], vertex);
-        images[from.shape.vertex_of[pin[own] as usize] as usize] = to.image_at(&location);
-    }
-    let image = |vertex: u32| {
-        *images.get(from.shape.vertex_of[vertex as usize] as usize).unwrap_or(&NO_IMAGE)
-    };
-    let mut map = collect(from.vertex_count(), image, run)?;
-    // A pin may name a repeated vertex, or two vertices that were welded.
-    pins.iter().for_each(|pin| map.map[pin[own] as usize] = pin[1 - own]);
-    Ok(map)
+    Ok(images)
 }
 
 fn collect(count: usize, image: impl Fn(u32) -> Image, run: &Run) -> Result<VertexMap> {

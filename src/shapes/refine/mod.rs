@@ -3,4 +3,5 @@
 mod charts;
 mod closest;
 pub(super) mod dense;
+mod fitted;
 pub(super) mod steps;

@@ -9,4 +9,5 @@ others = match.runners_up;
 maps = reshape(num2cell(others.map', 1), [], 1);
 match.runners_up = struct('map', maps(1:numel(others.misfit), :), ...
     'mirrored', num2cell(others.mirrored), 'misfit', num2cell(others.misfit));
+match.transfer = pcgm.internal.Transfer(match);
 end

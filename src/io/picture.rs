@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use nalgebra::{Matrix3, Vector2};
-use pcgm::internal::{Point, write_file};
-use pcgm::{Result, Run};
 
-use crate::view::View;
+use super::file::write_file;
+use crate::base::{Result, Run, memory};
+use crate::geometry::{Point, Repaired};
 
 /// The width and the height of each of the four panels, in pixels.
 const PANEL: [usize; 2] = [640, 420];
@@ -16,19 +16,31 @@ const WIDTH: usize = 2 * PANEL[0] * DOTS;
 const HEIGHT: usize = 2 * PANEL[1] * DOTS;
 const FILLED_SHARE: f64 = 0.92;
 
+/// A coloured shape, and from where it is seen.
+pub struct View {
+    pub shape: Repaired,
+    /// A colour for each of the caller's vertices.
+    pub colours: Vec<[u8; 3]>,
+    /// Turns the shape so that x is to the right, y is up, and z is towards the viewer.
+    pub turn: Matrix3<f64>,
+}
+
+/// Writes a PNG file with a column for each view.
 pub fn write_picture(path: &Path, views: &[View; 2], run: &Run) -> Result<()> {
-    let mut canvas = Canvas { dots: vec![(f32::NEG_INFINITY, [255; 3]); WIDTH * HEIGHT] };
+    let mut canvas =
+        Canvas { dots: memory::filled(WIDTH * HEIGHT, (f32::NEG_INFINITY, [255; 3]))? };
     let about_face = Matrix3::from_diagonal(&Point::new(-1.0, 1.0, -1.0));
     for (column, view) in views.iter().enumerate() {
         for (row, turn) in [view.turn, about_face * view.turn].iter().enumerate() {
             canvas.draw(view, turn, [column, row], run)?;
         }
     }
+    let pixels = canvas.pixels()?;
     write_file(path, |file| {
         let mut encoder = png::Encoder::new(file, (WIDTH / DOTS) as u32, (HEIGHT / DOTS) as u32);
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&canvas.pixels())?;
+        writer.write_image_data(&pixels)?;
         Ok(writer.finish()?)
     })
 }
@@ -110,13 +122,15 @@ impl Canvas {
         }
     }
 
-    fn pixels(&self) -> Vec<u8> {
-        let mut sums = vec![0; 3 * WIDTH * HEIGHT / (DOTS * DOTS)];
+    fn pixels(&self) -> Result<Vec<u8>> {
+        let mut sums = memory::zeroed::<u16>(3 * WIDTH * HEIGHT / (DOTS * DOTS))?;
         for (at, (_, colour)) in self.dots.iter().enumerate() {
             let pixel = at / WIDTH / DOTS * (WIDTH / DOTS) + at % WIDTH / DOTS;
-            (0..3).for_each(|channel| sums[3 * pixel + channel] += usize::from(colour[channel]));
+            (0..3).for_each(|channel| sums[3 * pixel + channel] += u16::from(colour[channel]));
         }
-        sums.iter().map(|sum| (sum / (DOTS * DOTS)) as u8).collect()
+        let mut pixels = memory::with_capacity(sums.len())?;
+        pixels.extend(sums.iter().map(|&sum| (usize::from(sum) / (DOTS * DOTS)) as u8));
+        Ok(pixels)
     }
 }
 

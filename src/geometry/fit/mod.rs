@@ -1,0 +1,161 @@
+//! Fits one surface onto another that it nearly lies on, by bending space smoothly.
+//!
+//! Both surfaces are cut into `tiles`. In each round every tile `links` to its nearest like tile on
+//! the other surface, and the links pull as `springs` on a field of displacements, which lives on a
+//! `lattice` of splines. The field gets softer from round to round. Since space bends, and not the
+//! surface, the two sides of a thin bone move together, and loose pieces move with their neighbours.
+
+mod lattice;
+mod links;
+mod springs;
+mod tiles;
+mod tuning;
+mod unfolding;
+
+use lattice::{Lattice, Value, read};
+use links::{Link, TileTree, links};
+use nalgebra::Matrix3;
+use springs::{Spring, relax};
+use tiles::Tile;
+pub use tiles::Tiles;
+use tuning::{FAR_IN_MEDIANS, FIRST_STIFFNESS, LANDING_REACH, LAST_STIFFNESS, LEAST_FAR, ROUNDS};
+use unfolding::unfold;
+
+use super::lists::gather;
+use super::locate::Location;
+use super::mesh::Point;
+use super::motion::Motion;
+use super::projection::Projector;
+use super::repair::Repaired;
+use crate::base::{Result, Run, memory, quantile};
+
+/// A smooth map of space that carries a source onto a target, each centred and at area 1.
+pub struct Deformation {
+    /// The root mean square gap that is left between the surfaces, in the target's scale.
+    pub misfit: f64,
+    /// The lattice lies along the source's principal axes, so that no pose is special.
+    into_lattice: Motion,
+    onto_target: Motion,
+    /// Takes a normal of the source to about that of its image.
+    normal_turn: Matrix3<f64>,
+    lattice: Lattice,
+    coefficients: Vec<Value>,
+    /// The coefficients, summed down.
+    displacements: Vec<Value>,
+}
+
+impl Deformation {
+    /// About the peak of a fit, in bytes, with its tiles.
+    pub const BYTES: f64 = 1.5e7;
+
+    /// The fit of `source` onto `target`, which `motion` aligns roughly.
+    pub fn fitted(source: &Tiles, target: &Tiles, motion: &Motion, run: &Run) -> Result<Self> {
+        let mut fit = Self::rigid(source, motion)?;
+        let resting = source.moved(&fit.into_lattice, run)?;
+        let mut goals = target.moved(&fit.onto_target.inverse(), run)?;
+        if TileTree::new(&goals, run)?.is_opposed_by(&resting) {
+            goals.iter_mut().for_each(|tile| tile.normal = -tile.normal);
+            fit.normal_turn = -fit.normal_turn;
+        }
+        let goal_tree = TileTree::new(&goals, run)?;
+        for round in 0..ROUNDS {
+            let moved = |tile: &Tile| Tile { centre: fit.displaced(&tile.centre), ..*tile };
+            let moved = gather(resting.iter().map(moved), run)?;
+            let links = links(&TileTree::new(&moved, run)?, &goal_tree, run)?;
+            let squares: f64 = links.iter().map(|link| link.area * link.gap.powi(2)).sum();
+            fit.misfit = motion.ratio() * (squares / 2.0).sqrt();
+            fit.relax(&fit.springs(&links, &resting, &goals, run)?, round, run)?;
+        }
+        Ok(fit)
+    }
+
+    /// The smooth map of the space about `source` that takes the first of each pair near the second.
+    pub fn through(source: &Tiles, pairs: &[[Point; 2]], run: &Run) -> Result<Self> {
+        let mut fit = Self::rigid(source, &Motion::identity())?;
+        let strength = (pairs.len() as f64).recip();
+        let pulls = pairs.iter().flat_map(|pair| {
+            let [from, to] = pair.map(|point| fit.into_lattice.apply(&point));
+            let along = |axis| Spring::new(&fit.lattice, from, to, Point::ith(axis, 1.0), strength);
+            [0, 1, 2].map(along)
+        });
+        let springs = gather(pulls, run)?;
+        // The softer rounds would make a bump of each point's own noise.
+        (0..ROUNDS / 2).try_for_each(|round| fit.relax(&springs, round, run))?;
+        Ok(fit)
+    }
+
+    /// Where `point` goes.
+    pub fn apply(&self, point: &Point) -> Point {
+        self.onto_target.apply(&self.displaced(&self.into_lattice.apply(point)))
+    }
+
+    /// Where on `target` the source's `point` goes, at which the source has `normal`.
+    pub fn land(&self, point: &Point, normal: &Point, target: &Projector) -> Location {
+        target.facing(&self.apply(point), &(self.normal_turn * normal), LANDING_REACH)
+    }
+
+    /// Where on `target` each vertex of `source` goes.
+    pub fn land_all(
+        &self,
+        source: &Repaired,
+        target: &Repaired,
+        run: &Run,
+    ) -> Result<Vec<Location>> {
+        let projector = Projector::new(target, run)?;
+        let vertices = source.positions.iter().zip(&source.normals);
+        let landed = vertices.map(|(position, normal)| self.land(position, normal, &projector));
+        let mut locations = gather(landed, run)?;
+        let side = self.normal_turn.determinant().signum();
+        let settle = |vertex: usize, goal: &Point| {
+            projector.facing(goal, &(self.normal_turn * source.normals[vertex]), LANDING_REACH)
+        };
+        unfold(&mut locations, [source, target], side, settle, run)?;
+        Ok(locations)
+    }
+
+    fn rigid(source: &Tiles, motion: &Motion) -> Result<Self> {
+        let into_lattice = Motion::about_origin(source.axes.transpose());
+        let reaches = source.tiles.iter().map(|tile| into_lattice.apply(&tile.centre).abs());
+        let reach = reaches.fold(Point::zeros(), |most, reach| most.sup(&reach));
+        let lattice = Lattice::new(reach, source.tiles.len());
+        Ok(Self {
+            misfit: 0.0,
+            into_lattice,
+            onto_target: into_lattice.inverse().then(motion),
+            normal_turn: motion.linear / motion.ratio(),
+            coefficients: memory::filled(lattice.len(), Value::zeros())?,
+            displacements: memory::filled(lattice.len(), Value::zeros())?,
+            lattice,
+        })
+    }
+
+    fn displaced(&self, point: &Point) -> Point {
+        point + read(&self.displacements, &self.lattice.stencil(point)).xyz().cast()
+    }
+
+    fn springs(
+        &self,
+        links: &[Link],
+        resting: &[Tile],
+        goals: &[Tile],
+        run: &Run,
+    ) -> Result<Vec<Spring>> {
+        let median = quantile(&mut gather(links.iter().map(|link| link.gap), run)?, 0.5);
+        let far = (FAR_IN_MEDIANS * median.unwrap_or(0.0)).max(LEAST_FAR);
+        let spring = |link: &Link| {
+            let strength = link.area / 2.0 / (1.0 + (link.gap / far).powi(2));
+            let (from, to) = (resting[link.source].centre, goals[link.target].centre);
+            Spring::new(&self.lattice, from, to, link.normal, strength)
+        };
+        gather(links.iter().map(spring), run)
+    }
+
+    fn relax(&mut self, springs: &[Spring], round: i32, run: &Run) -> Result<()> {
+        let progress = f64::from(round) / f64::from(ROUNDS - 1);
+        let stiffness = FIRST_STIFFNESS * (LAST_STIFFNESS / FIRST_STIFFNESS).powf(progress);
+        relax(&mut self.coefficients, &self.lattice, springs, stiffness, run)?;
+        self.displacements.copy_from_slice(&self.coefficients);
+        self.lattice.sum_down(&mut self.displacements);
+        Ok(())
+    }
+}

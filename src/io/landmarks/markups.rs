@@ -1,0 +1,56 @@
+//! 3D Slicer's `.mrk.json`.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::set::{AnatomicalFrame, Landmarks, UNPLACED, is_placed};
+use crate::base::{Error, Result};
+
+/// Slicer reads the version of the format from this.
+const SCHEMA: &str = "https://raw.githubusercontent.com/slicer/slicer/master/Modules/Loadable/\
+                      Markups/Resources/Schema/markups-schema-v1.0.3.json#";
+
+pub(super) fn parse(text: &str) -> Result<Landmarks> {
+    let file: Value =
+        serde_json::from_str(text).map_err(|error| Error::Format(error.to_string()))?;
+    let Some(lists) = file["markups"].as_array() else {
+        return Err(Error::Format("there is no list \"markups\"".into()));
+    };
+    let mut landmarks = Landmarks::default();
+    for list in lists {
+        let frame = AnatomicalFrame::named(list["coordinateSystem"].as_str().unwrap_or("LPS"))?;
+        for point in list["controlPoints"].as_array().into_iter().flatten() {
+            let position = position_of(point).ok_or_else(|| {
+                let number = landmarks.points.len() + 1;
+                Error::Format(format!("the position of control point {number} is not 3 numbers"))
+            })?;
+            landmarks.push(position, frame, point["label"].as_str().unwrap_or_default());
+        }
+    }
+    Ok(landmarks)
+}
+
+fn position_of(point: &Value) -> Option<[f64; 3]> {
+    let is_defined = point["positionStatus"].as_str().is_none_or(|status| status == "defined");
+    match &point["position"] {
+        position if !is_defined || position.is_null() => Some(UNPLACED),
+        position => serde_json::from_value(position.clone()).ok(),
+    }
+}
+
+pub(super) fn write(file: &mut dyn Write, landmarks: &Landmarks, _name: &str) -> io::Result<()> {
+    let control_point = |(at, (point, label)): (usize, (&[f64; 3], &String))| {
+        let mut entry = json!({"id": (at + 1).to_string(), "label": label});
+        entry["positionStatus"] = if is_placed(point) { "defined" } else { "undefined" }.into();
+        if is_placed(point) {
+            entry["position"] = json!(point);
+        }
+        entry
+    };
+    let points = landmarks.points.iter().zip(&landmarks.labels).enumerate().map(control_point);
+    let points: Vec<Value> = points.collect();
+    let list = json!({"type": "Fiducial", "coordinateSystem": "LPS", "controlPoints": points});
+    serde_json::to_writer_pretty(&mut *file, &json!({"@schema": SCHEMA, "markups": [list]}))?;
+    writeln!(file)
+}

@@ -1,0 +1,41 @@
+//! Between shapes that hardly bend, a fit of the whole surfaces replaces the map of the nodes.
+
+use crate::base::{Result, Run, UNMATCHED, quantile};
+use crate::geometry::{Deformation, Motion, Point, Tiles, gather};
+use crate::options::Metric;
+use crate::shapes::prepare::prepared::{Image, PreparedShape};
+use crate::shapes::tuning::{FIT_LIMITS_IF_BENDING, FIT_LIMITS_IF_RIGID, FITTED_NODES};
+
+/// The image of each vertex of the repaired shape `from`, if a fit confirms the map `nodes`.
+pub(super) fn fitted_images(
+    [from, to]: [&PreparedShape; 2],
+    nodes: &[u32],
+    metric: Metric,
+    run: &Run,
+) -> Result<Option<Vec<Image>>> {
+    if nodes.contains(&UNMATCHED) {
+        return Ok(None);
+    }
+    let partners = nodes.iter().map(|&node| to.surface().positions[node as usize]);
+    let pairs = from.surface().positions.iter().zip(partners).map(|(&own, other)| [own, other]);
+    let pairs = gather(pairs, run)?;
+    let is_within = |limit: f64, carry: &dyn Fn(&Point) -> Point| {
+        let mut gaps = gather(pairs.iter().map(|[own, other]| (carry(own) - other).norm()), run)?;
+        Ok(quantile(&mut gaps, FITTED_NODES).is_some_and(|gap| gap < limit))
+    };
+    let [nearly_rigid, confirming] = match metric {
+        Metric::Geodesic => FIT_LIMITS_IF_BENDING,
+        Metric::Euclidean => FIT_LIMITS_IF_RIGID,
+    };
+    let motion = Motion::fitted_by_weight(pairs.iter().map(|&pair| (pair, 1.0)), 1.0, None);
+    if !is_within(nearly_rigid, &|point| motion.apply(point))? {
+        return Ok(None);
+    }
+    let (source, target) = (Tiles::new(&from.shape, run)?, Tiles::new(&to.shape, run)?);
+    let fit = Deformation::fitted(&source, &target, &motion, run)?;
+    if !is_within(confirming, &|point| fit.apply(point))? {
+        return Ok(None);
+    }
+    let locations = fit.land_all(&from.shape, &to.shape, run)?;
+    gather(locations.iter().map(|location| to.image_at(location)), run).map(Some)
+}

@@ -1,0 +1,109 @@
+use pcgm::io::parse_landmarks;
+use pcgm::{Error, Landmarks, Options, Result, read_landmarks, write_landmarks};
+
+use crate::mutation::fuzz;
+
+/// Each holds (1.5, -2, 3) in LPS, and a landmark that is not placed.
+const FILES: [(&str, &str, [&str; 2]); 11] = [
+    (
+        "a.mrk.json",
+        r#"{"markups": [{"coordinateSystem": "RAS", "controlPoints": [
+            {"label": "nasion", "position": [-1.5, 2, 3], "positionStatus": "defined"},
+            {"label": "bregma", "position": [0, 0, 0], "positionStatus": "missing"}]}]}"#,
+        ["nasion", "bregma"],
+    ),
+    (
+        "A.MRK.JSON",
+        "\u{FEFF}{\"markups\": [{\"controlPoints\": [{\"position\": [1.5, -2, 3]},\r\n\
+         {\"position\": \"\", \"positionStatus\": \"undefined\"}]}]}",
+        ["1", "2"],
+    ),
+    (
+        "a.fcsv",
+        "# Markups fiducial file version = 5.2\n# CoordinateSystem = LPS\n# columns = id,x,y,z\n\
+         1,1.5,-2,3,0,0,0,1,1,1,0,\"tip, left\",,,2,0\n2,0,0,0,0,0,0,1,1,1,0,b,,,0,0\n",
+        ["tip, left", "b"],
+    ),
+    (
+        "old.fcsv",
+        "# CoordinateSystem = 0\r\nn0,-1.5,2,3,0,0,0,1,1,1,0,a,,\r\nn1,,,,0,0,0,1,1,1,0,b,,\r\n",
+        ["a", "b"],
+    ),
+    ("oldest.fcsv", "# version = 2\na,-1.5,2,3,1,1\nb,nan,nan,nan,1,1", ["a", "b"]),
+    (
+        "a.tps",
+        "lm3=2\r3,0 -4 6\rNA NA NA\rCURVES=1\rPOINTS=1\r7 7 7\rID=x\rSCALE=0,5\r",
+        ["1", "2"],
+    ),
+    ("bare.csv", "1.5,-2,3\nNA,NA,NA\n", ["1", "2"]),
+    ("labelled.csv", "a\t1.5\t-2\t3\nb\t\t\t\n", ["a", "b"]),
+    ("sheet.csv", "Skull 12;;;\r\n\r\nZ;Name;X;Y\r\n3;a;1,5;-2\r\n;b;;\r\n;;;\r\n", ["a", "b"]),
+    ("slicer.csv", "label,r,a,s,defined\na,-1.5,2,3,1\nb,0,0,0,0\n", ["a", "b"]),
+    ("r.csv", "\"\",\"X\",\"Y\",\"Z\"\n\"1\",1.5,-2,3\n\"2\",NA,NA,NA\n", ["1", "2"]),
+];
+
+fn read(name: &str, content: impl AsRef<[u8]>) -> Result<Landmarks> {
+    let run = Options { memory_limit: Some(1e7), ..Options::default() }.begin()?;
+    parse_landmarks(content.as_ref(), name, &run)
+}
+
+#[test]
+fn frames_labels_and_unplaced_points_are_honoured() {
+    for (name, content, labels) in FILES {
+        let found = read(name, content).unwrap();
+        assert_eq!(found.labels, labels, "{name}");
+        assert_eq!(found.points[0], [1.5, -2.0, 3.0], "{name}");
+        assert!(found.points[1].iter().all(|x| x.is_nan()), "{name}");
+    }
+}
+
+#[test]
+fn what_is_written_is_read_back_exactly() {
+    let points = [[0.1 + 0.2, -1e-300, 123456.789e20], [f64::NAN; 3], [-1.0; 3], [0.0; 3]];
+    let labels = ["=cmd()", "a;b;c, \"d\"", "#3 Höcker", "x"].map(String::from);
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.mrk.json", "a.fcsv", "a.csv", "a.tps"] {
+        let path = folder.path().join(name);
+        write_landmarks(&path, &points, Some(&labels)).unwrap();
+        let found = read_landmarks(&path).unwrap();
+        assert_eq!(format!("{:?}", found.points), format!("{points:?}"));
+        assert!(found.labels == labels || name == "a.tps", "{name}: {:?}", found.labels);
+        write_landmarks(&path, &[], None).unwrap();
+        assert_eq!(read_landmarks(&path).unwrap(), Landmarks::default());
+        assert!(write_landmarks(&path, &points, Some(&labels[1..])).is_err());
+    }
+}
+
+#[test]
+fn a_bad_file_is_named_with_its_fault() {
+    for (name, content, words) in [
+        ("a.txt", "1,2,3", "must end in"),
+        ("a.mrk.json", "{\"markups\": [", "line 1"),
+        ("a.mrk.json", r#"{"markups": [{"controlPoints": [{"position": [1, 2]}]}]}"#, "point 1"),
+        ("a.fcsv", "# CoordinateSystem = IJK\n", "not LPS or RAS"),
+        ("a.fcsv", "#\na,1,two,3\n", "line 2: \"two\""),
+        ("a.tps", "LM=2\n1 2\n3 4\n", "three coordinates"),
+        ("a.tps", "LM3=99999999999\n1 2 3\n", "there are 1 landmarks"),
+        ("a.tps", "LM3=1\n1 2 3\nLM3=1\n1 2 3\n", "line 3"),
+        ("a.csv", "x,y,z\n1,5,2,5,3,5\n", "line 2: 6 cells"),
+        ("a.csv", "1.5,2,3,4\n", "no header"),
+        ("a.csv", "", "empty"),
+    ] {
+        let error = read(name, content).unwrap_err().to_string();
+        assert!(error.contains(name) && error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn any_bytes_give_landmarks_or_an_error() {
+    let seeds = FILES.map(|(name, content, _)| (name, content.into()));
+    fuzz(seeds.into(), |name, bytes| match read(name, bytes) {
+        Ok(found) => {
+            assert_eq!(found.points.len(), found.labels.len());
+            assert!(found.labels.iter().all(|label| !label.is_empty() && !label.contains('\n')));
+            true
+        }
+        Err(Error::Format(_)) => false,
+        Err(other) => panic!("{other}"),
+    });
+}
