@@ -311,9 +311,13 @@ pcgm_status pcgm_solver_convexity_bound(pcgm_solver *solver, size_t dimension);
 // Minimises the sum of a(i, k) · b(map[i], map[k]) on the affinities.
 pcgm_status pcgm_solver_solve_qap(pcgm_solver *solver);
 
-// Matches the points, and leaves outliers unmatched. The result also has `confidence`, `scale`,
-// `tolerance` and `mirrored`.
+// Matches the points, and leaves outliers unmatched. The result also has `confidence`,
+// `transform`, `groups`, `match_confidence` and more.
 pcgm_status pcgm_solver_match_points(pcgm_solver *solver);
+
+// The rigid motion between two meshes, which need no faces. The result has `transform`, `overlap`,
+// `rmse` and `confidence`.
+pcgm_status pcgm_solver_align_scans(pcgm_solver *solver);
 
 // Minimises the quadratic energy plus the option `linear`.
 pcgm_status pcgm_solver_solve_quadratic(pcgm_solver *solver);

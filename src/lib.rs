@@ -33,6 +33,7 @@ mod points;
 mod shapes;
 
 mod collection;
+mod scans;
 
 mod landmarks;
 
@@ -60,8 +61,10 @@ pub use graphs::{convexity_bound, convexity_bound_from_eigenvalues, convexity_bo
 pub use io::{Landmarks, read_landmarks, read_mesh, write_landmarks};
 pub use landmarks::{LandmarkTransfer, transfer_landmarks};
 pub use options::{
-    EnergyKind, Kernel, Metric, Mirror, OptionValue, Options, Protocol, Scale, Strategy,
+    Candidates, EnergyKind, Kernel, Metric, Mirror, Model, OptionValue, Options, Protocol, Scale,
+    Strategy,
 };
 pub use points::{PointMatch, match_points};
+pub use scans::{Alignment, align_scans};
 pub use shapes::{Creature, PreparedShape, RunnerUp, SampledKernel, ShapeMatch, VertexMap};
 pub use shapes::{creature, match_prepared, match_shapes, sample_kernel};

@@ -30,6 +30,10 @@ enum class Scale { keep, remove };
 inline Names names(Scale) {
   return {"keep", "remove"};
 }
+enum class Model { rigid, similarity, affine, homography, smooth };
+inline Names names(Model) {
+  return {"rigid", "similarity", "affine", "homography", "smooth"};
+}
 enum class Protocol { full, paper };
 inline Names names(Protocol) {
   return {"full", "paper"};
@@ -62,7 +66,20 @@ public:
   void reset() { *this = Candidates(); }
   bool has_value() const { return assigned_ || !empty(); }
 
+  /// A row of targets for each source, as a k-nearest search gives them, padded with -1.
+  static Candidates nearest(MatrixView table) {
+    Candidates candidates;
+    candidates.assigned_ = true;
+    candidates.table_ = std::move(table);
+    return candidates;
+  }
+  /// The table, or else the pairs.
+  MatrixView view() const {
+    return table_ ? *table_ : MatrixView(static_cast<const std::vector<Pair> &>(*this));
+  }
+
 private:
+  std::optional<MatrixView> table_;
   bool assigned_ = false;
 };
 
@@ -124,13 +141,18 @@ struct Options {
   /// For a partial matching: the difference of affinities at which two pairs stop agreeing.
   /// Default: from the data.
   std::optional<double> tolerance;
-  /// k×2 pairs, the only ones that may be matched. An empty list allows none. Default: all pairs.
+  /// The only pairs that may be matched: k×2 pairs, or a row of targets for each source, padded
+  /// with the index of no point. An empty list allows none. Default: all pairs.
   Candidates candidates;
-  /// The descriptor distance of each of the k candidates. Default: none.
+  /// The descriptor distance of each candidate. Default: none.
   std::optional<MatrixView> candidate_costs;
   /// Whether a difference in size counts. auto removes it, except from part to whole. Default:
   /// auto.
   std::optional<Scale> scale;
+  /// How the points moved. auto is the simplest that explains the matches. Default: auto.
+  std::optional<Model> model;
+  /// The most degrees by which the target may be turned against the source. Default: any.
+  std::optional<double> max_turn;
   /// The full method for shapes, or the paper's plain one. Default: full.
   std::optional<Protocol> protocol;
   /// How distance on a shape is measured. auto is geodesic for a pair and euclidean for a
@@ -138,7 +160,8 @@ struct Options {
   std::optional<Metric> metric;
   /// The affinity of two samples as a function of their distance. Default: auto.
   std::optional<Kernel> kernel;
-  /// How many points of each shape the concave solver matches. Default: auto.
+  /// How many points of each shape the concave solver matches, or about how many a scan is thinned
+  /// to. Default: auto.
   std::optional<std::int64_t> samples;
   /// Whether the map may be a mirror image. auto forbids it for a pair of shapes, and allows it for
   /// points, in a collection, and for landmarks on shapes that do not bend. Default: auto.
@@ -178,6 +201,8 @@ void for_each_option(AnyOptions &options, Visitor visit) {
   visit("candidates", options.candidates);
   visit("candidate_costs", options.candidate_costs);
   visit("scale", options.scale);
+  visit("model", options.model);
+  visit("max_turn", options.max_turn);
   visit("protocol", options.protocol);
   visit("metric", options.metric);
   visit("kernel", options.kernel);

@@ -95,6 +95,18 @@ inline PointMatch match_points(const MatrixView &x, const MatrixView &y,
   return detail::for_one_job(options).match_points(x, y);
 }
 
+/// The rigid motion that lays one raw scan on another, in any pose and at partial overlap.
+inline Alignment align_scans(const ShapeView &source, const ShapeView &target,
+                             const Options &options = {}) {
+  return detail::for_one_job(options).align_scans(source, target);
+}
+
+/// The same for n×3 and m×3 points.
+inline Alignment align_scans(const MatrixView &source, const MatrixView &target,
+                             const Options &options = {}) {
+  return align_scans(ShapeView(source), ShapeView(target), options);
+}
+
 /// A target vertex for every source vertex.
 inline ShapeMatch match_shapes(const ShapeView &source, const ShapeView &target,
                                const Options &options = {}) {

@@ -67,6 +67,19 @@ private:
     to.rows = found.rows, to.cols = found.cols, to.values = entries<T>(name);
   }
 
+  /// A list of square matrices comes with a row for each.
+  void read(const std::string &name, std::vector<Matrix<double>> &to) const {
+    const auto all = as<Matrix<double>>(name);
+    std::size_t side = 0;
+    while (side * side < all.cols) ++side;
+    to.resize(all.rows);
+    for (std::size_t at = 0; at < all.rows; ++at) {
+      const double *first = all.values.data() + at * all.cols;
+      to[at].rows = to[at].cols = side;
+      to[at].values.assign(first, first + all.cols);
+    }
+  }
+
   void read(const std::string &name, RepairReport &to) const {
     for (const pcgm_field &count : fields_of(name)) {
       read(count.name, to[count.name + name.size() + 1]);

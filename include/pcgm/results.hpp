@@ -45,18 +45,61 @@ struct Match {
 /// The correspondence of two point sets.
 struct PointMatch : Match {
   // generated: PointMatch beyond Match
-  /// For each source point, the estimated probability that its match is right; 0 if it has none.
+  /// For each source point, the probability that its match is right; 0 if it has none.
   std::vector<double> confidence{};
+  /// The probability that the first group, as a whole, is the right match.
+  double match_confidence{};
+  /// The model of the first group.
+  Model model{};
+  /// The (d + 1)×(d + 1) matrix that takes a source point of the first group, as a homogeneous
+  /// column, onto the target. For a smooth model, it is the nearest plain one.
+  Matrix<double> transform{};
+  /// For each source point, the object that it moves with, if any. The surest comes first.
+  std::vector<Index> groups{};
+  /// The transform of each group.
+  std::vector<Matrix<double>> transforms{};
   /// Whether the matched points are a mirror image.
   bool mirrored{};
 
   template <class Visitor> void for_each_field(Visitor visit) {
     visit("map", map);
     visit("confidence", confidence);
+    visit("match_confidence", match_confidence);
+    visit("model", model);
+    visit("transform", transform);
+    visit("groups", groups);
+    visit("transforms", transforms);
     visit("energy", energy);
     visit("scale", scale);
     visit("tolerance", tolerance);
     visit("mirrored", mirrored);
+    visit("stop_reason", stop_reason);
+  }
+  // end of generated
+};
+
+/// The rigid motion between two scans.
+struct Alignment {
+  // generated: Alignment
+  /// The 4×4 matrix that takes a source point, as a homogeneous column, onto the target.
+  Matrix<double> transform{};
+  /// The share of the source that then lies within `spacing` of the target.
+  double overlap{};
+  /// The root mean square distance from that share to the nearest points of the target.
+  double rmse{};
+  /// The probability that the motion is right. It is low where the scans do not fix it.
+  double confidence{};
+  /// The distance to which the scans were thinned.
+  double spacing{};
+  /// Why the job ended.
+  StopReason stop_reason{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("transform", transform);
+    visit("overlap", overlap);
+    visit("rmse", rmse);
+    visit("confidence", confidence);
+    visit("spacing", spacing);
     visit("stop_reason", stop_reason);
   }
   // end of generated

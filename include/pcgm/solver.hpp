@@ -61,6 +61,11 @@ public:
     return run<PointMatch>(pcgm_solver_match_points);
   }
 
+  Alignment align_scans(const ShapeView &source, const ShapeView &target) {
+    set_shapes({source, target});
+    return run<Alignment>(pcgm_solver_align_scans);
+  }
+
   ShapeMatch match_shapes(const ShapeView &source, const ShapeView &target) {
     set_shapes({source, target});
     return run<ShapeMatch>(pcgm_solver_match_shapes);
@@ -127,8 +132,7 @@ private:
   }
 
   void set(const char *name, const Candidates &candidates) {
-    const std::vector<Pair> &pairs = candidates;
-    if (candidates.has_value()) call(pcgm_solver_set_matrix, name, MatrixView(pairs).get());
+    if (candidates.has_value()) call(pcgm_solver_set_matrix, name, candidates.view().get());
   }
 
   template <class T> void set(const char *name, const std::vector<T> &indices) {

@@ -21,6 +21,8 @@ pub enum FieldType {
     /// A list of rows of this length.
     Rows(Entry, usize),
     Matrix(Entry),
+    /// A list of square real matrices of one size, which cross as a row each.
+    Matrices,
     /// The name of an enum, and of its variants.
     Choice(&'static str, &'static [&'static str]),
     Part(Schema),
@@ -114,6 +116,10 @@ recorded_entries!(
 recorded! {
     [] usize: u64::field_type(), |count, name| (count as u64).into_arrays(name);
     [] Option<f64>: f64::field_type(), |value, name| value.unwrap_or(f64::NAN).into_arrays(name);
+    [] Vec<Matrix>: FieldType::Matrices, |all, name| {
+        let shape = [all.len(), all.first().map_or(0, |first| first.values().len())];
+        one(name, &shape, Values::Reals(all.into_iter().flat_map(Matrix::into_values).collect()))
+    };
     [T: Choice] T: FieldType::Choice(T::TYPE_NAME, T::VARIANT_NAMES),
         |choice, name| one(name, &[], Values::Text(choice.to_string()));
 }

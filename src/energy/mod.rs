@@ -5,7 +5,6 @@
 //! differ from the true ones by offsets of rows and columns that no matching feels.
 
 mod affinity;
-mod allowed;
 mod cost;
 mod exact_gradient;
 mod general;
@@ -13,21 +12,18 @@ mod gradient;
 mod lines;
 mod low_rank;
 mod network;
-mod pair_score;
 mod pairwise;
 mod sketch;
 mod tuning;
 mod value;
 
 pub use affinity::{largest_magnitude, shrink_for};
-pub use allowed::{AllowedPairs, PairCosts};
 pub use cost::{Energy, moved};
 pub use exact_gradient::ExactGradient;
 pub use general::General;
 pub use gradient::Gradient;
 pub use low_rank::LowRank;
 pub use network::{Network, is_sparse};
-pub use pair_score::{Affinities, Gauge, PairScore, REWARD, squared_distance};
 pub use pairwise::Pairwise;
 pub use sketch::Sketch;
 pub use value::{general_value, linear_value, pairwise_value};

@@ -14,7 +14,7 @@ use super::running::{Watcher, pcgm_solver_run};
 use super::status::{Outcome, PCGM_OK, fail, pcgm_status};
 use crate::graphs::{self};
 use crate::options::{Job, Options};
-use crate::{io, points, shapes};
+use crate::{io, points, scans, shapes};
 
 pub(super) struct NamedJob {
     name: &'static str,
@@ -65,6 +65,10 @@ const JOBS: &[NamedJob] = jobs! { |problem, options|
     }
     match_points as MatchPoints needs "points" {
         Input::Points(xy) => points::match_points(&xy[0], &xy[1], options),
+    }
+    align_scans as AlignScans needs "two meshes" {
+        Input::Shapes(all) if all.count() == 2 =>
+            all.meshes().map(|two| scans::align_scans(&two[0], &two[1], options))?,
     }
     solve_quadratic as SolveQuadratic needs "a quadratic energy" {
         Input::Quadratic(matrix, shape) => graphs::solve_quadratic(&**matrix, *shape, options),
@@ -165,11 +169,18 @@ pub unsafe extern "C" fn pcgm_solver_solve_qap(solver: *mut pcgm_solver) -> pcgm
     unsafe { run(solver, c"solve_qap") }
 }
 
-/// Matches the points, and leaves outliers unmatched. The result also has `confidence`, `scale`,
-/// `tolerance` and `mirrored`.
+/// Matches the points, and leaves outliers unmatched. The result also has `confidence`,
+/// `transform`, `groups`, `match_confidence` and more.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_match_points(solver: *mut pcgm_solver) -> pcgm_status {
     unsafe { run(solver, c"match_points") }
+}
+
+/// The rigid motion between two meshes, which need no faces. The result has `transform`, `overlap`,
+/// `rmse` and `confidence`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_align_scans(solver: *mut pcgm_solver) -> pcgm_status {
+    unsafe { run(solver, c"align_scans") }
 }
 
 /// Minimises the quadratic energy plus the option `linear`.

@@ -2,7 +2,7 @@
 
 use super::status::{Outcome, fail};
 use super::view::MatrixView;
-use crate::base::{Position, Run, UNMATCHED, memory};
+use crate::base::{Matrix, Position, Run, UNMATCHED, memory};
 
 #[derive(Clone, Copy, Default)]
 pub struct Numbering {
@@ -36,6 +36,19 @@ impl Numbering {
             }
         }
         Ok(map)
+    }
+
+    /// The indices in a matrix whose rows may be padded with the index of no node.
+    pub fn table(self, view: &MatrixView, run: &Run) -> Outcome<Matrix<u32>> {
+        let given = view.to_dense(run)?;
+        let mut table = given.map(|_| UNMATCHED)?;
+        for (at, &value) in given.values().iter().enumerate() {
+            let (i, j) = (at / given.cols(), at % given.cols());
+            if value != f64::from(self.first - 1) {
+                table[(i, j)] = self.inward(value, view.name, [i, j])?;
+            }
+        }
+        Ok(table)
     }
 
     fn inward(self, value: f64, name: &str, at: impl Position) -> Outcome<u32> {

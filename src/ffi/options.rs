@@ -104,9 +104,13 @@ pub unsafe extern "C" fn pcgm_solver_set_matrix(
         let (view, run) = (unsafe { MatrixView::new(value, spec.name) }?, &state.copying());
         Ok(match (spec.kind, view.shape()) {
             (OptionKind::Matrix, _) => OptionValue::Matrix(view.to_dense(run)?),
-            (OptionKind::Pairs | OptionKind::Candidates, _) => {
+            (OptionKind::Pairs, _) | (OptionKind::Candidates, (0, _)) => {
                 OptionValue::Pairs(state.numbering.rows(&view, run)?)
             }
+            (OptionKind::Candidates, (_, 2)) => OptionValue::Pairs(
+                state.numbering.table(&view, run)?.values().as_chunks().0.to_vec(),
+            ),
+            (OptionKind::Candidates, _) => OptionValue::Nearest(state.numbering.table(&view, run)?),
             (OptionKind::Map, _) => OptionValue::Map(state.numbering.map(&view, run)?),
             (_, (1, 1)) => OptionValue::Number(view.to_vector(run)?[0]),
             (kind, (rows, cols)) => {

@@ -92,6 +92,24 @@ impl PointTree {
         });
     }
 
+    /// The point nearest to `query`, if its squared distance is below `squared`.
+    pub fn nearest_within(&self, query: &Point, squared: f64) -> Option<(u32, f64)> {
+        let mut best = None;
+        self.search(0, query, &mut { squared }, &|_| false, &mut |point, gap| {
+            best = Some((point, gap));
+            gap
+        });
+        best
+    }
+
+    /// Shows `visit` every point whose squared distance from `query` is below `squared`.
+    pub fn within(&self, query: &Point, squared: f64, mut visit: impl FnMut(u32, f64)) {
+        self.search(0, query, &mut { squared }, &|_| false, &mut |point, gap| {
+            visit(point, gap);
+            squared
+        });
+    }
+
     /// Prepares to search among the points whose label differs from a given one.
     pub(super) fn labelled<'a>(&'a self, labels: &'a [u32]) -> Result<LabelledTree<'a>> {
         let mut cell_labels = memory::filled(self.cells.len(), MIXED)?;

@@ -2,7 +2,6 @@
 
 use super::copies::{near_copy, near_copy_bytes};
 use super::huge_values::despite_huge_values;
-use super::partial::local_start;
 use super::population::evolve;
 use super::problem::GraphProblem;
 use super::race::race;
@@ -18,6 +17,7 @@ use crate::descent::{
 use crate::energy::{Network, Pairwise, is_sparse, linear_value};
 use crate::multistart::{or_if_stopped, winner};
 use crate::options::{EnergyKind, Options, Strategy};
+use crate::partial::local_start;
 use crate::partial::spread_sample;
 
 /// The peak bytes of any strategy on one thread.

@@ -12,8 +12,6 @@ pub const SMALL: usize = 128;
 pub const PATH_WORK: usize = 200_000;
 /// The tabu steps for each node that follow the path on small graphs.
 pub const TABU_STEPS: usize = 100;
-/// The anchors around which a part is looked for in a whole.
-pub const LOCAL_ANCHORS: usize = 8;
 
 // The race: `benches/table2.py`. More starts and survivors cost time, and miss fewer basins.
 

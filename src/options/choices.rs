@@ -85,3 +85,20 @@ choice! {
         Heat = "heat",
     }
 }
+
+choice! {
+    /// How the points of one object move. Each holds those before it.
+    #[derive(PartialOrd, Ord)]
+    Model {
+        /// A turn and a shift.
+        Rigid = "rigid",
+        /// Also a change of size.
+        Similarity = "similarity",
+        /// Also stretch and shear.
+        Affine = "affine",
+        /// Also perspective, as between two photos of a plane.
+        Homography = "homography",
+        /// Any smooth bend.
+        Smooth = "smooth",
+    }
+}

@@ -16,6 +16,7 @@ choice! {
         SampleKernel = "sample_kernel",
         MatchCollection = "match_collection",
         TransferLandmarks = "transfer_landmarks",
+        AlignScans = "align_scans",
         ReadMesh = "read_mesh",
     }
 }

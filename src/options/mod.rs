@@ -9,4 +9,4 @@ mod value;
 pub use choices::*;
 pub use job::Job;
 pub use table::{OPTIONS, OptionSpec, Options};
-pub use value::{OptionKind, OptionValue};
+pub use value::{Candidates, OptionKind, OptionValue};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::choices::*;
 use super::job::Job::{self, *};
-use super::value::{OptionKind, OptionType, OptionValue};
+use super::value::{Candidates, OptionKind, OptionType, OptionValue};
 use crate::base::{Cancel, Matching, Matrix, ProgressCallback};
 
 /// One row of [`OPTIONS`].
@@ -130,14 +130,21 @@ options! {
     /// For a partial matching: the difference of affinities at which two pairs stop agreeing.
     tolerance: Option<f64> = "from the data", for [MatchGraphs, MatchPoints];
 
-    /// k×2 pairs, the only ones that may be matched. An empty list allows none.
-    candidates: Option<Vec<[u32; 2]>> = "all pairs", for [MatchPoints];
+    /// The only pairs that may be matched: k×2 pairs, or a row of targets for each source, padded
+    /// with the index of no point. An empty list allows none.
+    candidates: Option<Candidates> = "all pairs", for [MatchPoints];
 
-    /// The descriptor distance of each of the k candidates.
+    /// The descriptor distance of each candidate.
     candidate_costs: Option<Arc<Matrix>> = "none", for [MatchPoints];
 
     /// Whether a difference in size counts. auto removes it, except from part to whole.
     scale: Option<Scale> = "auto", for [MatchGraphs, MatchPoints, MatchShapes, MatchCollection];
+
+    /// How the points moved. auto is the simplest that explains the matches.
+    model: Option<Model> = "auto", for [MatchPoints];
+
+    /// The most degrees by which the target may be turned against the source.
+    max_turn: Option<f64> = "any" in 0.0..=f64::INFINITY, for [MatchPoints, AlignScans];
 
     /// The full method for shapes, or the paper's plain one.
     protocol: Protocol = "full", for [MatchShapes, MatchCollection];
@@ -150,9 +157,9 @@ options! {
     /// The affinity of two samples as a function of their distance.
     kernel: Option<Kernel> = "auto", for [MatchShapes, SampleKernel, MatchCollection];
 
-    /// How many points of each shape the concave solver matches.
+    /// How many points of each shape the concave solver matches, or about how many a scan is thinned to.
     samples: Option<usize> = "auto" in 3.0..=f64::INFINITY,
-        for [MatchShapes, SampleKernel, MatchCollection];
+        for [MatchShapes, SampleKernel, MatchCollection, AlignScans];
 
     /// Whether the map may be a mirror image. auto forbids it for a pair of shapes, and allows it
     /// for points, in a collection, and for landmarks on shapes that do not bend.

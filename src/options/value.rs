@@ -19,6 +19,33 @@ pub enum OptionValue {
     Pairs(Vec<[u32; 2]>),
     /// A target, or `UNMATCHED`, for each source node.
     Map(Vec<u32>),
+    /// A row of targets for each source node, padded with `UNMATCHED`.
+    Nearest(Matrix<u32>),
+}
+
+/// The only pairs of points that may be matched.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Candidates {
+    /// A source and a target each. One whose target is [`UNMATCHED`](crate::UNMATCHED) is skipped.
+    Pairs(Vec<[u32; 2]>),
+    /// A row of targets for each source, as a k-nearest search gives them, padded with
+    /// [`UNMATCHED`](crate::UNMATCHED).
+    Nearest(Matrix<u32>),
+}
+
+impl Candidates {
+    pub(crate) fn count(&self) -> usize {
+        match self {
+            Self::Pairs(pairs) => pairs.len(),
+            Self::Nearest(table) => table.values().len(),
+        }
+    }
+}
+
+impl From<Vec<[u32; 2]>> for Candidates {
+    fn from(pairs: Vec<[u32; 2]>) -> Self {
+        Self::Pairs(pairs)
+    }
 }
 
 /// What an option takes.
@@ -48,7 +75,8 @@ impl OptionKind {
             Self::Number => "a number".into(),
             Self::Flag => "true or false".into(),
             Self::Matrix => "a matrix".into(),
-            Self::Pairs | Self::Candidates => "k×2 indices".into(),
+            Self::Pairs => "k×2 indices".into(),
+            Self::Candidates => "k×2 indices, or a row of targets for each source".into(),
             Self::Map => "an index for each source node".into(),
         }
     }
@@ -61,7 +89,7 @@ impl OptionValue {
             Self::Number(number) => number.to_string(),
             Self::Text(text) => format!("{text:?}"),
             Self::Matrix(_) => "a matrix".into(),
-            Self::Pairs(_) | Self::Map(_) => "a list of indices".into(),
+            Self::Pairs(_) | Self::Map(_) | Self::Nearest(_) => "a list of indices".into(),
         }
     }
 }
@@ -114,6 +142,22 @@ option_types! {
     Vec<u32>: Map, OptionValue::Map(map) => Some(map);
 }
 
+impl OptionType for Option<Candidates> {
+    const KIND: OptionKind = OptionKind::Candidates;
+
+    fn unset() -> Self {
+        None
+    }
+
+    fn parse(value: OptionValue) -> Option<Self> {
+        match value {
+            OptionValue::Pairs(pairs) => Some(Some(Candidates::Pairs(pairs))),
+            OptionValue::Nearest(table) => Some(Some(Candidates::Nearest(table))),
+            _ => None,
+        }
+    }
+}
+
 impl<T: Choice> OptionType for T {
     const KIND: OptionKind = OptionKind::Choice(T::TYPE_NAME, T::VARIANT_NAMES);
 
@@ -129,10 +173,7 @@ impl<T: Choice> OptionType for T {
 }
 
 impl<T: OptionType> OptionType for Option<T> {
-    const KIND: OptionKind = match T::KIND {
-        OptionKind::Pairs => OptionKind::Candidates,
-        kind => kind,
-    };
+    const KIND: OptionKind = T::KIND;
 
     fn unset() -> Self {
         None

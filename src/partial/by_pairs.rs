@@ -1,62 +1,67 @@
 //! Finishing and weighing a partial matching by the pair score alone.
 
-use super::setting::DEVIATIONS;
-use super::{Finding, Judge, Pair, Setting, log_choose, pairs_of};
-use super::{Trial, spread_sample};
+use super::finding::{Finding, Pair, PartialJudge, log_choose, pairs_of};
+use super::pair_score::{Gauge, PairScore, REWARD};
+use super::survey::SideSurvey;
+use super::trial::{Trial, spread_sample};
+use super::tuning::{
+    DEVIATIONS, ENUMERATED_PAIRS, GAUGE_PAIRS, MOST_FITS, RIVALS, TAIL, WIDENINGS,
+};
 use crate::base::{AnyMatrix, Matching, Matrix, Result, Run};
 use crate::descent::{Reduction, enumerate, is_enumerable};
-use crate::energy::{Gauge, General, PairScore, REWARD};
+use crate::energy::General;
 use crate::multistart::or_if_stopped;
-
-/// How often the tolerance is fitted and the map descended, at most.
-const MOST_FITS: usize = 8;
-/// Wider tolerances that are tried at the end, for noise with long tails.
-const WIDENINGS: [f64; 2] = [1.5, 2.0];
-/// The power by which a node's evidence falls as its misfit grows beyond the noise.
-const TAIL: f64 = 2.5;
-/// The findings that are compared by their energy at the end.
-const RIVALS: usize = 4;
-/// The most pairs of a problem that is enumerated.
-const MOST_PAIRS: usize = 256;
 
 /// The judge for any affinities.
 pub struct ByPairs<'a> {
     /// The energy.
     pub score: PairScore<'a>,
     /// What is known.
-    pub setting: &'a Setting<'a>,
-    /// See [`Judge::admits`].
-    pub admits: &'a (dyn Fn(&[Pair]) -> bool + Sync),
+    pub survey: &'a SideSurvey<'a>,
+    /// The evidence that a matching loses by its kind: infinite if the options rule it out.
+    pub handicap: &'a (dyn Fn(&[Pair]) -> f64 + Sync),
 }
 
-impl Judge for ByPairs<'_> {
-    fn admits(&self, pairs: &[Pair]) -> bool {
-        (self.admits)(pairs)
+impl PartialJudge for ByPairs<'_> {
+    type Form = ();
+
+    fn admits_seed(&self, pairs: &[Pair]) -> bool {
+        (self.handicap)(pairs).is_finite()
     }
 
-    fn finish(&self, mut trial: Trial, run: &Run) -> Result<Option<Finding>> {
+    fn finish(&self, mut trial: Trial, run: &Run) -> Result<Option<Finding<()>>> {
         let mut best = None;
         or_if_stopped(self.settle(&mut trial, &mut best, run), Some(()))?;
         self.keep_if_better(&trial, &mut best);
         Ok(best)
+    }
+
+    fn is_handicapped(&self, found: &Finding<()>) -> bool {
+        (self.handicap)(&found.trial.pairs) > 0.0
     }
 }
 
 impl ByPairs<'_> {
     /// The matching of least energy at the gauge of the best finding. It is the optimum if the
     /// problem is tiny.
-    pub fn lowest(&self, findings: &[Finding], nodes: &Reduction, run: &Run) -> Result<Finding> {
+    pub fn lowest(
+        &self,
+        findings: &[Finding<()>],
+        nodes: &Reduction,
+        run: &Run,
+    ) -> Result<Finding<()>> {
         let fixed =
-            Trial { pairs: self.score.allowed.repair([]), gauge: self.setting.first_gauge() };
+            Trial { pairs: self.score.allowed.repair([]), gauge: self.survey.first_gauge() };
         let mut best = findings.first().map_or(fixed, |best| best.trial.clone());
-        let gauge = best.gauge;
+        let (gauge, handicap) = (best.gauge, (self.handicap)(&best.pairs));
         let outcome = (|| {
             let mut least = self.score.energy(&best.pairs, gauge, run)?;
             let rivals = findings.iter().take(RIVALS).map(|rival| rival.trial.pairs.clone());
             for pairs in rivals.chain(self.optimum(gauge, nodes, run)?).chain([Vec::new()]) {
                 let mut trial = Trial { pairs, gauge };
                 let energy = trial.descend(&self.score, run)?;
-                if energy < least && self.admits(&trial.pairs) {
+                let own = (self.handicap)(&trial.pairs);
+                if energy < least && own.is_finite() && (own == 0.0 || handicap > 0.0) {
                     (best, least) = (trial, energy);
                 }
             }
@@ -67,7 +72,7 @@ impl ByPairs<'_> {
 
     fn optimum(&self, gauge: Gauge, nodes: &Reduction, run: &Run) -> Result<Option<Vec<Pair>>> {
         let (score, (rows, cols)) = (&self.score, nodes.shape());
-        if !(1..=MOST_PAIRS).contains(&(rows * cols))
+        if !(1..=ENUMERATED_PAIRS).contains(&(rows * cols))
             || !is_enumerable(rows, cols, Matching::Partial)
         {
             return Ok(None);
@@ -85,10 +90,10 @@ impl ByPairs<'_> {
         Ok(Some(pairs_of(&nodes.restore(&enumerate(&energy, run)?.map))))
     }
 
-    fn settle(&self, trial: &mut Trial, best: &mut Option<Finding>, run: &Run) -> Result<()> {
-        let (score, setting) = (&self.score, self.setting);
+    fn settle(&self, trial: &mut Trial, best: &mut Option<Finding<()>>, run: &Run) -> Result<()> {
+        let (score, survey) = (&self.score, self.survey);
         let refit_scale = |trial: &mut Trial| {
-            if setting.scale.is_none() {
+            if survey.scale.is_none() {
                 trial.refit_scale(score);
             }
         };
@@ -100,10 +105,10 @@ impl ByPairs<'_> {
             refit_scale(trial);
         }
         let fitted =
-            |trial: &Trial| DEVIATIONS * setting.noise(score, &trial.pairs, trial.gauge.scale);
+            |trial: &Trial| DEVIATIONS * survey.noise(score, &trial.pairs, trial.gauge.scale);
         for _ in 0..MOST_FITS {
             let before = trial.pairs.clone();
-            trial.gauge.tolerance = setting.tolerance.unwrap_or_else(|| fitted(trial));
+            trial.gauge.tolerance = survey.tolerance.unwrap_or_else(|| fitted(trial));
             trial.descend(score, run)?;
             refit_scale(trial);
             self.keep_if_better(trial, best);
@@ -111,7 +116,7 @@ impl ByPairs<'_> {
                 break;
             }
         }
-        for widening in WIDENINGS.iter().filter(|_| setting.tolerance.is_none()) {
+        for widening in WIDENINGS.iter().filter(|_| survey.tolerance.is_none()) {
             trial.gauge.tolerance = widening * fitted(trial);
             trial.descend(score, run)?;
             self.keep_if_better(trial, best);
@@ -119,44 +124,52 @@ impl ByPairs<'_> {
         Ok(())
     }
 
-    fn keep_if_better(&self, trial: &Trial, best: &mut Option<Finding>) {
+    fn keep_if_better(&self, trial: &Trial, best: &mut Option<Finding<()>>) {
         let pairs = self.score.allowed.repair(trial.pairs.iter().copied());
         let finding = self.weigh(Trial { pairs, ..*trial });
         let better = best.as_ref().is_none_or(|best| finding.evidence > best.evidence);
-        if better && !trial.pairs.is_empty() && self.admits(&trial.pairs) {
+        if better && !trial.pairs.is_empty() && finding.evidence > f64::NEG_INFINITY {
             *best = Some(finding);
         }
     }
 
     /// Each node is pinned down by a few affinities, each of which agrees as well as it does only
     /// with some chance. Against that stands the number of matchings of this size.
-    fn weigh(&self, trial: Trial) -> Finding {
-        let (Trial { pairs, gauge }, score, profile) = (&trial, &self.score, &self.setting.profile);
-        let ((n, m), k) = (score.shape(), pairs.len());
-        let noise = self.setting.noise(score, pairs, gauge.scale);
+    pub fn weigh(&self, trial: Trial) -> Finding<()> {
+        let (Trial { pairs, gauge }, score, profile) = (&trial, &self.score, &self.survey.profile);
+        let ((n, m), k, choices) = (score.shape(), pairs.len(), score.allowed.choices());
+        let noise = self.survey.noise(score, pairs, gauge.scale);
         let surprise = -profile.chance(2.0 * noise).ln();
-        let sample = spread_sample(pairs, 64);
-        let node_surprise = |&pair: &Pair| {
-            let others = sample.iter().filter(|&&other| other != pair).count().max(1);
-            let misfit = score.beside(pair, &sample, *gauge) / (2 * others) as f64 + REWARD;
-            (surprise - TAIL * (misfit.sqrt() * gauge.tolerance / noise).max(1.0).ln()).max(0.0)
-        };
-        let surprises: Vec<f64> = pairs.iter().map(node_surprise).collect();
-        let choices = score.allowed.choices();
-        let mut evidence = -log_choose(n, k);
-        for (t, (surprise, &pair)) in surprises.iter().zip(pairs).enumerate() {
-            evidence += profile.dimension.min(t as f64) * surprise;
-            evidence -=
-                (choices * (m - t) as f64 / m as f64).ln() + score.allowed.cost(pair) / k as f64;
-        }
+        let surprises = self.surprises(&trial, noise, surprise);
+
+        let pinned_by = |earlier: usize| profile.dimension.min(earlier as f64);
+        let agreement: f64 = surprises.iter().enumerate().map(|(t, s)| pinned_by(t) * s).sum();
+        let target_choices: f64 = (0..k).map(|t| (choices * (m - t) as f64 / m as f64).ln()).sum();
+        let matchings = log_choose(n, k) + target_choices + (n.min(m) as f64 + 1.0).ln();
+        // A huge cost says no more than a large one.
+        let cost = |&pair: &Pair| (score.allowed.cost(pair) / k as f64).clamp(-10.0, 10.0);
+        let costs: f64 = pairs.iter().map(cost).sum();
         // A fitted scale uses up one agreement.
-        let change = (gauge.scale / self.setting.same_units - 1.0).abs();
-        if change * profile.level > 2.0 * noise {
-            evidence -= surprise;
-        }
+        let is_rescaled =
+            (gauge.scale / self.survey.same_units - 1.0).abs() * profile.level > 2.0 * noise;
+        let fitted = if is_rescaled { surprise } else { 0.0 };
+        let evidence = agreement - matchings - costs - fitted - (self.handicap)(pairs);
+
         let prior = (k * m) as f64 / ((n - k + 1) as f64 * (m - k + 1) as f64 * choices);
-        let pinned = profile.dimension.min(k as f64 - 1.0);
-        let probability = |surprise: &f64| 1.0 / (1.0 + (-pinned * surprise).exp() / prior);
-        Finding { confidence: surprises.iter().map(probability).collect(), evidence, trial }
+        let odds = |surprise: &f64| prior * (pinned_by(k.saturating_sub(1)) * surprise).exp();
+        let confidence = surprises.iter().map(|s| 1.0 - 1.0 / (1.0 + odds(s))).collect();
+        Finding { trial, confidence, evidence, starts: 1, form: () }
+    }
+
+    /// For each pair, the `surprise` of an agreement within the `noise`, less for a poor fit.
+    fn surprises(&self, Trial { pairs, gauge }: &Trial, noise: f64, surprise: f64) -> Vec<f64> {
+        let sample = spread_sample(pairs, GAUGE_PAIRS);
+        let of_pair = |&pair: &Pair| {
+            let others = sample.iter().filter(|&&other| other != pair).count().max(1);
+            let mean_cost = self.score.beside(pair, &sample, *gauge) / (2 * others) as f64;
+            let misfit = (mean_cost + REWARD).sqrt() * gauge.tolerance / noise;
+            (surprise - TAIL * misfit.max(1.0).ln()).max(0.0)
+        };
+        pairs.iter().map(of_pair).collect()
     }
 }

@@ -1,35 +1,33 @@
 //! A finished partial matching, and the evidence that it is no accident.
 
-use super::Trial;
+use super::trial::Trial;
+use super::tuning::SIGNIFICANT;
 use crate::base::{Result, Run, UNMATCHED, matched_pairs};
 
 /// A source and a target.
 pub type Pair = [u32; 2];
 
-/// Evidence above which a matching is taken to be real.
-const SIGNIFICANT: f64 = 12.0;
-
 /// A finished partial matching.
 #[derive(Clone, Debug)]
-pub struct Finding {
+pub struct Finding<F> {
     /// The pairs, in the order of their sources.
     pub trial: Trial,
     /// For each pair, the probability that it is right if the matching as a whole is.
     pub confidence: Vec<f64>,
-    /// The log of the odds that the sides are related like this, and not by chance. Unlike
+    /// The log of the odds that the sides are related like this, and not by chance. It counts every
+    /// matching that could have been tried, so a longer search does not flatter it. Unlike
     /// energies, these compare across tolerances.
     pub evidence: f64,
+    /// How many starts led to it.
+    pub starts: usize,
+    /// What the judge fitted to the pairs.
+    pub form: F,
 }
 
-impl Finding {
+impl<F> Finding<F> {
     /// Whether chance is ruled out.
     pub fn is_significant(&self) -> bool {
         self.evidence > SIGNIFICANT
-    }
-
-    /// Whether `pair` is matched.
-    pub fn holds(&self, pair: Pair) -> bool {
-        self.trial.pairs.binary_search(&pair).is_ok()
     }
 
     /// The confidence in `pair`, if it is matched.
@@ -37,76 +35,64 @@ impl Finding {
         self.trial.pairs.binary_search(&pair).ok().map(|at| self.confidence[at])
     }
 
-    /// The share of `pairs` whose source or target is matched in another way.
-    pub fn clashes(&self, pairs: &[Pair]) -> f64 {
+    /// The share of `pairs` that are matched.
+    pub fn share_held(&self, pairs: &[Pair]) -> f64 {
+        let held = pairs.iter().filter(|&&pair| self.confidence_in(pair).is_some());
+        held.count() as f64 / pairs.len().max(1) as f64
+    }
+
+    /// Whether at least half of `pairs` are matched.
+    pub fn covers(&self, pairs: &[Pair]) -> bool {
+        self.share_held(pairs) >= 0.5
+    }
+
+    /// Whether the two are one answer.
+    pub fn is_alike(&self, other: &Self) -> bool {
+        self.covers(&other.trial.pairs) && other.covers(&self.trial.pairs)
+    }
+
+    /// Whether so many of the `other`'s nodes are matched in another way that only one can be true.
+    pub fn is_rival_of(&self, other: &Self) -> bool {
         let mut targets: Vec<u32> = self.trial.pairs.iter().map(|pair| pair[1]).collect();
         targets.sort_unstable();
         let is_taken = |&[i, j]: &Pair| {
             targets.binary_search(&j).is_ok()
                 || self.trial.pairs.binary_search_by_key(&i, |pair| pair[0]).is_ok()
         };
-        pairs.iter().filter(|&pair| is_taken(pair) && !self.holds(*pair)).count() as f64
-            / pairs.len() as f64
+        let clashes = |pair: &&Pair| is_taken(pair) && self.confidence_in(**pair).is_none();
+        4 * other.trial.pairs.iter().filter(clashes).count() > other.trial.pairs.len()
     }
 
-    /// Whether at least half of `pairs` are matched.
-    pub fn covers(&self, pairs: &[Pair]) -> bool {
-        2 * pairs.iter().filter(|&&pair| self.holds(pair)).count() >= pairs.len()
-    }
-}
-
-/// The distinct findings of a search.
-#[derive(Default)]
-pub(super) struct Findings {
-    /// Best first, each with the number of starts that led to it.
-    ranked: Vec<(Finding, usize)>,
-}
-
-impl Findings {
-    pub fn iter(&self) -> impl Iterator<Item = &Finding> {
-        self.ranked.iter().map(|(finding, _)| finding)
+    /// Whether this is a real rival of `best` with nearly its evidence.
+    pub(super) fn ties_with(&self, best: &Self) -> bool {
+        self.is_significant() && self.evidence > 0.9 * best.evidence && best.is_rival_of(self)
     }
 
-    pub fn best(&self) -> Option<&Finding> {
-        self.iter().next()
-    }
-
-    /// Whether the best is real, and common enough that a better one would have shown up too.
-    pub fn is_settled(&self) -> bool {
-        self.ranked.first().is_some_and(|(best, starts)| best.is_significant() && *starts > 1)
-    }
-
-    /// Counts `pairs` toward a real finding that holds them already, if there is one.
-    pub fn absorb(&mut self, pairs: &[Pair]) -> bool {
-        let mut real = self.ranked.iter_mut().filter(|(found, _)| found.is_significant());
-        real.find(|(found, _)| found.covers(pairs)).map(|(_, starts)| *starts += 1).is_some()
-    }
-
-    pub fn add(&mut self, finding: Option<Finding>) {
-        let Some(finding) = finding else { return };
-        let pairs = &finding.trial.pairs;
-        let alike = |old: &Finding| old.covers(pairs) && finding.covers(&old.trial.pairs);
-        match self.ranked.iter_mut().find(|(old, _)| alike(old)) {
-            Some((old, starts)) if old.evidence >= finding.evidence => *starts += 1,
-            Some(entry) => *entry = (finding, entry.1 + 1),
-            None => self.ranked.push((finding, 1)),
-        }
-        self.ranked.sort_by(|x, y| y.0.evidence.total_cmp(&x.0.evidence));
+    /// The same matching with another form.
+    pub fn with_form<G>(self, form: G) -> Finding<G> {
+        let Self { trial, confidence, evidence, starts, .. } = self;
+        Finding { trial, confidence, evidence, starts, form }
     }
 }
 
-/// A model of how the two sides are related.
-pub trait Judge: Sync {
-    /// Whether the options allow a matching that holds `pairs`.
-    fn admits(&self, pairs: &[Pair]) -> bool;
+/// A view of how the two sides may be related.
+pub trait PartialJudge: Sync {
+    /// What it fits to a matching.
+    type Form;
+
+    /// Whether the options allow a matching that grows from `pairs`.
+    fn admits_seed(&self, pairs: &[Pair]) -> bool;
 
     /// Extends `trial` to all nodes, and weighs it. If the job stops, this gives what it has.
-    fn finish(&self, trial: Trial, run: &Run) -> Result<Option<Finding>>;
+    fn finish(&self, trial: Trial, run: &Run) -> Result<Option<Finding<Self::Form>>>;
+
+    /// Whether `found` is of a kind that must prove more than others, as a mirror image must.
+    fn is_handicapped(&self, found: &Finding<Self::Form>) -> bool;
 }
 
 /// The log of the binomial coefficient.
 pub fn log_choose(n: usize, k: usize) -> f64 {
-    (0..k.min(n)).map(|t| ((n - t) as f64 / (t + 1) as f64).ln()).sum()
+    (0..k.min(n.saturating_sub(k))).map(|t| ((n - t) as f64 / (t + 1) as f64).ln()).sum()
 }
 
 /// The matched pairs of `map`.

@@ -2,13 +2,13 @@
 
 use std::sync::OnceLock;
 
-use crate::base::{Result, memory};
-use crate::energy::Affinities;
+use super::affinities::SideAffinities;
+use super::tuning::CROWDING;
+use crate::base::{Result, Run, memory};
+use crate::geometry::{Point, PointTree};
 
-/// The nodes in a neighbourhood: two vectors of eight lanes.
-pub const NEIGHBOURS: usize = 16;
-/// Neighbours that a seed grows among.
-const SURROUNDINGS: usize = 64;
+/// Up to this many points, looking at all of them is quicker than a tree.
+const FEW_POINTS: usize = 128;
 
 /// A node's nearest others.
 pub struct Neighbourhood {
@@ -16,44 +16,18 @@ pub struct Neighbourhood {
     pub nodes: Vec<u32>,
     /// The gap to the last neighbour.
     pub radius: f64,
-    /// The mean gap to all nodes.
-    pub remoteness: f64,
     /// The gaps from the node to its neighbours, in radii.
     pub(super) gaps: Vec<f32>,
 }
 
 impl Neighbourhood {
-    fn new(side: Affinities, node: u32, neighbours: usize, count: usize) -> Self {
-        let (n, origin) = (side.size(), side.at(node, node));
-        // Any entry of the row brings the units within the range of single precision.
-        let probes = (0..n as u32).step_by(n.div_ceil(8)).map(|k| side.gap(node, k));
-        let unit = Some(probes.fold(0.0, f64::max)).filter(|unit| unit.is_normal()).unwrap_or(1.0);
-        let mut row = Vec::with_capacity(n);
-        side.append_row(node, origin, unit.recip(), &mut row);
-        let remoteness = row.iter().map(|gap| gap.abs()).sum::<f32>() / n as f32;
-        // Magnitudes sort as their bits do.
-        let key = |(gap, k): (&f32, u64)| u64::from(gap.abs().to_bits()) << 32 | k;
-        let mut keys: Vec<u64> = row.iter().zip(0..).map(key).collect();
-        keys.swap_remove(node as usize);
-        if keys.len() > count {
-            keys.select_nth_unstable(count);
-            keys.truncate(count);
-        }
-        keys.sort_unstable();
-        let nodes: Vec<u32> = [node].into_iter().chain(keys.iter().map(|&k| k as u32)).collect();
-        let neighbours = &nodes[1..=keys.len().min(neighbours)];
-        let radius = side.gap(node, nodes[neighbours.len()]);
-        let gaps = neighbours.iter().map(|&k| (side.gap(node, k) / radius) as f32).collect();
-        Self { nodes, radius, remoteness: f64::from(remoteness) * unit, gaps }
-    }
-
     /// The nearest others.
     pub fn neighbours(&self) -> &[u32] {
-        &self.nodes[1..=self.gaps.len()]
+        &self.nodes[1..]
     }
 
     /// Sets `gaps` to those from `node` to the neighbours, in radii.
-    pub(super) fn gaps_from(&self, side: Affinities, node: u32, gaps: &mut [f32]) {
+    pub(super) fn gaps_from(&self, side: SideAffinities, node: u32, gaps: &mut [f32]) {
         let per_radius = self.radius.recip();
         for (gap, &k) in gaps.iter_mut().zip(self.neighbours()) {
             *gap = (side.gap(node, k) * per_radius) as f32;
@@ -63,36 +37,67 @@ impl Neighbourhood {
 
 /// The neighbourhoods of one side, each found when it is first needed.
 pub struct Neighbourhoods<'a> {
-    side: Affinities<'a>,
-    neighbours: usize,
-    count: usize,
+    side: SideAffinities<'a>,
+    /// How many neighbours a node has.
+    pub(super) size: usize,
+    tree: Option<PointTree>,
     found: Vec<OnceLock<Neighbourhood>>,
 }
 
 impl<'a> Neighbourhoods<'a> {
-    /// The bytes that a node takes at most.
-    pub const BYTES: f64 = 2000.0;
-
-    /// Those of the source, and of a target that has `crowding` times as many nodes in the same
-    /// space.
-    pub fn of([source, target]: [Affinities<'a>; 2], crowding: f64) -> Result<[Self; 2]> {
-        let new = |side: Affinities<'a>, neighbours, count| {
-            let mut found = memory::with_capacity(side.size())?;
-            found.resize_with(side.size(), OnceLock::new);
-            Ok(Self { side, neighbours, count, found })
-        };
-        let crowd = (crowding * NEIGHBOURS as f64) as usize;
-        Ok([new(source, NEIGHBOURS, SURROUNDINGS)?, new(target, crowd, crowd)?])
+    /// The most bytes that those of `n` sources and `m` targets take.
+    pub fn bytes(n: usize, m: usize) -> f64 {
+        let crowding = (n.max(m) as f64 / n.min(m).max(1) as f64).min(CROWDING.1);
+        let crowded = if crowding > CROWDING.0 { crowding * n.max(m) as f64 } else { 0.0 };
+        300.0 * ((n + m) as f64 + crowded)
     }
 
-    /// How many times more neighbours than usual a node has.
-    pub fn crowding(&self) -> f64 {
-        self.neighbours as f64 / NEIGHBOURS as f64
+    pub(super) fn new(side: SideAffinities<'a>, size: usize, run: &Run) -> Result<Self> {
+        let tree = match side {
+            SideAffinities::Distances(places) if places.len() > FEW_POINTS => {
+                let points: Vec<Point> = places.iter().map(|&place| place.into()).collect();
+                Some(PointTree::new(&points, run)?)
+            }
+            _ => None,
+        };
+        let mut found = memory::with_capacity(side.size())?;
+        found.resize_with(side.size(), OnceLock::new);
+        Ok(Self { side, size, tree, found })
+    }
+
+    /// The tree of a side that has many points.
+    pub fn tree(&self) -> Option<&PointTree> {
+        self.tree.as_ref()
     }
 
     /// That of `node`.
     pub fn around(&self, node: u32) -> &Neighbourhood {
-        let find = || Neighbourhood::new(self.side, node, self.neighbours, self.count);
-        self.found[node as usize].get_or_init(find)
+        self.found[node as usize].get_or_init(|| {
+            let nodes = self.nearest(node, self.size);
+            let radius = self.side.gap(node, nodes[nodes.len() - 1]);
+            let gaps = nodes[1..].iter().map(|&k| (self.side.gap(node, k) / radius) as f32);
+            Neighbourhood { radius, gaps: gaps.collect(), nodes }
+        })
+    }
+
+    /// `node`, and then up to `count` others, nearest first.
+    pub fn nearest(&self, node: u32, count: usize) -> Vec<u32> {
+        let mut near = Vec::with_capacity(count + 2);
+        if let (Some(tree), SideAffinities::Distances(places)) = (&self.tree, self.side) {
+            tree.several_nearest(&places[node as usize].into(), count + 1, &mut near);
+        } else {
+            near.extend((0..self.side.size() as u32).map(|k| (k, self.side.gap(node, k))));
+            // Gaps sort as their bits do.
+            let key = |&(k, gap): &(u32, f64)| (gap.to_bits(), k);
+            if near.len() > count + 1 {
+                near.select_nth_unstable_by_key(count + 1, key);
+                near.truncate(count + 1);
+            }
+            near.sort_unstable_by_key(key);
+        }
+        let mut nodes = Vec::with_capacity(count + 1);
+        nodes.push(node);
+        nodes.extend(near.iter().map(|near| near.0).filter(|&k| k != node).take(count));
+        nodes
     }
 }

@@ -1,161 +1,193 @@
-//! The order in which starts are tried, and when to stop.
+//! The race of a partial matching: which starts are finished, and when to stop.
 
-use rand::seq::SliceRandom;
+use std::ops::Range;
 
-use super::finding::Findings;
-use super::{Finding, Judge, Pair, Setting, pairs_of};
-use super::{Neighbourhoods, Seeding, Trial};
-use crate::base::{Result, Run, random};
-use crate::energy::{AllowedPairs, PairCosts, PairScore};
-use crate::multistart::or_if_stopped;
-use crate::options::Options;
+use super::batches::Batch;
+use super::finding::{Finding, Pair, PartialJudge};
+use super::pair_score::PairScore;
+use super::settings::PartialSettings;
+use super::survey::SideSurvey;
+use super::trial::Trial;
+use super::tuning::{FINALISTS, SETTLING_STARTS, WHOLE_SHARE};
+use crate::base::{Result, Run};
+use crate::multistart::{Round, Scored, or_if_stopped, race};
 
-/// Anchors in a batch if every target is allowed, and at most.
-const BATCH: (f64, f64) = (16.0, 96.0);
-/// Batches of each kind, unless the option `starts` sets the number of anchors.
-const BATCHES: usize = 6;
-const LOOSENESS: [f64; 2] = [1.0, 1.8];
-/// The ratios of sizes between which the larger side may be a denser copy of the smaller.
-const CROWDING: (f64, f64) = (1.5, 8.0);
-/// The trials of a batch that are finished.
-const FINALISTS: usize = 3;
+/// The findings so far, best first. Their cost is minus their evidence.
+type Leaders<J> = Vec<Scored<Finding<<J as PartialJudge>::Form>>>;
 
 /// One search for the partial matching with most evidence.
-pub struct Search<'a> {
-    /// What is known.
-    pub setting: &'a Setting<'a>,
-    /// The energy on all allowed pairs.
-    pub score: PairScore<'a>,
-    /// The energy on the likeliest pairs only, where seeds are looked for first.
-    pub shortlist: Option<PairScore<'a>>,
-    /// Finishes and weighs the trials.
-    pub judge: &'a dyn Judge,
-    /// Matches the sides as wholes, which is the best start if there are few outliers.
-    pub whole: &'a dyn Fn(&Run) -> Result<Vec<Pair>>,
+pub struct Search<'a, J: PartialJudge> {
+    judge: &'a J,
+    survey: &'a SideSurvey<'a>,
+    score: PairScore<'a>,
+    ends_when_settled: bool,
+    /// What was found before the batches.
+    given: Leaders<J>,
+    batches: Vec<Batch<'a>>,
+    /// The batch that comes next.
+    next: usize,
 }
 
-/// Anchors whose seeds race together.
-struct Batch<'a> {
-    seeding: Seeding<'a>,
-    /// Whether the seeds go from the target to the source.
-    swapped: bool,
-    anchors: Vec<u32>,
-}
+impl<'a, J: PartialJudge> Search<'a, J> {
+    /// A search with no starts yet.
+    pub fn new(
+        judge: &'a J,
+        survey: &'a SideSurvey<'a>,
+        score: PairScore<'a>,
+        settings: &PartialSettings,
+    ) -> Self {
+        let (ends_when_settled, given) = (settings.anchors.is_none(), Vec::new());
+        Self { judge, survey, score, ends_when_settled, given, batches: Vec::new(), next: 0 }
+    }
 
-impl Search<'_> {
+    /// Finishes `start`, and tells whether it holds so well that no seeds are needed.
+    pub fn resume(&mut self, start: &[Pair], run: &Run) -> Result<bool> {
+        let found = if start.is_empty() { None } else { self.finish(start.to_vec(), run)? };
+        let holds =
+            found.as_ref().is_some_and(|found| found.is_significant() && found.covers(start));
+        enter(&mut self.given, found);
+        if !holds && self.score.allowed.fixed().len() > 1 {
+            let from_fixed = self.finish(Vec::new(), run)?;
+            enter(&mut self.given, from_fixed);
+        }
+        Ok(holds)
+    }
+
+    /// Sets the starts. The `wholes` follow the first of the `local` batches.
+    pub fn plan(&mut self, mut local: Vec<Batch<'a>>, wholes: Vec<Batch<'a>>) {
+        let after_first = local.len().min(1);
+        local.splice(after_first..after_first, wholes);
+        self.batches.append(&mut local);
+    }
+
+    /// Puts `batch` before those of [`Self::plan`].
+    pub fn lead_with(&mut self, batch: Batch<'a>) {
+        self.batches.insert(0, batch);
+    }
+
     /// The distinct findings, best first. If the job stops, those so far, which may be none.
-    pub fn run(&self, options: &Options, run: &Run) -> Result<Vec<Finding>> {
-        let mut findings = Findings::default();
-        or_if_stopped(self.fill(&mut findings, options, run), Some(()))?;
-        Ok(findings.iter().cloned().collect())
+    pub fn run(mut self, run: &Run) -> Result<Vec<Finding<J::Form>>> {
+        let mut search = Some(&mut self);
+        let only_round = |_, _: &[_], _: &Run| Ok(search.take().expect("there is one round"));
+        let mut leaders = race(1, only_round, run)?.leaders;
+        leaders.append(&mut self.given);
+        Ok(leaders.into_iter().map(|leader| leader.map).collect())
     }
 
-    fn finish(&self, pairs: Vec<Pair>, run: &Run) -> Result<Option<Finding>> {
-        self.judge.finish(self.setting.trial(&self.score, pairs), run)
+    fn finish(&self, pairs: Vec<Pair>, run: &Run) -> Result<Option<Finding<J::Form>>> {
+        let finished = self.judge.finish(self.survey.trial(&self.score, pairs), run);
+        or_if_stopped(finished, Some(None))
     }
 
-    fn fill(&self, findings: &mut Findings, options: &Options, run: &Run) -> Result<()> {
-        let (score, (n, m)) = (self.score, self.score.shape());
-        if let Some(start) = options.start.as_deref().map(pairs_of).filter(|s| !s.is_empty()) {
-            findings.add(self.finish(start.clone(), run)?);
-            if findings.best().is_some_and(|best| best.is_significant() && best.covers(&start)) {
-                return Ok(());
-            }
-        }
-        if score.allowed.fixed().len() > 1 {
-            findings.add(self.finish(Vec::new(), run)?);
-        }
-        let free = AllowedPairs::new((m, n), PairCosts::Free, &[]);
-        let upward = if n > m { score.swapped(&free) } else { score };
-        let crowding = (n.max(m) as f64 / n.min(m) as f64).min(CROWDING.1);
-        let crowded = Neighbourhoods::of([upward.source, upward.target], crowding)?;
-        let batches = self.batches((crowding > CROWDING.0).then_some((upward, &crowded)), options);
-        for (index, batch) in batches.iter().enumerate() {
-            run.report("matching", index as f64 / batches.len() as f64);
-            self.try_batch(batch, findings, run)?;
-            let matched = findings.best().filter(|_| findings.is_settled());
-            let matched = matched.map_or(0, |best| best.trial.pairs.len());
-            if index == 0 && matched < n.min(m) && self.allows_most() {
-                findings.add(self.finish((self.whole)(&run.quiet())?, run)?);
-            }
-            self.join_leaders(findings, run)?;
-            if findings.is_settled() && options.starts.is_none() {
-                break;
-            }
-        }
-        if batches.is_empty() {
-            findings.add(self.finish((self.whole)(run)?, run)?);
-        }
-        Ok(())
+    /// The best finding, if it is real and so common that a better one would have shown up too.
+    fn settled<'b>(&self, leaders: &'b [Scored<Finding<J::Form>>]) -> Option<&'b Finding<J::Form>> {
+        let best = leaders.first().map(|best| &best.map).filter(|best| best.is_significant())?;
+        let enough =
+            if self.judge.is_handicapped(best) { SETTLING_STARTS.1 } else { SETTLING_STARTS.0 };
+        (best.starts >= enough).then_some(best)
     }
 
-    /// False for short lists of candidates.
-    fn allows_most(&self) -> bool {
-        !matches!(self.score.allowed.costs(), PairCosts::Listed(_))
-            || 2.0 * self.score.allowed.choices() > self.score.target.size() as f64
+    fn leader_is_handicapped(&self, leaders: &Leaders<J>) -> bool {
+        leaders
+            .first()
+            .is_some_and(|best| best.map.is_significant() && self.judge.is_handicapped(&best.map))
     }
 
-    fn try_batch(&self, batch: &Batch, findings: &mut Findings, run: &Run) -> Result<()> {
-        let upright = |trial: Trial| if batch.swapped { trial.swapped() } else { trial };
-        let admits = |trial: &Trial| self.judge.admits(&upright(trial.clone()).pairs);
-        let mut finalists = FINALISTS;
-        for trial in batch.seeding.trials(&batch.anchors, &admits, run)?.into_iter().map(upright) {
-            if !findings.absorb(&trial.pairs) && finalists > 0 {
-                finalists -= if findings.is_settled() { finalists.min(2) } else { 1 };
-                findings.add(self.judge.finish(trial, run)?);
+    fn finish_best(&self, trials: Vec<Trial>, leaders: &mut Leaders<J>, run: &Run) -> Result<()> {
+        let (mut left, mut finished) = (FINALISTS.0, 0);
+        for trial in trials {
+            // A finding that may be chance gets another try from a seed that differs a little.
+            let holds = |old: &&mut Finding<_>| {
+                old.share_held(&trial.pairs) >= if old.is_significant() { 0.5 } else { 0.85 }
+            };
+            if let Some(holder) = leaders.iter_mut().map(|old| &mut old.map).find(holds) {
+                holder.starts += 1;
+            } else if (left > 0 || self.leader_is_handicapped(leaders)) && finished < FINALISTS.1 {
+                let found = self.judge.finish(trial, run)?;
+                // Confidence is shared among the maps that tie, so it pays to find more of them.
+                let best = leaders.first().map(|best| &best.map);
+                if !found.as_ref().zip(best).is_some_and(|(found, best)| found.ties_with(best)) {
+                    left -= if self.settled(leaders).is_some() { left.min(2) } else { left.min(1) };
+                }
+                finished += 1;
+                enter(leaders, found);
             }
         }
         Ok(())
     }
 
     /// Two real findings that do not clash may be patches of one.
-    fn join_leaders(&self, findings: &mut Findings, run: &Run) -> Result<()> {
-        let Some(best) = findings.best() else { return Ok(()) };
-        let fits =
-            |other: &&Finding| other.is_significant() && best.clashes(&other.trial.pairs) < 0.3;
-        let Some(other) = findings.iter().skip(1).find(fits) else { return Ok(()) };
+    fn join_leaders(&self, leaders: &mut Leaders<J>, run: &Run) -> Result<()> {
+        let mut findings = leaders.iter().map(|leader| &leader.map);
+        let Some(best) = findings.next() else { return Ok(()) };
+        let is_patch = |other: &&Finding<_>| other.is_significant() && !best.is_rival_of(other);
+        let Some(other) = findings.find(is_patch) else { return Ok(()) };
+        let apart = best.evidence + other.evidence * (1.0 - best.share_held(&other.trial.pairs));
         let joined = self.finish([&best.trial.pairs[..], &other.trial.pairs].concat(), run)?;
-        findings.add(joined);
+        enter(leaders, joined.filter(|joined| joined.evidence > apart));
         Ok(())
     }
+}
 
-    fn batches<'b>(
-        &'b self,
-        crowded: Option<(PairScore<'b>, &'b [Neighbourhoods<'b>; 2])>,
-        options: &Options,
-    ) -> Vec<Batch<'b>> {
-        let ((n, m), setting) = (self.score.shape(), self.setting);
-        let plain = |score| (score, &setting.neighbourhoods, false);
-        let crowded =
-            crowded.filter(|_| self.allows_most()).map(|(score, near)| (score, near, n > m));
-        let kinds = self.shortlist.map(plain).into_iter().chain([plain(self.score)]).chain(crowded);
-        let mut batches = Vec::new();
-        for (score, neighbourhoods, swapped) in kinds.filter(|_| !setting.profile.is_discrete()) {
-            let (sources, targets) = score.shape();
-            let mut anchors: Vec<u32> = (0..sources as u32).collect();
-            anchors.retain(|&i| score.allowed.list(i) != Some(&[]));
-            anchors.shuffle(&mut random::stream(options.seed, 0));
-            anchors.sort_by_key(|&i| score.allowed.list(i).is_none_or(|list| list.len() > 1));
-            let size =
-                BATCH.0 * targets as f64 / score.allowed.choices() / neighbourhoods[1].crowding();
-            let size = size.min(BATCH.1) as usize;
-            anchors.truncate(options.starts.unwrap_or(BATCHES * size));
-            let turned = |scale: f64| if swapped { scale.recip() } else { scale };
-            for (pass, looseness) in LOOSENESS.into_iter().enumerate() {
-                let seeding = Seeding {
-                    score,
-                    neighbourhoods,
-                    scale: setting.scale.map(turned),
-                    overall_scale: turned(setting.overall_scale),
-                    widest: setting.widest() * if swapped { setting.overall_scale } else { 1.0 },
-                    looseness,
-                };
-                let batch = |anchors: &[u32]| Batch { seeding, swapped, anchors: anchors.to_vec() };
-                // The kinds take turns, and looser batches come a little later.
-                batches.extend((2 * pass..).zip(anchors.chunks(size).map(batch)));
+impl<J: PartialJudge> Round for &mut Search<'_, J> {
+    type Map = Finding<J::Form>;
+
+    const BATCH: usize = 1;
+
+    fn starts(&self) -> usize {
+        self.batches.len()
+    }
+
+    fn keep(&self) -> usize {
+        4 * FINALISTS.1
+    }
+
+    fn descend(&mut self, starts: Range<usize>, leaders: &mut Leaders<J>, run: &Run) -> Result<()> {
+        leaders.append(&mut self.given);
+        self.next = starts.end;
+        let batch = &self.batches[starts.start];
+        if batch.is_local {
+            run.report("matching", 0.0);
+        }
+        let sure = self.settled(leaders).map_or(0, |best| best.trial.pairs.len());
+        let trials = (batch.propose)(sure, &run.quiet())?;
+        if trials.is_empty() {
+            return Ok(());
+        }
+        if batch.is_local {
+            self.finish_best(trials, leaders, run)?;
+        } else {
+            for trial in trials {
+                let found = self.judge.finish(trial, run)?.map(|found| {
+                    // What matches the sides as wholes leaves no room for better.
+                    let (n, m) = self.score.shape();
+                    let is_whole = found.trial.pairs.len() as f64 >= WHOLE_SHARE * n.min(m) as f64;
+                    Finding { starts: if is_whole { SETTLING_STARTS.0 } else { 1 }, ..found }
+                });
+                enter(leaders, found);
             }
         }
-        batches.sort_by_key(|(turn, _)| *turn);
-        batches.into_iter().map(|(_, batch)| batch).collect()
+        self.join_leaders(leaders, run)
     }
+
+    fn alike(&self, better: &Self::Map, worse: &Self::Map) -> bool {
+        better.is_alike(worse)
+    }
+
+    fn is_settled(&self, leaders: &[Scored<Self::Map>]) -> bool {
+        let only_seeds_remain = self.batches.get(self.next).is_none_or(|next| next.is_local);
+        self.ends_when_settled && only_seeds_remain && self.settled(leaders).is_some()
+    }
+}
+
+/// Ranks `found` among the `leaders`, or counts it toward the one that it repeats.
+fn enter<F>(leaders: &mut Vec<Scored<Finding<F>>>, found: Option<Finding<F>>) {
+    let Some(mut found) = found else { return };
+    if let Some(at) = leaders.iter().position(|old| old.map.is_alike(&found)) {
+        let old = leaders.remove(at).map;
+        let starts = old.starts + found.starts;
+        found = Finding { starts, ..if old.evidence >= found.evidence { old } else { found } };
+    }
+    let rank = leaders.partition_point(|old| old.map.evidence >= found.evidence);
+    leaders.insert(rank, Scored { cost: -found.evidence, map: found });
 }

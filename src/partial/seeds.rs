@@ -1,27 +1,24 @@
 //! Starts for a partial matching. Two pairs of nearby nodes fix a scale, and the other neighbours
 //! vote on them by their gaps to both. The seeds with most votes then race as they grow.
 
-use super::neighbourhood::{NEIGHBOURS, Neighbourhood, Neighbourhoods};
+use std::ops::Range;
+
+use super::affinities::SideAffinities;
+use super::neighbourhood::{Neighbourhood, Neighbourhoods};
+use super::pair_score::{Gauge, PairScore};
 use super::trial::Trial;
+use super::tuning::{
+    BASELINES, GROWTH_STEPS, LEAST_VOTES, MOST_WIDENING, NEIGHBOURS, SEED_TOLERANCE,
+    SEEDS_AMONG_LISTS, SEEDS_PER_ANCHOR, SEEDS_PER_BATCH, STRETCH, SURROUNDINGS, SURVIVORS,
+};
 use crate::base::{Result, Run};
-use crate::energy::{Gauge, PairScore};
+use crate::geometry::Point;
+use crate::multistart::{Round, Scored, race};
 
 type Gaps = [f32; NEIGHBOURS];
 
-/// The tolerance in radii of a neighbourhood. Then a chance partner is found for one node in six.
-const TOLERANCE: f64 = 0.1;
-/// The most by which short lists of candidates, which make chance rarer, widen the tolerance.
-const MOST_WIDENING: f64 = 2.5;
-/// The neighbours, by rank, that are tried as second anchors if any target may be theirs. Nearer
-/// ones give a poor scale, and farther ones are often outside the target's neighbourhood.
-const BASELINES: std::ops::Range<usize> = 2..10;
 /// The gap of a neighbour that is missing, in radii. It agrees with nothing.
 const MISSING: f32 = 1e9;
-/// Seeds kept for one anchor, and for a whole batch of anchors.
-const SEEDS_PER_ANCHOR: usize = 6;
-const SEEDS: usize = 64;
-/// Each round of the race: the nodes around the anchor, the steps, and the survivors.
-const ROUNDS: [(usize, usize, usize); 2] = [(28, 2, 16), (64, 2, 16)];
 
 /// How seeds are looked for.
 #[derive(Clone, Copy)]
@@ -29,15 +26,15 @@ pub struct Seeding<'a> {
     /// The energy.
     pub score: PairScore<'a>,
     /// Of the source and of the target.
-    pub neighbourhoods: &'a [Neighbourhoods<'a>; 2],
+    pub neighbourhoods: [&'a Neighbourhoods<'a>; 2],
     /// The scale, if it is known.
     pub scale: Option<f64>,
-    /// The scale if both sides cover the same thing. It breaks ties, as on a lattice.
-    pub overall_scale: f64,
     /// No tolerance is above this.
     pub widest: f64,
     /// Multiplies the tolerance, and the ratio of densities that is believed. At least 1.
     pub looseness: f64,
+    /// For points, the least cosine between a seed's baselines on the two sides.
+    pub least_cosine: f64,
 }
 
 /// Two anchors and their votes.
@@ -58,6 +55,60 @@ struct Anchor<'a> {
     gaps: Vec<Gaps>,
     /// In radii.
     tolerance: f32,
+    /// 1 for the neighbours that have a list of targets, else 0.
+    unless_listed: Gaps,
+    /// The targets in those lists, in order, each with the rank of its neighbour.
+    listed: Vec<(u32, usize)>,
+}
+
+/// One round of the seeds' race. Each is a trial with its anchor.
+struct SeedRound<'a> {
+    seeding: &'a Seeding<'a>,
+    racers: Vec<(u32, Trial)>,
+    /// The nodes around the anchor that may join.
+    surroundings: usize,
+    admits: &'a (dyn Fn(&Trial) -> bool + Sync),
+}
+
+impl Round for SeedRound<'_> {
+    type Map = (u32, Trial);
+
+    fn starts(&self) -> usize {
+        self.racers.len()
+    }
+
+    fn keep(&self) -> usize {
+        if self.seeding.score.allowed.allows_most() { SURVIVORS } else { SURVIVORS / 2 }
+    }
+
+    fn descend(
+        &mut self,
+        starts: Range<usize>,
+        leaders: &mut Vec<Scored<Self::Map>>,
+        run: &Run,
+    ) -> Result<()> {
+        let Seeding { score, neighbourhoods, scale, .. } = self.seeding;
+        let mut grown = run.try_map(starts.len(), |at| {
+            let (anchor, mut trial) = self.racers[starts.start + at].clone();
+            let nodes = neighbourhoods[0].nearest(anchor, self.surroundings - 1);
+            for _ in 0..GROWTH_STEPS {
+                trial.grow(score, &nodes, run)?;
+                if scale.is_none() {
+                    trial.refit_scale(score);
+                }
+            }
+            Ok(Scored { cost: score.energy(&trial.pairs, trial.gauge, run)?, map: (anchor, trial) })
+        })?;
+        grown.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+        leaders
+            .extend(grown.into_iter().filter(|seed| (self.admits)(&seed.map.1)).take(self.keep()));
+        Ok(())
+    }
+
+    /// Seeds that agree all survive, since their number tells the search when to end.
+    fn alike(&self, _: &Self::Map, _: &Self::Map) -> bool {
+        false
+    }
 }
 
 impl Seeding<'_> {
@@ -65,35 +116,30 @@ impl Seeding<'_> {
     pub fn trials(
         &self,
         anchors: &[u32],
-        admits: &dyn Fn(&Trial) -> bool,
+        admits: &(dyn Fn(&Trial) -> bool + Sync),
         run: &Run,
     ) -> Result<Vec<Trial>> {
-        let sparsity = self.score.target.size() as f64 / self.score.allowed.choices();
-        let sparsity = sparsity / self.neighbourhoods[1].crowding();
-        let tolerance = TOLERANCE * self.looseness * sparsity.sqrt().min(MOST_WIDENING);
+        let crowding = self.neighbourhoods[1].size as f64 / NEIGHBOURS as f64;
+        let sparsity = self.score.target.size() as f64 / self.score.allowed.choices() / crowding;
+        let tolerance = SEED_TOLERANCE * self.looseness * sparsity.sqrt().min(MOST_WIDENING);
         let seeds =
             run.try_map(anchors.len(), |at| self.seeds(&self.anchor(anchors[at], tolerance), run))?;
         let mut seeds = seeds.concat();
         seeds.sort_by(|x, y| y.votes.total_cmp(&x.votes));
-        let racer = |seed: &Seed| {
-            let anchor = self.anchor(seed.first[0], tolerance);
-            (anchor.around, self.trial(&anchor, seed), 0.0)
+        let is_listed = !self.score.allowed.allows_most();
+        seeds.truncate(if is_listed { SEEDS_AMONG_LISTS } else { SEEDS_PER_BATCH });
+
+        let enter =
+            |seed: &Seed| (seed.first[0], self.trial(&self.anchor(seed.first[0], tolerance), seed));
+        let round = |round: usize, survivors: &[Scored<(u32, Trial)>], _: &Run| {
+            let racers = match round {
+                0 => seeds.iter().map(enter).collect(),
+                _ => survivors.iter().map(|survivor| survivor.map.clone()).collect(),
+            };
+            Ok(SeedRound { seeding: self, racers, surroundings: SURROUNDINGS[round], admits })
         };
-        let mut racers: Vec<_> = seeds.iter().take(SEEDS).map(racer).collect();
-        for (nodes, steps, survivors) in ROUNDS {
-            run.try_for_each(&mut racers, |_, (around, trial, energy)| {
-                for _ in 0..steps {
-                    trial.grow(&self.score, &around.nodes[..nodes.min(around.nodes.len())], run)?;
-                    if self.scale.is_none() {
-                        trial.refit_scale(&self.score);
-                    }
-                }
-                self.score.energy(&trial.pairs, trial.gauge, run).map(|value| *energy = value)
-            })?;
-            racers.sort_by(|x, y| x.2.total_cmp(&y.2));
-            racers = racers.into_iter().filter(|x| admits(&x.1)).take(survivors).collect();
-        }
-        Ok(racers.into_iter().map(|racer| racer.1).collect())
+        let standings = race(SURROUNDINGS.len(), round, run)?;
+        Ok(standings.leaders.into_iter().map(|leader| leader.map.1).collect())
     }
 
     fn anchor(&self, i: u32, tolerance: f64) -> Anchor<'_> {
@@ -103,9 +149,16 @@ impl Seeding<'_> {
             around.gaps_from(self.score.source, k, &mut gaps);
             gaps
         };
-        let gaps = around.nodes[..=around.gaps.len()].iter().map(gaps_from).collect();
+        let gaps = around.nodes.iter().map(gaps_from).collect();
         let tolerance = tolerance.min(self.looseness * self.widest / around.radius) as f32;
-        Anchor { around, gaps, tolerance }
+        let (mut unless_listed, mut listed) = ([1.0; NEIGHBOURS], Vec::new());
+        for (p, &k) in around.neighbours().iter().enumerate() {
+            let list = self.score.allowed.list(k);
+            unless_listed[p] = f32::from(list.is_some());
+            listed.extend(list.unwrap_or_default().iter().map(|&l| (l, p)));
+        }
+        listed.sort_unstable();
+        Anchor { around, gaps, tolerance, unless_listed, listed }
     }
 
     fn seeds(&self, anchor: &Anchor, run: &Run) -> Result<Vec<Seed>> {
@@ -114,8 +167,7 @@ impl Seeding<'_> {
             run.check_at(step)?;
             let around = self.neighbourhoods[1].around(j);
             let Some(mut seed) = self.best_seed(anchor, around) else { continue };
-            let remoteness = around.remoteness / self.overall_scale / anchor.around.remoteness;
-            seed.votes -= (0.5 * cost.clamp(-4.0, 4.0) + (remoteness - 1.0).abs().min(0.1)) as f32;
+            seed.votes -= 0.5 * cost.clamp(-4.0, 4.0) as f32;
             seeds.push(seed);
         }
         seeds.sort_by(|x, y| y.votes.total_cmp(&x.votes));
@@ -124,17 +176,15 @@ impl Seeding<'_> {
     }
 
     /// For each neighbour of the target, 0 for the source's neighbours that may take it, else 1.
-    fn barred(&self, source: &Neighbourhood, target: &Neighbourhood) -> Vec<Gaps> {
-        let (targets, mut unless_listed) = (target.neighbours(), [1.0; NEIGHBOURS]);
-        let lists = source.neighbours().iter().map(|&k| self.score.allowed.list(k)).enumerate();
-        lists.clone().for_each(|(p, list)| unless_listed[p] = f32::from(list.is_some()));
-        let mut barred = vec![unless_listed; targets.len()];
-        for (p, list) in lists {
-            for l in list.unwrap_or_default().iter().filter(|l| targets.contains(l)) {
-                barred[targets.iter().take_while(|&other| other != l).count()][p] = 0.0;
-            }
-        }
-        barred
+    fn barred(anchor: &Anchor, target: &Neighbourhood) -> Vec<Gaps> {
+        let of_target = |&l: &u32| {
+            let mut barred = anchor.unless_listed;
+            let first = anchor.listed.partition_point(|listed| listed.0 < l);
+            let takers = anchor.listed[first..].iter().take_while(|listed| listed.0 == l);
+            takers.for_each(|&(_, p)| barred[p] = 0.0);
+            barred
+        };
+        target.neighbours().iter().map(of_target).collect()
     }
 
     fn best_seed(&self, anchor: &Anchor, target: &Neighbourhood) -> Option<Seed> {
@@ -142,13 +192,13 @@ impl Seeding<'_> {
         if !(source.radius.is_normal() && target.radius.is_normal()) {
             return None;
         }
-        let barred = self.barred(source, target);
+        let barred = Self::barred(anchor, target);
         let known = self.scale.map(|scale| (target.radius / scale / source.radius) as f32);
         // Where there are few pairs to try, all are tried.
         let few = self.score.allowed.choices() < NEIGHBOURS as f64;
         let ranks =
             if few || source.gaps.len() < BASELINES.end { 0..source.gaps.len() } else { BASELINES };
-        let ratio = if few { 4.0 } else { 1.4 * self.looseness as f32 };
+        let ratio = if few { STRETCH.1 } else { STRETCH.0 * self.looseness as f32 };
         let first = [source.nodes[0], target.nodes[0]];
         let (mut best, mut between) = (None::<Seed>, vec![0.0; target.gaps.len()]);
         for (q, &l) in target.neighbours().iter().enumerate() {
@@ -159,7 +209,7 @@ impl Seeding<'_> {
                     Some(_) => (source.gaps[p] - stretch * target.gaps[q]).abs() < anchor.tolerance,
                     None => stretch < ratio && stretch * ratio > 1.0,
                 };
-                if !plausible {
+                if !plausible || self.turns_too_far(first, [source.neighbours()[p], l]) {
                     continue;
                 }
                 if !std::mem::replace(&mut measured, true) {
@@ -170,7 +220,17 @@ impl Seeding<'_> {
                 best = best.filter(|best| best.votes >= seed.votes).or(Some(seed));
             }
         }
-        best
+        best.filter(|best| best.votes >= LEAST_VOTES || self.score.allowed.allows_most())
+    }
+
+    fn turns_too_far(&self, [i, j]: [u32; 2], [k, l]: [u32; 2]) -> bool {
+        let baseline = |places: &[[f64; 3]], from: u32, to: u32| {
+            Point::from(places[to as usize]) - Point::from(places[from as usize])
+        };
+        self.least_cosine > -1.0
+            && matches!((self.score.source, self.score.target),
+                (SideAffinities::Distances(source), SideAffinities::Distances(target))
+                    if baseline(source, i, k).angle(&baseline(target, j, l)).cos() < self.least_cosine)
     }
 
     /// The anchors of `seed` and the pairs that voted for them.
@@ -178,7 +238,7 @@ impl Seeding<'_> {
         let (source, target) = (anchor.around, self.neighbourhoods[1].around(seed.first[1]));
         let mut between = vec![0.0; target.gaps.len()];
         target.gaps_from(self.score.target, target.neighbours()[seed.second[1]], &mut between);
-        let barred = self.barred(source, target);
+        let barred = Self::barred(anchor, target);
         let mut voters = vec![(-1.0, seed.first)];
         for (q, &l) in target.neighbours().iter().enumerate() {
             let misfits = misfits(anchor, seed, [target.gaps[q], between[q]]);

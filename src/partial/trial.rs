@@ -1,21 +1,14 @@
 //! Frank-Wolfe on the pair score. Nearly every entry of its gradient is positive, and so of no use
 //! to a matching that may leave nodes out; only the few others are kept.
 
-use crate::assignment::{Offer, cheapest_offers};
+use super::allowed::PairCosts;
+use super::offers::{Offer, cheapest_offers};
+use super::pair_score::{Gauge, PairScore, REWARD};
+use super::tuning::{
+    GAUGE_PAIRS, GROWTH_BONUS, REACH, SCREENED_TARGETS, SCREENING_LIMIT, SCREENING_PAIRS,
+};
 use crate::base::vector::columns_up_to;
-use crate::base::{Result, Run, UNMATCHED, memory};
-use crate::energy::{Gauge, PairCosts, PairScore, REWARD};
-
-/// Matched pairs against which a whole row of targets is screened.
-const SCREENING_PAIRS: usize = 32;
-/// A target passes the screening if its mean cut-off misfit is below this.
-const SCREENING_LIMIT: f32 = 0.8;
-/// The targets of a row whose gradient is computed in full.
-const SHORTLIST: usize = 3;
-/// Extra reward while a seed grows, since some of its few pairs are wrong.
-const GROWTH_BONUS: f64 = 0.2;
-/// Matched pairs that the scale is fitted to.
-const FITTED_PAIRS: usize = 64;
+use crate::base::{Result, Run, memory};
 
 /// A partial matching, with the scale and tolerance at which it is read.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,12 +40,12 @@ impl Trial {
 
     /// Fits the scale to the affinities that agree at present.
     pub fn refit_scale(&mut self, score: &PairScore) {
-        let pairs = spread_sample(&self.pairs, FITTED_PAIRS);
+        let pairs = spread_sample(&self.pairs, GAUGE_PAIRS);
         let (cost, mut source_sum, mut target_sum) = (self.gauge.cost(), 0.0, 0.0);
         for (at, &[i, j]) in pairs.iter().enumerate() {
             for &[k, l] in &pairs[..at] {
                 let (a, b) = (score.source.at(i, k), score.target.at(j, l));
-                let weight = (REWARD - cost(a, b)) / (FITTED_PAIRS.pow(2) as f64);
+                let weight = (REWARD - cost(a, b)) / (GAUGE_PAIRS.pow(2) as f64);
                 source_sum += weight * a.abs();
                 target_sum += weight * b.abs();
             }
@@ -122,23 +115,30 @@ impl Trial {
         Ok(pairs)
     }
 
+    /// Whether a pair agrees at all with one of the first two, which are the surest.
+    fn is_within_reach(&self, score: &PairScore, [i, j]: [u32; 2]) -> bool {
+        let Gauge { scale, tolerance } = self.gauge;
+        let misfit = |&[k, l]: &[u32; 2]| score.source.at(i, k) - score.target.at(j, l) / scale;
+        self.pairs.iter().take(2).any(|pair| misfit(pair).abs() < REACH * tolerance)
+    }
+
     /// The negative entries in the `rows` of the gradient, with `bonus` added to the reward.
     fn offers(&self, score: &PairScore, rows: &[u32], bonus: f64, run: &Run) -> Result<Vec<Offer>> {
-        let mut partners = vec![UNMATCHED; score.source.size()];
-        self.pairs.iter().for_each(|&[i, j]| partners[i as usize] = j);
         let (mut screen, mut targets, mut offers) = (None, Vec::new(), Vec::new());
         for (step, &i) in rows.iter().enumerate() {
             run.check_at(step)?;
             targets.clear();
             match score.allowed.list(i) {
+                // While a seed grows, most listed targets are far from it.
+                Some(list) if bonus > 0.0 => {
+                    targets.extend(list.iter().filter(|&&j| self.is_within_reach(score, [i, j])));
+                }
                 Some(list) => targets.extend(list),
                 None => {
                     let screen = screen.get_or_insert_with(|| Screen::new(self, score));
                     screen.shortlist(score, i, &mut targets);
-                    let partner = partners[i as usize];
-                    if partner != UNMATCHED && !targets.contains(&partner) {
-                        targets.push(partner);
-                    }
+                    let partner = self.pairs.iter().find(|pair| pair[0] == i).map(|pair| pair[1]);
+                    targets.extend(partner.filter(|partner| !targets.contains(partner)));
                 }
             }
             memory::reserve(&mut offers, targets.len())?;
@@ -178,7 +178,7 @@ impl Screen {
         let per_tolerance = gauge.tolerance.recip();
         let mut rows = Vec::with_capacity(anchors.len() * m);
         for &[_, l] in &anchors {
-            score.target.append_row(l, 0.0, per_tolerance / gauge.scale, &mut rows);
+            score.target.append_row(l, per_tolerance / gauge.scale, &mut rows);
         }
         let weight = 2.0 * pairs.len().max(1) as f64 / anchors.len().max(1) as f64;
         Self { anchors, per_tolerance, weight, rows, misfits: vec![0.0; m], linear: vec![0.0; m] }
@@ -197,13 +197,11 @@ impl Screen {
         }
         let limit = (SCREENING_LIMIT * anchors.len() as f32).max(REWARD as f32);
         columns_up_to(misfits, linear, limit, targets);
-        if !score.allowed.fixed().is_empty() {
-            targets.retain(|&j| score.allowed.cost([i, j]).is_finite());
-        }
-        if targets.len() > SHORTLIST {
+        targets.retain(|&j| score.allowed.cost([i, j]).is_finite());
+        if targets.len() > SCREENED_TARGETS {
             let rough = |j: &u32| misfits[*j as usize] + linear[*j as usize];
-            targets.select_nth_unstable_by(SHORTLIST, |j, l| rough(j).total_cmp(&rough(l)));
-            targets.truncate(SHORTLIST);
+            targets.select_nth_unstable_by(SCREENED_TARGETS, |j, l| rough(j).total_cmp(&rough(l)));
+            targets.truncate(SCREENED_TARGETS);
         }
     }
 }

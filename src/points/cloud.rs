@@ -4,7 +4,9 @@ use nalgebra::{Matrix3, Vector3};
 
 use crate::base::vector::sum_of;
 use crate::base::{Matrix, Result, Run, quantile};
-use crate::energy::{Affinities, shrink_for};
+use crate::energy::shrink_for;
+use crate::geometry::farthest_by;
+use crate::partial::SideAffinities;
 
 /// The most dimensions in which a warp is fitted. Beyond, only distances are used.
 pub const SPACE: usize = 3;
@@ -13,7 +15,7 @@ pub const SPACE: usize = 3;
 pub type Place = [f64; SPACE];
 
 /// Points around the origin, half of them within distance 1 of it.
-pub struct Cloud {
+pub struct PointCloud {
     /// A row for each point.
     pub coordinates: Matrix,
     /// The same points, if they have few enough dimensions.
@@ -22,11 +24,13 @@ pub struct Cloud {
     pub rank: usize,
     /// The caller's length that has become 1.
     pub unit: f64,
+    /// The caller's point that has become the origin.
+    pub centre: Vec<f64>,
     /// The distances, if there are no `places` to compute them from.
     distances: Option<Matrix>,
 }
 
-impl Cloud {
+impl PointCloud {
     /// The bytes that `count` points take.
     pub fn bytes(count: usize, dimension: usize) -> f64 {
         let distances = if dimension > SPACE { count } else { 0 };
@@ -53,37 +57,26 @@ impl Cloud {
             ..=SPACE => ((0..n).map(place).collect(), None),
             _ => (Vec::new(), Some(Matrix::from_fn_in((n, n), run, between)?)),
         };
-        Ok(Self { coordinates, rank: rank(&places), places, unit: unit / shrink, distances })
+        let (unit, centre) = (unit / shrink, centre.iter().map(|c| c / shrink).collect());
+        Ok(Self { coordinates, rank: rank(&places), places, unit, centre, distances })
+    }
+
+    /// The number of points.
+    pub fn len(&self) -> usize {
+        self.coordinates.rows()
     }
 
     /// The distances between the points.
-    pub fn affinities(&self) -> Affinities<'_> {
-        self.distances.as_ref().map_or(Affinities::Distances(&self.places), Affinities::Stored)
+    pub fn affinities(&self) -> SideAffinities<'_> {
+        let stored = |matrix| SideAffinities::Stored { matrix, closest: None };
+        self.distances.as_ref().map_or(SideAffinities::Distances(&self.places), stored)
     }
 
-    /// The distance of point `i` from the origin.
-    fn radius(&self, i: usize) -> f64 {
-        let point = self.coordinates.row(i);
-        sum_of(point, point, |x, _| x * x).sqrt()
-    }
-
-    /// Up to `count` points, each the farthest from those before it, and how far that was.
-    pub fn spread_out(&self, count: usize, run: &Run) -> Result<Vec<(u32, f64)>> {
-        let (side, n) = (self.affinities(), self.coordinates.rows() as u32);
-        let mut gaps: Vec<f64> = (0..n).map(|i| self.radius(i as usize)).collect();
-        let mut picked = Vec::new();
-        while picked.len() < count.min(n as usize) {
-            run.check()?;
-            let farthest = (0..n).zip(gaps.iter().copied()).max_by(|x, y| x.1.total_cmp(&y.1));
-            let Some((i, gap)) = farthest else { break };
-            for (k, gap) in gaps.iter_mut().enumerate() {
-                let new = side.at(i, k as u32);
-                *gap = if picked.is_empty() { new } else { gap.min(new) };
-            }
-            gaps[i as usize] = -1.0;
-            picked.push((i, gap));
-        }
-        Ok(picked)
+    /// Up to `count` points, each the farthest from those before it.
+    pub fn spread_out(&self, count: usize, run: &Run) -> Result<Vec<u32>> {
+        let (side, rows) = (self.affinities(), (0..self.len()).map(|i| self.coordinates.row(i)));
+        let radii = rows.map(|row| sum_of(row, row, |x, _| x * x));
+        farthest_by(radii, count, |i, k| side.at(i as u32, k as u32), run)
     }
 }
 

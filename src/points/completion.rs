@@ -1,13 +1,9 @@
 //! From a partial matching to one that places every point.
 
+use super::tuning::COMPLETION_ANCHORS as ANCHORS;
 use crate::assignment::cheapest_map;
 use crate::base::{Error, Matching, Matrix, Result, Run, message};
-use crate::energy::PairScore;
-use crate::partial::map_of;
-use crate::partial::{Trial, spread_sample};
-
-/// Matched pairs that the other points are placed by.
-const ANCHORS: usize = 24;
+use crate::partial::{PairScore, Trial, map_of, spread_sample};
 
 /// The map of the kind `matching` that keeps what it can of `trial`. The other points take one step
 /// of Frank-Wolfe on the distortion, in which outliers have no say.

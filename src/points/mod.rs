@@ -1,14 +1,93 @@
 //! Matching two sets of points, with outliers on both sides.
+//!
+//! The search on pairwise agreement finds patches ([`crate::partial`], [`starts`]), a [`model`] of
+//! the motion finishes them, and the findings compete for the answer ([`choice`]).
 
-mod association;
-mod by_warp;
+mod candidates;
+mod choice;
 mod cloud;
 mod completion;
+mod costs;
 mod descriptors;
-mod job;
-mod odds;
-mod similarity;
-mod warp;
-mod whole;
+mod lookalikes;
+mod memory;
+mod model;
+mod result;
+mod sampled;
+mod samplings;
+mod scene;
+mod settings;
+mod starts;
+mod tuning;
 
-pub use job::{PointMatch, match_points};
+pub use result::PointMatch;
+pub use samplings::{Adjustment, Freedom, Registration, Thinning, register, registration_bytes};
+
+use self::choice::Verdict;
+use self::cloud::PointCloud;
+use self::completion::complete;
+use self::costs::{Costs, Penalties};
+use self::lookalikes::reconsider;
+use self::sampled::SampledPair;
+use self::scene::Scene;
+use self::settings::PointSettings;
+use crate::base::{Error, Matching, Matrix, Result, Run};
+use crate::options::{Job, Options};
+use crate::partial::{AllowedPairs, map_of};
+
+/// Pairs of points that take a few milliseconds to go through.
+const FRAME_PAIRS: usize = 300_000;
+
+/// Matches the rows of `x` (n×d) to those of `y` (m×d), whatever their position, turn and size.
+/// Points without a partner stay unmatched, unless the option `matching` says otherwise.
+pub fn match_points(x: &Matrix, y: &Matrix, options: &Options) -> Result<PointMatch> {
+    let run = Job::MatchPoints.begin(options)?;
+    let settings = PointSettings::new(x, y, options)?;
+    let what = format!("matching {} points to {}", x.rows(), y.rows());
+    run.require_memory(&what, memory::peak(x, y, options))?;
+    let may_be_empty = settings.nodes.matching == Matching::Partial && settings.fixed.is_empty();
+    match solve(x, y, &settings, options, &run) {
+        Err(Error::Stopped(reason)) if may_be_empty => {
+            PointMatch::empty(x.rows(), x.cols().max(y.cols()), &settings, reason)
+        }
+        outcome => outcome,
+    }
+}
+
+fn solve(
+    x: &Matrix,
+    y: &Matrix,
+    settings: &PointSettings,
+    options: &Options,
+    run: &Run,
+) -> Result<PointMatch> {
+    let shape @ (n, m) = (x.rows(), y.rows());
+    // A frame's preparation and completion are too short to be worth losing the answer for.
+    let steady = &if n * m <= FRAME_PAIRS { run.unstoppable() } else { run.clone() };
+    let costs = Costs::new(shape, options, Penalties::Forbid, steady)?;
+    let allowed = AllowedPairs::new(shape, &costs.all, &settings.fixed);
+    let shortlist =
+        costs.likeliest.as_ref().map(|few| AllowedPairs::new(shape, few, &settings.fixed));
+    let clouds = [&PointCloud::new(x, steady)?, &PointCloud::new(y, steady)?];
+    let scene = Scene::new(clouds, &allowed, settings, steady)?;
+
+    let findings = match SampledPair::detect(&scene) {
+        Some(sampled) => sampled.search(run)?,
+        None => scene.search(shortlist.as_ref(), None, run)?,
+    };
+    let findings = reconsider(&scene, findings, run)?;
+    let verdict = Verdict::new(&scene, findings, run)?;
+
+    let (matched, matching) = (verdict.matched(), settings.nodes.matching);
+    let map = match matching {
+        Matching::Partial => map_of(&matched.pairs, n),
+        _ => complete(&scene.score, &matched, matching, steady).or_else(|error| {
+            // A penalty gives way where nothing else is left.
+            let Error::Infeasible(_) = error else { return Err(error) };
+            let costs = Costs::new(shape, options, Penalties::Rank, steady)?;
+            let allowed = AllowedPairs::new(shape, &costs.all, &settings.fixed);
+            complete(&scene.score.restricted_to(&allowed), &matched, matching, steady)
+        })?,
+    };
+    PointMatch::new(&scene, &verdict, map, run)
+}

@@ -29,6 +29,7 @@ fn results() -> Vec<Schema> {
     let returned = [
         pcgm::Match::field_type(),
         pcgm::PointMatch::field_type(),
+        pcgm::Alignment::field_type(),
         pcgm::ShapeMatch::field_type(),
         pcgm::Collection::field_type(),
         pcgm::LandmarkTransfer::field_type(),

@@ -74,6 +74,7 @@ fn field_type(kind: &FieldType) -> String {
         FieldType::Scalar(Entry::Real) => "float".into(),
         FieldType::Scalar(Entry::Flag) => "bool".into(),
         FieldType::Scalar(_) => "int".into(),
+        FieldType::Matrices => "Reals".into(),
         FieldType::Vector(of) | FieldType::Rows(of, _) | FieldType::Matrix(of) => match of {
             Entry::Real => "Reals",
             Entry::Count => "Counts",

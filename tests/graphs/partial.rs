@@ -131,3 +131,33 @@ fn the_correlation_is_refused() {
     let refused = match_graphs(&a, &a, &options(Matching::Partial, KINDS[1], None));
     assert!(matches!(refused, Err(Error::Invalid(text)) if text.contains("correlation")));
 }
+
+#[test]
+fn huge_values_do_not_drown_the_rest() {
+    let (a, b, truth) = overlapping(|random| cloud(75, 3, random), 0.003, 6);
+    let solve = |a: &Matrix, b: &Matrix, linear: Option<Matrix>| {
+        let found = match_graphs(a, b, &Options { linear: linear.map(Arc::new), ..partial() });
+        assert!(agreements(&found.as_ref().unwrap().map, &truth) >= 49, "{found:?}");
+    };
+    for kernel in [|r: f64| r, |r: f64| (-r * r).exp()] {
+        let heavy = |x: &Matrix| {
+            Matrix::from_fn(50, 50, |i, k| kernel(x[(i, k)]) + 1e6 * f64::from(i == k))
+        };
+        solve(&heavy(&a).unwrap(), &heavy(&b).unwrap(), None);
+    }
+
+    // Entries for "no path" agree with each other, as missing edges do, so these have no outliers.
+    let apart = |x: Matrix| {
+        Matrix::from_fn(25, 25, |i, k| if i % 2 == k % 2 { x[(i, k)] } else { 1e12 }).unwrap()
+    };
+    let shared = apart(b.select(&truth[..25], &truth[..25]).unwrap());
+    let (pieces, order) = shuffled(&shared, &mut random(6));
+    let found = match_graphs(&apart(a.leading(25, 25).unwrap()), &pieces, &partial());
+    assert_eq!(found.unwrap().map, order);
+
+    let cost = |i: usize, j: usize| match truth[i] == j as u32 {
+        true => -1e9 * f64::from(i == 3),
+        false => 1e9 * f64::from((i + 3 * j).is_multiple_of(10)),
+    };
+    solve(&a, &b, Some(Matrix::from_fn(50, 50, cost).unwrap()));
+}

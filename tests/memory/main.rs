@@ -94,15 +94,26 @@ fn jobs_on_points() {
     let (x, grid) = (noise(1500, 2, 0), lattice([9, 10, 11]));
     let (holed, features) = (grid.leading(989, 3).unwrap(), Some(Arc::new(noise(1500, 8, 1))));
     let scattered = |options: &Options| match_points(&x, &x, options).map(drop);
+    let body = creature(6000).unwrap();
+    let sampling = |first: usize| {
+        let vertices = &body.target.vertices;
+        Matrix::from_fn(vertices.len() / 2, 3, |i, axis| vertices[2 * i + first][axis]).unwrap()
+    };
     let pairs = (0..1500).flat_map(|i| (0..10).map(move |k| [i, (i + 37 * k) % 1500]));
     let described =
         Options { source_descriptors: features.clone(), target_descriptors: features, ..plain() };
     assert_estimated(&[
         ("match_points", plain(), &scattered),
         ("a lattice", plain(), &|o| match_points(&grid, &holed, o).map(drop)),
-        ("with candidates", Options { candidates: Some(pairs.collect()), ..plain() }, &scattered),
+        (
+            "with candidates",
+            Options { candidates: Some(pairs.collect::<Vec<_>>().into()), ..plain() },
+            &scattered,
+        ),
         ("with descriptors", described, &scattered),
         ("bijective", Options { matching: Matching::Bijective, ..plain() }, &scattered),
+        ("samplings", plain(), &|o| match_points(&sampling(0), &sampling(1), o).map(drop)),
+        ("align_scans", plain(), &|o| align_scans(&body.source, &body.target, o).map(drop)),
     ]);
 }
 

@@ -86,7 +86,8 @@ fn any_mix_of_ties_and_options_gives_a_valid_map() {
         let mut pair = || [random.random_range(0..n as u32), random.random_range(0..m as u32)];
         let mut options =
             Options { fixed: vec![pair(); seed as usize % 3], starts: Some(4), ..plain() };
-        options.candidates = (seed % 5 > 0).then(|| (0..seed % 5 * 20).map(|_| pair()).collect());
+        options.candidates =
+            (seed % 5 > 0).then(|| (0..seed % 5 * 20).map(|_| pair()).collect::<Vec<_>>().into());
         options.start = (seed % 7 < 3).then(|| (0..n).map(|_| pair()[1]).collect());
         options.tolerance = (seed % 11 < 3).then_some(0.7);
         let found = Scene { x, y, truth: Vec::new() }.solve(&options);
@@ -102,12 +103,12 @@ fn bad_input_is_named() {
         |rows, cols, value| Some(Arc::new(Matrix::from_fn(rows, cols, |_, _| value).unwrap()));
     let mut broken = y.clone();
     broken[(4, 1)] = f64::INFINITY;
-    let listed = Options { candidates: Some(vec![[0, 0], [1, 1]]), ..plain() };
+    let listed = Options { candidates: Some(vec![[0, 0], [1, 1]].into()), ..plain() };
     let described = Options { source_descriptors: matrix(5, 3, 0.0), ..plain() };
     for (y, options, expected) in [
         (&broken, plain(), "Y[4, 1]"),
         (&y.transposed().unwrap(), plain(), "Y is 2×6"),
-        (&y, Options { candidates: Some(vec![[0, 6]]), ..plain() }, "candidate (0, 6)"),
+        (&y, Options { candidates: Some(vec![[0, 6]].into()), ..plain() }, "candidate (0, 6)"),
         (&y, Options { candidate_costs: matrix(3, 1, 0.0), ..listed.clone() }, "must be 2×1"),
         (
             &y,

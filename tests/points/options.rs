@@ -98,7 +98,8 @@ fn other_matchings_place_every_point_and_keep_the_inliers() {
     }
     let scene = PLAN.scene(6);
     for matching in [Matching::Bijective, Matching::OneSided] {
-        let options = Options { matching, candidates: Some(vec![[0, 0], [1, 0]]), ..plain() };
+        let options =
+            Options { matching, candidates: Some(vec![[0, 0], [1, 0]].into()), ..plain() };
         assert!(matches!(match_points(&scene.x, &scene.y, &options), Err(Error::Infeasible(_))));
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pcgm::internal::{inverse_map, normal};
-use pcgm::{Matching, Matrix, Options, PointMatch, UNMATCHED, match_points};
+use pcgm::{Candidates, Matching, Matrix, Options, PointMatch, UNMATCHED, match_points};
 use rand::RngExt;
 
 use crate::reference::{is_valid, pairs, permutation, plain, random, uniform};
@@ -99,7 +99,11 @@ impl Scene {
             }
         }
         let costs = Matrix::from_vec(costs.len(), 1, costs).unwrap();
-        Options { candidates: Some(candidates), candidate_costs: Some(Arc::new(costs)), ..plain() }
+        Options {
+            candidates: Some(candidates.into()),
+            candidate_costs: Some(Arc::new(costs)),
+            ..plain()
+        }
     }
 }
 
@@ -107,4 +111,28 @@ impl Scene {
 pub fn polygon(n: usize) -> Matrix {
     let angle = |i, c| std::f64::consts::TAU * (i as f64 / n as f64 + c as f64 / 4.0);
     Matrix::from_fn(n, 2, |i, c| angle(i, c).cos()).unwrap()
+}
+
+/// The pairs of the option `candidates`.
+pub fn listed(options: &Options) -> Vec<[u32; 2]> {
+    let Some(Candidates::Pairs(pairs)) = &options.candidates else { panic!("no pairs are listed") };
+    pairs.clone()
+}
+
+/// The options that allow each of `count` points only the target of its own number.
+pub fn one_to_one(count: usize) -> Options {
+    let pairs: Vec<[u32; 2]> = (0..count as u32).map(|i| [i, i]).collect();
+    Options { candidates: Some(pairs.into()), ..plain() }
+}
+
+/// Where a homogeneous matrix takes `point`.
+pub fn moved(transform: &Matrix, point: &[f64]) -> Vec<f64> {
+    let row = |r: usize| {
+        transform.row(r).iter().zip(point.iter().chain(&[1.0])).map(|(t, x)| t * x).sum::<f64>()
+    };
+    (0..point.len()).map(|r| row(r) / row(point.len())).collect()
+}
+
+pub fn gap(x: &[f64], y: &[f64]) -> f64 {
+    x.iter().zip(y).map(|(x, y)| (x - y).powi(2)).sum::<f64>().sqrt()
 }

@@ -17,6 +17,7 @@
 %
 % Points and graphs
 %   matchPoints      - Match two point sets that have outliers.
+%   alignScans       - The rigid motion between two raw scans.
 %   matchGraphs      - The best map between two graphs.
 %   frankWolfe       - One run of Algorithm 1.
 %   concaveSearch    - One run of Algorithm 2.

@@ -69,8 +69,7 @@ classdef Solver < handle
 
         function match = matchPoints(self, X, Y, varargin)
             session = self.using(pcgm.internal.parseOptions(varargin));
-            session.call('set_points', X, Y);
-            match = session.run('match_points');
+            match = pcgm.internal.matchPointsOn(session, X, Y);
         end
 
         function match = matchShapes(self, varargin)

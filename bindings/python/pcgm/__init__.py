@@ -13,7 +13,6 @@ from ._graphs import (
     frank_wolfe,
     linear_assignment,
     match_graphs,
-    match_points,
     solve_qap,
     solve_quadratic,
 )
@@ -21,7 +20,9 @@ from ._landmarks import read_landmarks, transfer_files, transfer_landmarks, writ
 from ._library import InfeasibleError, StoppedError, __version__
 from ._meshes import read_mesh, write_ply
 from ._options import OptionHelp, Options, describe_options
+from ._points import align_scans, match_points
 from ._results import (
+    Alignment,
     Collection,
     ConvexityBound,
     Creature,
@@ -40,6 +41,7 @@ from ._shapes import PreparedShape, creature, match_shapes, sample_kernel
 from ._solver import Solver
 
 __all__ = [
+    "Alignment",
     "Collection",
     "ConvexityBound",
     "Creature",
@@ -60,6 +62,7 @@ __all__ = [
     "TransferBatch",
     "VertexMap",
     "__version__",
+    "align_scans",
     "concave_search",
     "convexity_bound",
     "convexity_bound_from_eigenvalues",

@@ -11,11 +11,10 @@ from ._options import (
     FrankWolfeOptions,
     LinearAssignmentOptions,
     MatchGraphsOptions,
-    MatchPointsOptions,
     SolveQapOptions,
     SolveQuadraticOptions,
 )
-from ._results import ConvexityBound, Match, PointMatch
+from ._results import ConvexityBound, Match
 from ._views import MatrixLike, size, view
 
 
@@ -28,11 +27,6 @@ def _match(job: str, A: MatrixLike, B: MatrixLike, options: Any) -> Match:
 def _set_quadratic(handle: Handle, M: MatrixLike, shape: tuple[int, int]) -> None:
     n, m = shape
     handle.call("set_quadratic", view(M, "M"), size(n, "shape[0]"), size(m, "shape[1]"))
-
-
-def match_points_on(handle: Handle, X: MatrixLike, Y: MatrixLike) -> PointMatch:
-    handle.call("set_points", view(X, "X"), view(Y, "Y"))
-    return PointMatch(**handle.run("match_points"))
 
 
 def bound(handle: Handle, dimension: int) -> ConvexityBound:
@@ -68,15 +62,6 @@ def concave_search(
 def solve_qap(F: MatrixLike, D: MatrixLike, **options: Unpack[SolveQapOptions]) -> Match:
     """Seeks the map p with the least `(F * D[p][:, p]).sum()`. It uses all of a `time_limit`."""
     return _match("solve_qap", F, D, options)
-
-
-def match_points(X: MatrixLike, Y: MatrixLike, **options: Unpack[MatchPointsOptions]) -> PointMatch:
-    """Matches the rows of X (n×d) to those of Y (m×d), whatever their position, turn and size.
-
-    Points without a partner stay unmatched, unless the option `matching` says otherwise.
-    """
-    with Handle(options) as handle:
-        return match_points_on(handle, X, Y)
 
 
 def solve_quadratic(

@@ -14,6 +14,7 @@ Matching: TypeAlias = Literal["auto", "bijective", "injective", "one_sided", "pa
 EnergyKind: TypeAlias = Literal["distortion", "correlation"]
 Strategy: TypeAlias = Literal["auto", "race", "path"]
 Scale: TypeAlias = Literal["auto", "keep", "remove"]
+Model: TypeAlias = Literal["auto", "rigid", "similarity", "affine", "homography", "smooth"]
 Protocol: TypeAlias = Literal["full", "paper"]
 Metric: TypeAlias = Literal["auto", "geodesic", "euclidean"]
 Kernel: TypeAlias = Literal[
@@ -63,6 +64,8 @@ class Options(CommonOptions, total=False):
     candidates: ArrayLike | None
     candidate_costs: MatrixLike | None
     scale: Scale | None
+    model: Model | None
+    max_turn: float | None
     protocol: Protocol | None
     metric: Metric | None
     kernel: Kernel | str | None
@@ -142,6 +145,8 @@ class MatchPointsOptions(CommonOptions, total=False):
     candidates: ArrayLike | None
     candidate_costs: MatrixLike | None
     scale: Scale | None
+    model: Model | None
+    max_turn: float | None
     mirror: Mirror | None
     source_descriptors: MatrixLike | None
     target_descriptors: MatrixLike | None
@@ -185,6 +190,11 @@ class MatchCollectionOptions(CommonOptions, total=False):
 class TransferLandmarksOptions(CommonOptions, total=False):
     metric: Metric | None
     mirror: Mirror | None
+
+
+class AlignScansOptions(CommonOptions, total=False):
+    max_turn: float | None
+    samples: int | None
 
 
 # end of generated

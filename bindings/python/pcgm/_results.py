@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._handle import Handle
+from ._options import Model
 from ._views import view
 
 Counts: TypeAlias = NDArray[np.int64]
@@ -41,12 +42,19 @@ class Match:
 @dataclass(frozen=True, eq=False)
 class PointMatch(Match):
     # generated: PointMatch
-    """The answer of [`match_points`].
+    """A map between two sets of points, and the motion that explains it.
 
     Attributes:
-        map: For each source point its target, or -1.
-        confidence: For each source point, the estimated probability that its match is right; 0 if
-            it has none.
+        map: For each source point its target, if it has one.
+        confidence: For each source point, the probability that its match is right; 0 if it has
+            none.
+        match_confidence: The probability that the first group, as a whole, is the right match.
+        model: The model of the first group.
+        transform: The (d + 1)×(d + 1) matrix that takes a source point of the first group, as a
+            homogeneous column, onto the target. For a smooth model, it is the nearest plain one.
+        groups: For each source point, the object that it moves with, if any. The surest comes
+            first.
+        transforms: The transform of each group.
         energy: The pair score of `map` on the distances, at `scale` and `tolerance`.
         scale: How many times larger the target is.
         tolerance: The difference, in the source's units, at which two distances stop agreeing.
@@ -56,10 +64,40 @@ class PointMatch(Match):
 
     map: Indices
     confidence: Reals
+    match_confidence: float
+    model: Model
+    transform: Reals
+    groups: Indices
+    transforms: Reals
     energy: float
     scale: float
     tolerance: float
     mirrored: bool
+    stop_reason: StopReason
+    # end of generated
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    # generated: Alignment
+    """The rigid motion between two scans.
+
+    Attributes:
+        transform: The 4×4 matrix that takes a source point, as a homogeneous column, onto the
+            target.
+        overlap: The share of the source that then lies within `spacing` of the target.
+        rmse: The root mean square distance from that share to the nearest points of the target.
+        confidence: The probability that the motion is right. It is low where the scans do not fix
+            it.
+        spacing: The distance to which the scans were thinned.
+        stop_reason: Why the job ended.
+    """
+
+    transform: Reals
+    overlap: float
+    rmse: float
+    confidence: float
+    spacing: float
     stop_reason: StopReason
     # end of generated
 

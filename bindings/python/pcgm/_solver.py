@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from numpy.typing import ArrayLike
 
-from ._graphs import bound, match_points_on
+from ._graphs import bound
 from ._handle import Handle
 from ._library import SOLVER, check
 from ._options import (
@@ -20,6 +20,7 @@ from ._options import (
     Options,
     SolveQapOptions,
 )
+from ._points import match_points_on
 from ._results import ConvexityBound, Match, PointMatch, ShapeMatch
 from ._shapes import ShapeLike, match_on
 from ._views import MatrixLike, view

@@ -15,31 +15,54 @@ pub enum PairCosts<'a> {
 }
 
 /// A linear term together with the pairs that every map must hold.
+#[derive(Clone)]
 pub struct AllowedPairs<'a> {
-    costs: PairCosts<'a>,
+    costs: &'a PairCosts<'a>,
     fixed: &'a [[u32; 2]],
+    /// For each source its fixed target, [`CLOSED`], or else [`UNMATCHED`].
     fixed_targets: Vec<u32>,
     is_reserved: Vec<bool>,
     choices: f64,
 }
 
+/// Stands for the target of a source that may take none.
+const CLOSED: u32 = UNMATCHED - 1;
+
 impl<'a> AllowedPairs<'a> {
     /// For `n` sources and `m` targets. The `fixed` pairs must be in range and must not clash.
-    pub fn new((n, m): (usize, usize), costs: PairCosts<'a>, fixed: &'a [[u32; 2]]) -> Self {
+    pub fn new((n, m): (usize, usize), costs: &'a PairCosts<'a>, fixed: &'a [[u32; 2]]) -> Self {
         let (mut fixed_targets, mut is_reserved) = (vec![UNMATCHED; n], vec![false; m]);
         for &[i, j] in fixed {
             (fixed_targets[i as usize], is_reserved[j as usize]) = (j, true);
         }
-        let mut allowed = Self { costs, fixed, fixed_targets, is_reserved, choices: 1.0 };
-        let counts = (0..n as u32).map(|i| allowed.list(i).map_or(m, <[u32]>::len));
+        Self { costs, fixed, fixed_targets, is_reserved, choices: 1.0 }.counted()
+    }
+
+    /// The pairs that are left once the nodes of `taken`, and the fixed ones, are gone.
+    pub fn without(&self, taken: &[[u32; 2]]) -> Self {
+        let mut left = Self { fixed: &[], ..self.clone() };
+        for &[i, j] in taken.iter().chain(self.fixed) {
+            (left.fixed_targets[i as usize], left.is_reserved[j as usize]) = (CLOSED, true);
+        }
+        left.counted()
+    }
+
+    fn counted(self) -> Self {
+        let (n, m) = (self.fixed_targets.len(), self.is_reserved.len());
+        let counts = (0..n as u32).map(|i| self.list(i).map_or(m, <[u32]>::len));
         let (total, rows) = counts.fold((0, 0), |(sum, rows), c| (sum + c, rows + c.min(1)));
-        allowed.choices = total.max(1) as f64 / rows.max(1) as f64;
-        allowed
+        Self { choices: total.max(1) as f64 / rows.max(1) as f64, ..self }
     }
 
     /// The linear term.
-    pub fn costs(&self) -> &PairCosts<'a> {
-        &self.costs
+    pub fn costs(&self) -> &'a PairCosts<'a> {
+        self.costs
+    }
+
+    /// False for short lists of candidates.
+    pub fn allows_most(&self) -> bool {
+        !matches!(self.costs, PairCosts::Listed(_))
+            || 2.0 * self.choices > self.is_reserved.len() as f64
     }
 
     /// The pairs that every map must hold.
@@ -59,7 +82,7 @@ impl<'a> AllowedPairs<'a> {
         if fixed != j && (fixed != UNMATCHED || self.is_reserved[j as usize]) {
             return f64::INFINITY;
         }
-        match &self.costs {
+        match self.costs {
             PairCosts::Free => 0.0,
             PairCosts::Dense(costs) => costs[(i as usize, j as usize)],
             PairCosts::Listed(costs) => {
@@ -73,9 +96,10 @@ impl<'a> AllowedPairs<'a> {
     /// The only targets that source `i` may take, or `None` if it has no such list.
     #[inline]
     pub fn list(&self, i: u32) -> Option<&[u32]> {
-        match (&self.fixed_targets[i as usize], &self.costs) {
+        match (&self.fixed_targets[i as usize], self.costs) {
             (&UNMATCHED, PairCosts::Listed(costs)) => Some(costs.row(i as usize).0),
             (&UNMATCHED, _) => None,
+            (&CLOSED, _) => Some(&[]),
             (fixed, _) => Some(std::slice::from_ref(fixed)),
         }
     }

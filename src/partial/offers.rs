@@ -2,7 +2,7 @@
 
 use crate::base::{Result, Run, UNMATCHED};
 
-/// The auction's ε, as a share of the greatest gain.
+/// The auction's ε, as a share of the bidder's greatest gain, so that a huge one drowns no other.
 const PRECISION: f64 = 1e-3;
 
 /// A pair that may be chosen.
@@ -18,7 +18,6 @@ pub struct Offer {
 /// follow one another.
 pub fn cheapest_offers(offers: &[Offer], targets: usize, run: &Run) -> Result<Vec<Offer>> {
     let rows: Vec<&[Offer]> = offers.chunk_by(|x, y| x.pair[0] == y.pair[0]).collect();
-    let epsilon = PRECISION * offers.iter().fold(0.0, |gain: f64, offer| gain.max(-offer.cost));
     // A forward auction is right here, as it starts from zero prices and never changes ε.
     let mut prices = vec![0.0; targets];
     let mut owners = vec![UNMATCHED; targets];
@@ -39,7 +38,8 @@ pub fn cheapest_offers(offers: &[Offer], targets: usize, run: &Run) -> Result<Ve
             }
             held[bidder as usize] = choice;
             let Some(Offer { pair: [_, j], .. }) = choice else { break };
-            prices[j as usize] += second - best + epsilon;
+            let gain = row.iter().fold(0.0, |gain: f64, offer| gain.max(-offer.cost));
+            prices[j as usize] += second - best + PRECISION * gain;
             bidder = std::mem::replace(&mut owners[j as usize], bidder);
         }
     }

@@ -1,6 +1,6 @@
 //! The probability of each pair when pairs compete for their points.
 
-use crate::assignment::Offer;
+use crate::partial::Offer;
 
 const SWEEPS: usize = 6;
 

@@ -4,83 +4,15 @@
 //! min(1, ((A_ik − B_p(i)p(k) / scale) / tolerance)²) − ½. The cut keeps outliers from dragging
 //! the map, and the reward keeps it from being empty.
 
-use super::AllowedPairs;
-use crate::base::{Matrix, Result, Run};
+use super::affinities::{SideAffinities, squared_distance};
+use super::allowed::AllowedPairs;
+use crate::base::vector::sum_of;
+use crate::base::{Result, Run};
 
 /// What a pair of matched pairs earns.
 pub const REWARD: f64 = 0.5;
-
-/// One side's affinities.
-#[derive(Clone, Copy)]
-pub enum Affinities<'a> {
-    /// A square matrix.
-    Stored(&'a Matrix),
-    /// The distances between points, computed when they are needed.
-    Distances(&'a [[f64; 3]]),
-}
-
-impl Affinities<'_> {
-    /// The number of nodes.
-    pub fn size(self) -> usize {
-        match self {
-            Self::Stored(matrix) => matrix.rows(),
-            Self::Distances(points) => points.len(),
-        }
-    }
-
-    /// One entry.
-    #[inline]
-    pub fn at(self, i: u32, k: u32) -> f64 {
-        match self {
-            Self::Stored(matrix) => matrix[(i as usize, k as usize)],
-            Self::Distances(points) => {
-                squared_distance(points[i as usize], points[k as usize]).sqrt()
-            }
-        }
-    }
-
-    /// How far `k` is from `i`: by how much their affinity differs from that of `i` with itself.
-    /// That orders neighbours rightly for distances and for similarities.
-    #[inline]
-    pub fn gap(self, i: u32, k: u32) -> f64 {
-        match self {
-            Self::Stored(_) => (self.at(i, k) - self.at(i, i)).abs(),
-            Self::Distances(_) => self.at(i, k),
-        }
-    }
-
-    /// Appends row `i`, less `origin` and times `factor`, in single precision.
-    pub fn append_row(self, i: u32, origin: f64, factor: f64, out: &mut Vec<f32>) {
-        match self {
-            Self::Stored(matrix) => {
-                out.extend(matrix.row(i as usize).iter().map(|x| ((x - origin) * factor) as f32));
-            }
-            Self::Distances(points) => {
-                append_distances(points, points[i as usize], origin, factor, out);
-            }
-        }
-    }
-
-    fn is_symmetric(self, run: &Run) -> Result<bool> {
-        let Self::Stored(matrix) = self else { return Ok(true) };
-        matrix.is_symmetric(0.0, run)
-    }
-}
-
-/// The square of the distance between two points.
-#[inline(always)]
-pub fn squared_distance(x: [f64; 3], y: [f64; 3]) -> f64 {
-    (x[0] - y[0]).powi(2) + (x[1] - y[1]).powi(2) + (x[2] - y[2]).powi(2)
-}
-
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
-fn append_distances(points: &[[f64; 3]], from: [f64; 3], origin: f64, by: f64, out: &mut Vec<f32>) {
-    let first = out.len();
-    out.resize(first + points.len(), 0.0);
-    for (entry, &point) in out[first..].iter_mut().zip(points) {
-        *entry = ((squared_distance(point, from) as f32).sqrt() - origin as f32) * by as f32;
-    }
-}
+/// Above this many pairs of points, it pays to gather their coordinates for vector code.
+const GATHERED: usize = 64;
 
 /// The two parameters of the pair score.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,9 +39,9 @@ impl Gauge {
 #[derive(Clone, Copy)]
 pub struct PairScore<'a> {
     /// A.
-    pub source: Affinities<'a>,
+    pub source: SideAffinities<'a>,
     /// B.
-    pub target: Affinities<'a>,
+    pub target: SideAffinities<'a>,
     /// The linear term and the fixed pairs.
     pub allowed: &'a AllowedPairs<'a>,
     symmetric: bool,
@@ -118,7 +50,7 @@ pub struct PairScore<'a> {
 impl<'a> PairScore<'a> {
     /// Both sides must be finite.
     pub fn new(
-        [source, target]: [Affinities<'a>; 2],
+        [source, target]: [SideAffinities<'a>; 2],
         allowed: &'a AllowedPairs<'a>,
         run: &Run,
     ) -> Result<Self> {
@@ -150,7 +82,7 @@ impl<'a> PairScore<'a> {
     /// What `pair` costs together with those of `others` that share no node with it.
     pub fn beside(&self, [i, j]: [u32; 2], others: &[[u32; 2]], gauge: Gauge) -> f64 {
         let (a, b, cost) = (self.source, self.target, gauge.cost());
-        if let (Affinities::Distances(a), Affinities::Distances(b)) = (a, b) {
+        if let (SideAffinities::Distances(a), SideAffinities::Distances(b)) = (a, b) {
             return 2.0 * beside_points([a, b], [i, j], others, gauge);
         }
         let others = others.iter().filter(|&&[k, l]| k != i && l != j);
@@ -161,6 +93,13 @@ impl<'a> PairScore<'a> {
 
     /// The energy of a matching.
     pub fn energy(&self, pairs: &[[u32; 2]], gauge: Gauge, run: &Run) -> Result<f64> {
+        if let (SideAffinities::Distances(a), SideAffinities::Distances(b)) =
+            (self.source, self.target)
+            && pairs.len() > GATHERED
+        {
+            let alone: f64 = pairs.iter().map(|&pair| self.alone(pair, gauge)).sum();
+            return Ok(alone + 2.0 * among_points([a, b], pairs, gauge, run)?);
+        }
         pairs.iter().enumerate().try_fold(0.0, |total, (at, &pair)| {
             run.check_at(at)?;
             Ok(total + self.alone(pair, gauge) + self.beside(pair, &pairs[..at], gauge))
@@ -187,4 +126,35 @@ fn beside_points(
         }
     }
     total
+}
+
+/// The cost of all unordered pairs of `pairs`, which share no node.
+fn among_points(
+    sides: [&[[f64; 3]]; 2],
+    pairs: &[[u32; 2]],
+    gauge: Gauge,
+    run: &Run,
+) -> Result<f64> {
+    let column =
+        |c: usize| pairs.iter().map(|pair| sides[c / 3][pair[c / 3] as usize][c % 3]).collect();
+    let columns: [Vec<f64>; 6] = std::array::from_fn(column);
+    let (mut costs, mut total) = (vec![0.0; pairs.len()], 0.0);
+    for at in 0..pairs.len() {
+        run.check_at(at)?;
+        total += with_earlier(&columns, gauge, &mut costs[..at]);
+    }
+    Ok(total)
+}
+
+/// The cost of the pair that follows those that `costs` has room for, together with each of them.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn with_earlier(columns: &[Vec<f64>; 6], gauge: Gauge, costs: &mut [f64]) -> f64 {
+    let (at, cost) = (costs.len(), gauge.cost());
+    let [x, y, z, u, v, w] = columns.each_ref().map(|column| &column[..=at]);
+    for k in 0..at {
+        let a = squared_distance([x[at], y[at], z[at]], [x[k], y[k], z[k]]);
+        let b = squared_distance([u[at], v[at], w[at]], [u[k], v[k], w[k]]);
+        costs[k] = cost(a.sqrt(), b.sqrt());
+    }
+    sum_of(costs, costs, |cost, _| cost)
 }

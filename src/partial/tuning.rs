@@ -1,0 +1,93 @@
+//! The tuned numbers of partial matching.
+//!
+//! `benches/points.py` checks them together: "house" and "outliers" name its tables without
+//! descriptors, and "frames" the one with candidates. None was tuned on bare matrices.
+
+// The gauge.
+
+/// The tolerance in standard deviations of the noise. More keeps noisy inliers, and outliers too.
+pub const DEVIATIONS: f64 = 3.0;
+/// The least tolerance, in spreads of the source's affinities. It absorbs rounding.
+pub const TIGHTEST: f64 = 2e-3;
+/// The greatest tolerance of a seed, in spreads. Beyond it, anything agrees in a small set.
+pub const WIDEST: f64 = 0.4;
+/// Matched pairs from which a scale or a noise is estimated. The work is their square.
+pub const GAUGE_PAIRS: usize = 64;
+/// Nodes whose affinities among each other describe a side.
+pub const PROFILE_NODES: usize = 40;
+/// Entries this many times larger than all the others stand for "no path".
+pub const HUGE_RATIO: f64 = 1e3;
+
+// Seeds.
+
+/// The nodes that vote on a seed: two vectors of eight lanes.
+pub const NEIGHBOURS: usize = 16;
+/// The tolerance of a vote, in radii of a neighbourhood. One node in six then has a chance partner.
+pub const SEED_TOLERANCE: f64 = 0.1;
+/// The most by which short lists of candidates, which make chance rarer, widen it (frames).
+pub const MOST_WIDENING: f64 = 2.5;
+/// Factors on that tolerance: tight for clutter (outliers), and loose for perspective (house).
+pub const LOOSENESS: [f64; 2] = [1.0, 1.8];
+/// The neighbours, by rank, that are tried as second anchors if any target may be theirs. Nearer
+/// ones give a poor scale, and farther ones are often outside the target's neighbourhood.
+pub const BASELINES: std::ops::Range<usize> = 2..10;
+/// The ratio of two neighbourhoods' sizes that is believed, among all targets and among few.
+pub const STRETCH: (f32, f32) = (1.4, 4.0);
+/// Seeds kept for one anchor, and for a batch. More cost time, and find inliers among more clutter.
+pub const SEEDS_PER_ANCHOR: usize = 6;
+/// See [`SEEDS_PER_ANCHOR`].
+pub const SEEDS_PER_BATCH: usize = 64;
+/// The nodes around its anchor among which a seed grows, round by round.
+pub const SURROUNDINGS: [usize; 2] = [28, 64];
+/// The steps of growth in a round, and the seeds that survive it: among short lists, half as many.
+pub const GROWTH_STEPS: usize = 2;
+/// See [`GROWTH_STEPS`].
+pub const SURVIVORS: usize = 16;
+/// Extra reward while a seed grows, since some of its few pairs are wrong.
+pub const GROWTH_BONUS: f64 = 0.2;
+/// A listed target is weighed only if it is within this many tolerances of fitting a seed (frames).
+pub const REACH: f64 = 2.5;
+/// Among short lists, a seed needs this many votes, of which its second anchor gives one. It sets
+/// the time of a frame in which nothing matches (frames).
+pub const LEAST_VOTES: f32 = 2.0;
+/// There the true seeds stand out, so fewer race (frames).
+pub const SEEDS_AMONG_LISTS: usize = 24;
+
+// The search.
+
+/// Anchors in a batch if every target is allowed, and at most. A batch is the least that is done.
+pub const BATCH_ANCHORS: (f64, f64) = (16.0, 96.0);
+/// Batches of each kind. They set the time of a search that finds nothing.
+pub const BATCHES: usize = 6;
+/// The anchors of `local_start`, which only backs up another search.
+pub const LOCAL_ANCHORS: usize = 8;
+/// The ratios of sizes between which the larger side may be a denser copy of the smaller.
+pub const CROWDING: (f64, f64) = (1.5, 8.0);
+/// The trials of a batch that are finished, and the most if they keep tying with the best.
+pub const FINALISTS: (usize, usize) = (3, 6);
+/// The starts that must lead to the best finding before a search ends. A mirror image needs more
+/// than one batch gives, so that an upright twin has its chance to show up.
+pub const SETTLING_STARTS: (usize, usize) = (2, 20);
+/// A start for the wholes that matches this share of the smaller side needs no second (house).
+pub const WHOLE_SHARE: f64 = 0.99;
+/// The log odds above which a matching is taken to be real.
+pub const SIGNIFICANT: f64 = 8.0;
+
+// Steps on the pair score.
+
+/// Matched pairs against which a whole row of targets is screened.
+pub const SCREENING_PAIRS: usize = 32;
+/// A target passes the screening if its mean cut-off misfit is below this.
+pub const SCREENING_LIMIT: f32 = 0.8;
+/// The targets of a row whose gradient is then computed in full.
+pub const SCREENED_TARGETS: usize = 3;
+/// How often the tolerance is fitted and the map descended, at most.
+pub const MOST_FITS: usize = 8;
+/// Wider tolerances that are tried at the end, for noise with long tails.
+pub const WIDENINGS: [f64; 2] = [1.5, 2.0];
+/// The power by which a node's evidence falls as its misfit grows beyond the noise.
+pub const TAIL: f64 = 2.5;
+/// The findings that are compared by their energy at the end.
+pub const RIVALS: usize = 4;
+/// The most pairs of a problem that is enumerated.
+pub const ENUMERATED_PAIRS: usize = 256;

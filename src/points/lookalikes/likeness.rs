@@ -1,0 +1,213 @@
+//! The energy between two webs at one turn, and two ways to raise it: from the barycentre through
+//! soft maps, and by annealed exchanges.
+
+use std::f32::consts::TAU;
+
+use rand::RngExt;
+
+use super::tuning::{ANGLE_RATE, COST_WEIGHT, LENGTH_RATE, OUTLINE_PULL, SHARPNESS, SOFT_STEPS};
+use super::web::Web;
+use crate::assignment::cheapest_map;
+use crate::base::random::Random;
+use crate::base::vector::dot;
+use crate::base::{Matrix, Result, Run};
+use crate::partial::AllowedPairs;
+
+/// What a forbidden pair earns.
+const FORBIDDEN: f32 = -20.0;
+
+/// What each strand of the source earns on each strand of the target.
+pub struct Likeness<'a> {
+    webs: [&'a Web; 2],
+    size: usize,
+    turn: f32,
+    earnings: Matrix<f32>,
+    /// What each pair of nodes earns by its descriptors.
+    own: &'a Matrix<f32>,
+}
+
+/// The `own` earnings of [`Likeness`], for `size` nodes a side.
+pub fn own_earnings(allowed: &AllowedPairs, (n, m): (usize, usize)) -> Result<Matrix<f32>> {
+    Matrix::from_fn(n.max(m), n.max(m), |i, j| match i < n && j < m {
+        true => (-COST_WEIGHT * allowed.cost([i as u32, j as u32]) as f32).max(FORBIDDEN),
+        false => 0.0,
+    })
+}
+
+/// An angle between −π and π.
+fn wrapped(angle: f32) -> f32 {
+    angle - TAU * ((angle / TAU + 8.5) as i32 - 8) as f32
+}
+
+impl<'a> Likeness<'a> {
+    pub fn new(webs: [&'a Web; 2], own: &'a Matrix<f32>, turn: f32) -> Result<Self> {
+        let [source, target] = webs.map(|web| &web.strands);
+        let earnings = Matrix::from_fn(source.len(), target.len(), |e, f| {
+            let (here, there) = (source[e], target[f]);
+            let misfit = LENGTH_RATE * (here.log_length - there.log_length).abs()
+                + ANGLE_RATE * wrapped(there.angle - here.angle - turn).abs();
+            here.weight * there.weight * (-misfit).exp()
+        })?;
+        Ok(Self { webs, size: own.rows(), turn, earnings, own })
+    }
+
+    /// What the edge between sources `i` and `k` earns on that between targets `j` and `l`.
+    #[inline]
+    fn earning(&self, [i, k]: [usize; 2], [j, l]: [usize; 2]) -> f32 {
+        let strands =
+            self.webs[0].between(i, k).and_then(|e| Some((e, self.webs[1].between(j, l)?)));
+        strands.map_or(0.0, |strands| self.earnings[strands])
+    }
+
+    /// What the edges of source `i` earn under `map`.
+    pub fn support(&self, map: &[usize], i: usize) -> f32 {
+        let ends = self.webs[0].strands[self.webs[0].from(i)].iter().map(|strand| strand.end);
+        ends.map(|k| self.earning([i, k], [map[i], map[k]])).sum()
+    }
+
+    /// What the permutation `map` earns.
+    pub fn total(&self, map: &[usize]) -> f32 {
+        (0..self.size).map(|i| 0.5 * self.support(map, i) + self.own[(i, map[i])]).sum()
+    }
+
+    /// The turn that suits `map`.
+    pub fn turn_of(&self, map: &[usize]) -> f32 {
+        let ([source, target], mut sum, mut total) = (self.webs, 0.0, 1e-9);
+        for i in 0..self.size {
+            for e in source.from(i) {
+                let Some(f) = target.between(map[i], map[source.strands[e].end]) else { continue };
+                let excess = wrapped(target.strands[f].angle - source.strands[e].angle - self.turn);
+                sum += self.earnings[(e, f)] * excess;
+                total += self.earnings[(e, f)];
+            }
+        }
+        wrapped(self.turn + sum / total)
+    }
+
+    /// Sharpens a soft map step by step. At first the outlines pull too, and random `noise`.
+    pub fn sharpen(&self, noise: f32, random: &mut Random, run: &Run) -> Result<Vec<usize>> {
+        let (size, (sin, cos)) = (self.size, self.turn.sin_cos());
+        let pull = Matrix::from_fn(size, size, |i, j| {
+            let ends = self.webs[0].outline.get(i).zip(self.webs[1].outline.get(j));
+            let squared = |([x, y], [u, v]): (&[f32; 2], &[f32; 2])| {
+                (cos * x - sin * y - u).powi(2) + (sin * x + cos * y - v).powi(2)
+            };
+            OUTLINE_PULL * ends.map_or(0.0, |ends| (-squared(ends)).exp())
+                + noise * random.random::<f32>()
+        })?;
+        let mut soft = Matrix::from_fn(size, size, |_, _| (size as f32).recip())?;
+        let mut column_scales = vec![1.0; size];
+        for step in 0..SOFT_STEPS {
+            run.check()?;
+            let progress = step as f32 / (SOFT_STEPS - 1) as f32;
+            let sharpness = SHARPNESS.0 * (SHARPNESS.1 / SHARPNESS.0).powf(progress);
+            let mut next = self.gradient(&soft)?;
+            for ((entry, pull), own) in
+                next.values_mut().iter_mut().zip(pull.values()).zip(self.own.values())
+            {
+                *entry =
+                    (sharpness * (*entry + own + (1.0 - progress) * pull)).clamp(-25.0, 25.0).exp();
+            }
+            balance(&mut next, &mut column_scales);
+            let both = soft.values_mut().iter_mut().zip(next.values());
+            both.for_each(|(old, new)| *old = (0.3 * *old + 0.7 * new).max(1e-12));
+        }
+        let map = cheapest_map(&soft.map(|share| -f64::from(share))?, run)?;
+        Ok(map.into_iter().map(|j| j as usize).collect())
+    }
+
+    /// What each pair would earn beside the `soft` map.
+    fn gradient(&self, soft: &Matrix<f32>) -> Result<Matrix<f32>> {
+        let [source, target] = self.webs;
+        let mut at_ends = Matrix::zeros(self.size, target.strands.len())?;
+        for k in 0..self.size {
+            let (shares, ends) = (soft.row(k), at_ends.row_mut(k).iter_mut().zip(&target.strands));
+            ends.for_each(|(entry, strand)| *entry = shares[strand.end]);
+        }
+        let (mut gradient, mut sums) =
+            (Matrix::zeros(self.size, self.size)?, vec![0.0; target.strands.len()]);
+        for i in 0..self.size {
+            sums.fill(0.0);
+            for e in source.from(i) {
+                add_products(&mut sums, self.earnings.row(e), at_ends.row(source.strands[e].end));
+            }
+            for (j, entry) in gradient.row_mut(i).iter_mut().enumerate() {
+                *entry = sums[target.from(j)].iter().sum();
+            }
+        }
+        Ok(gradient)
+    }
+
+    /// Sweeps over all exchanges of two targets, once at each of the `temperatures`.
+    pub fn anneal(
+        &self,
+        map: &mut [usize],
+        temperatures: impl Iterator<Item = f32>,
+        random: &mut Random,
+        run: &Run,
+    ) -> Result<()> {
+        let mut gains = self.own.try_clone()?;
+        (0..self.size).for_each(|i| self.spread(&mut gains, [i, map[i]], 1.0));
+        // Drawing a threshold for each exchange would cost more than weighing it.
+        let thresholds: Vec<f32> =
+            (0..16 * self.size).map(|_| random.random::<f32>().max(1e-9).ln()).collect();
+        for temperature in temperatures {
+            run.check()?;
+            for i in 0..self.size {
+                let thresholds = &thresholds[random.random_range(0..15 * self.size)..];
+                for (k, threshold) in thresholds[..i].iter().enumerate() {
+                    let (j, l) = (map[i], map[k]);
+                    let gain = gains[(i, l)] + gains[(k, j)] - gains[(i, j)] - gains[(k, l)];
+                    let mutual = self.earning([i, k], [j, l]) + self.earning([i, k], [l, j]);
+                    if gain + mutual > temperature * threshold + 1e-4 {
+                        for (pair, sign) in
+                            [([i, j], -1.0), ([k, l], -1.0), ([i, l], 1.0), ([k, j], 1.0)]
+                        {
+                            self.spread(&mut gains, pair, sign);
+                        }
+                        map.swap(i, k);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds what `pair` lets its neighbours earn to their `gains`, times `sign`.
+    fn spread(&self, gains: &mut Matrix<f32>, [i, j]: [usize; 2], sign: f32) {
+        let [source, target] = self.webs;
+        for e in source.from(i) {
+            let gains = gains.row_mut(source.strands[e].end);
+            let earnings = &self.earnings.row(e)[target.from(j)];
+            for (strand, earning) in target.strands[target.from(j)].iter().zip(earnings) {
+                gains[strand.end] += sign * earning;
+            }
+        }
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn add_products(sums: &mut [f32], left: &[f32], right: &[f32]) {
+    for ((sum, left), right) in sums.iter_mut().zip(left).zip(right) {
+        *sum += left * right;
+    }
+}
+
+/// A few Sinkhorn sweeps, which go on from the last `column_scales`.
+fn balance(soft: &mut Matrix<f32>, column_scales: &mut [f32]) {
+    let mut sums = vec![0.0; column_scales.len()];
+    for _ in 0..4 {
+        sums.fill(1e-12);
+        for row in soft.values_mut().chunks_mut(column_scales.len()) {
+            let scale = dot(row, column_scales).recip();
+            for (entry, sum) in row.iter_mut().zip(&mut sums) {
+                *entry *= scale;
+                *sum += *entry;
+            }
+        }
+        column_scales.iter_mut().zip(&sums).for_each(|(scale, sum)| *scale = sum.recip());
+    }
+    for row in soft.values_mut().chunks_mut(column_scales.len()) {
+        row.iter_mut().zip(&*column_scales).for_each(|(entry, scale)| *entry *= scale);
+    }
+}

@@ -1,0 +1,193 @@
+//! Keypoints on two different objects of one kind, such as two cars. No model fits them closely,
+//! so the edges between neighbours are matched by their directions and lengths, at the best turn.
+
+mod likeness;
+mod tuning;
+mod web;
+
+use std::f32::consts::TAU;
+use std::ops::Range;
+
+use self::likeness::{Likeness, own_earnings};
+use self::tuning::{
+    CHANCE, CLOSE, LEAST_ODDS, LEAST_PAIR_ODDS, MATCH_ODDS, NOISE, PAIR_ODDS, POINTS, RESTARTS,
+    ROUNDS, SURVIVORS, SWEEPS, TEMPERATURES, TURNS, VOTE_WIDTH,
+};
+use self::web::Web;
+use super::model::Found;
+use super::scene::Scene;
+use crate::base::{Matrix, Result, Run, random};
+use crate::multistart::{Round, Scored, race};
+use crate::options::{Mirror, Model};
+use crate::partial::{Finding, Pair};
+
+/// A permutation of the webs' nodes, and the turn that suits it.
+#[derive(Clone)]
+struct Arrangement {
+    map: Vec<usize>,
+    turn: f32,
+}
+
+/// The peak of [`reconsider`] on one thread, for this many points.
+pub fn lookalike_bytes(n: usize, m: usize) -> f64 {
+    if POINTS.contains(&n) && POINTS.contains(&m) { 1200.0 * n.max(m).pow(2) as f64 } else { 0.0 }
+}
+
+/// The `findings` of the models or, if those are weak and the points look alike, that match.
+pub fn reconsider(scene: &Scene, findings: Vec<Found>, run: &Run) -> Result<Vec<Found>> {
+    let ((n, m), best) = (scene.score.shape(), &findings[0]);
+    let applies = scene.clouds[0].centre.len() == 2
+        && scene.clouds.iter().all(|cloud| POINTS.contains(&cloud.len()) && cloud.rank == 2)
+        && scene.score.allowed.allows_most()
+        && scene.rules.model.is_none_or(|model| model == Model::Smooth)
+        && scene.survey.tolerance.is_none();
+    if !applies || is_clear(best, n.min(m)) {
+        return Ok(findings);
+    }
+    let mirrored = scene.rules.mirror == Mirror::Require;
+    let webs =
+        [0, 1].map(|side| Web::new(&scene.clouds[side].places, n.max(m), mirrored && side == 0));
+    let field =
+        WebField { scene, webs: webs.each_ref(), own: own_earnings(scene.score.allowed, (n, m))? };
+    let prepare = |round: usize, earlier: &[Scored<Arrangement>], _: &Run| {
+        Ok(ArrangementRound { field: &field, round, earlier: earlier.to_vec() })
+    };
+    let run = run.fitting(0.0, lookalike_bytes(n, m));
+    let layouts = race(1 + ROUNDS, prepare, &run)?.leaders;
+    let alike = field.finding(&layouts, &run.unstoppable())?;
+    let bar = if best.evidence > 0.0 { 0.0 } else { LEAST_ODDS };
+    let Some(mut alike) = alike.filter(|alike| alike.evidence > bar) else { return Ok(findings) };
+    if alike.covers(&best.trial.pairs) {
+        alike.evidence = alike.evidence.max(best.evidence);
+    }
+    Ok(vec![alike])
+}
+
+/// Whether a model's finding, among at most `most` pairs, needs no second opinion.
+fn is_clear(found: &Found, most: usize) -> bool {
+    let is_close = found.form.noise * (most as f64).sqrt() < CLOSE;
+    let is_plain = found.form.model <= Model::Similarity;
+    let is_whole = found.trial.pairs.len() == most;
+    match found.is_significant() {
+        true => is_close || is_whole || is_plain,
+        false => found.evidence > 0.0 && is_plain && 5 * found.trial.pairs.len() > 4 * most,
+    }
+}
+
+/// What all rounds share.
+struct WebField<'a> {
+    scene: &'a Scene<'a>,
+    webs: [&'a Web; 2],
+    own: Matrix<f32>,
+}
+
+impl WebField<'_> {
+    fn pairs(&self, map: &[usize]) -> Vec<Pair> {
+        let (n, m) = self.scene.score.shape();
+        let pairs = (0..n).filter(|&i| map[i] < m).map(|i| [i as u32, map[i] as u32]);
+        self.scene.score.allowed.repair(pairs)
+    }
+
+    /// The best of the ranked `layouts`, with how sure it and each of its pairs are.
+    fn finding(&self, layouts: &[Scored<Arrangement>], run: &Run) -> Result<Option<Found>> {
+        let Some(best) = layouts.first().filter(|best| best.cost < 0.0) else { return Ok(None) };
+        let (Arrangement { map, turn }, [source, target]) = (&best.map, self.webs);
+        let likeness = Likeness::new(self.webs, &self.own, *turn)?;
+        let shortfall = |other: &Scored<Arrangement>| 1.0 - other.cost / best.cost;
+
+        let vote = |other: &Scored<Arrangement>| (-shortfall(other) / VOTE_WIDTH).exp();
+        let log_odds = |&[i, j]: &Pair| {
+            let (i, j) = (i as usize, j as usize);
+            let fit = likeness.support(map, i) / (source.strength(i) * target.strength(j)).sqrt();
+            let backing: f64 = layouts.iter().filter(|other| other.map.map[i] == j).map(vote).sum();
+            let agreement = backing / layouts.iter().map(vote).sum::<f64>();
+            PAIR_ODDS[0] + PAIR_ODDS[1] * f64::from(fit.max(0.0)) + PAIR_ODDS[2] * agreement
+        };
+        let kept = self.pairs(map).into_iter().filter(|pair| log_odds(pair) > LEAST_PAIR_ODDS);
+        let trial = self.scene.survey.trial(&self.scene.score, kept.collect());
+        let confidence =
+            trial.pairs.iter().map(|pair| 1.0 / (1.0 + (-log_odds(pair)).exp())).collect();
+
+        let total =
+            |of_node: &dyn Fn(usize) -> f32| f64::from((0..map.len()).map(of_node).sum::<f32>());
+        let strengths = total(&|i| source.strength(i)) * total(&|j| target.strength(j));
+        let fit = total(&|i| likeness.support(map, i)) / strengths.sqrt();
+        let by_chance = CHANCE.0 - CHANCE.1 * (map.len() as f64).ln();
+        let differs = |other: &&Scored<Arrangement>| {
+            5 * other.map.map.iter().zip(map).filter(|(j, l)| j == l).count() < 2 * map.len()
+        };
+        let lead = layouts.iter().find(differs).map_or(0.1, shortfall);
+        // However well a map fits, it is no surer than its lead over a different one.
+        let evidence =
+            (MATCH_ODDS.0 + MATCH_ODDS.1 * (fit - by_chance + lead)).min(MATCH_ODDS.1 * lead - 0.5);
+        let finding = Finding { trial, confidence, evidence, starts: 1, form: () };
+        self.scene.bent(finding, run).map(Some)
+    }
+}
+
+/// The first round tries each turn. The others reheat the best maps, and start anew at their turns.
+struct ArrangementRound<'a> {
+    field: &'a WebField<'a>,
+    round: usize,
+    /// Ranked. They stay in the race, since their agreement tells how sure each pair is.
+    earlier: Vec<Scored<Arrangement>>,
+}
+
+impl ArrangementRound<'_> {
+    fn reach(&self, start: usize, run: &Run) -> Result<Option<Scored<Arrangement>>> {
+        let WebField { scene, webs, own } = self.field;
+        let mut random =
+            random::stream(scene.settings.partial.seed, (TURNS * self.round + start) as u64);
+        let parent = self.earlier.get(start / (1 + RESTARTS)).map(|parent| &parent.map);
+        let widest = scene.rules.max_turn.map_or(TAU, |degrees| 2.0 * degrees.to_radians() as f32);
+        let turn = parent
+            .map_or(widest * ((start as f32 + 0.5) / TURNS as f32 - 0.5), |parent| parent.turn);
+        let likeness = Likeness::new(*webs, own, turn)?;
+        let mut map = match parent {
+            Some(parent) if start.is_multiple_of(1 + RESTARTS) => parent.map.clone(),
+            Some(_) => likeness.sharpen(NOISE, &mut random, run)?,
+            None => likeness.sharpen(0.0, &mut random, run)?,
+        };
+        let (hot, cool) = TEMPERATURES;
+        let sweeps = if parent.is_some() { 0..SWEEPS } else { 0..0 };
+        let temperatures =
+            sweeps.map(|sweep| hot * (cool / hot).powf(sweep as f32 / SWEEPS as f32));
+        likeness.anneal(
+            &mut map,
+            temperatures.chain([cool, 0.7 * cool, 0.5 * cool, 0.0, 0.0]),
+            &mut random,
+            run,
+        )?;
+        let is_allowed = scene.rules.handicap(&self.field.pairs(&map), 0.0) == 0.0;
+        let (cost, turn) = (-f64::from(likeness.total(&map)), likeness.turn_of(&map));
+        Ok(is_allowed.then_some(Scored { map: Arrangement { map, turn }, cost }))
+    }
+}
+
+impl Round for ArrangementRound<'_> {
+    type Map = Arrangement;
+
+    fn starts(&self) -> usize {
+        if self.round == 0 { TURNS } else { self.earlier.len().min(SURVIVORS) * (1 + RESTARTS) }
+    }
+
+    fn keep(&self) -> usize {
+        usize::MAX
+    }
+
+    fn descend(
+        &mut self,
+        starts: Range<usize>,
+        leaders: &mut Vec<Scored<Arrangement>>,
+        run: &Run,
+    ) -> Result<()> {
+        leaders.extend_from_slice(&self.earlier);
+        let reached = run.try_map(starts.len(), |at| self.reach(starts.start + at, run))?;
+        leaders.extend(reached.into_iter().flatten());
+        Ok(())
+    }
+
+    fn alike(&self, better: &Arrangement, worse: &Arrangement) -> bool {
+        better.map == worse.map
+    }
+}

@@ -1,0 +1,100 @@
+//! The edges between neighbouring points of a plane. Between two objects of one kind, their
+//! directions and who is next to whom last better than any distance.
+
+use std::ops::Range;
+
+use super::tuning::{FAINTEST, GAP_POWER, RANK_POWER};
+use crate::base::quantile;
+use crate::partial::squared_distance;
+use crate::points::cloud::Place;
+
+/// An edge, seen from its start.
+#[derive(Clone, Copy)]
+pub struct Strand {
+    pub end: usize,
+    /// About 1 between nearest neighbours, and less for a long edge or one that passes by a point.
+    pub weight: f32,
+    /// In units of the usual gap between neighbours.
+    pub log_length: f32,
+    pub angle: f32,
+}
+
+/// The strands among some points, which are followed by spare nodes that have none.
+pub struct Web {
+    /// In the order of their starts.
+    pub strands: Vec<Strand>,
+    /// The points around their mean, at a root mean square radius of 1.
+    pub outline: Vec<[f32; 2]>,
+    firsts: Vec<usize>,
+    /// The strand between each two nodes.
+    numbers: Vec<Option<u32>>,
+}
+
+impl Web {
+    /// For at least five `places`, padded to `size` nodes, and with y reversed if `mirrored`.
+    pub fn new(places: &[Place], size: usize, mirrored: bool) -> Self {
+        let (n, side) = (places.len(), if mirrored { -1.0 } else { 1.0 });
+        let squared = |i: usize, k: usize| squared_distance(places[i], places[k]) + 1e-12;
+        let rank =
+            |i: usize, k: usize| (0..n).filter(|&l| squared(i, l) < squared(i, k)).count() as f64;
+        let mean_gap = |i: usize| {
+            let mut gaps: Vec<f64> = (0..n).map(|k| squared(i, k).sqrt()).collect();
+            gaps.sort_unstable_by(f64::total_cmp);
+            gaps[1..5].iter().sum::<f64>() / 4.0
+        };
+        let unit = quantile(&mut (0..n).map(mean_gap).collect::<Vec<_>>(), 0.5).unwrap_or(1.0);
+
+        let (mut strands, mut firsts, mut numbers) = (Vec::new(), vec![0], vec![None; size * size]);
+        for i in 0..n {
+            for k in (0..n).filter(|&k| k != i) {
+                // 1 if no point lies in the circle on the edge, and ½ if one lies in its middle.
+                let detour =
+                    (0..n).map(|l| squared(i, l) + squared(l, k)).fold(f64::INFINITY, f64::min);
+                let clearance = (detour / squared(i, k)).min(1.0);
+                let remoteness = (rank(i, k) + rank(k, i) + 2.0) / 6.0;
+                let weight = clearance.powi(GAP_POWER) * remoteness.powf(-RANK_POWER);
+                if weight > FAINTEST {
+                    numbers[i * size + k] = Some(strands.len() as u32);
+                    let (x, y) =
+                        (places[k][0] - places[i][0], side * (places[k][1] - places[i][1]));
+                    let log_length = (squared(i, k).sqrt() / unit + 0.1).ln() as f32;
+                    strands.push(Strand {
+                        end: k,
+                        weight: weight as f32,
+                        log_length,
+                        angle: y.atan2(x) as f32,
+                    });
+                }
+            }
+            firsts.push(strands.len());
+        }
+        firsts.resize(size + 1, strands.len());
+        Self { strands, outline: outline(places, side), firsts, numbers }
+    }
+
+    /// The numbers of the strands that start at `node`.
+    #[inline]
+    pub fn from(&self, node: usize) -> Range<usize> {
+        self.firsts[node]..self.firsts[node + 1]
+    }
+
+    /// The number of the strand between two nodes.
+    #[inline]
+    pub fn between(&self, from: usize, to: usize) -> Option<usize> {
+        self.numbers[from * (self.firsts.len() - 1) + to].map(|number| number as usize)
+    }
+
+    /// What the strands of `node` earn against a copy.
+    pub fn strength(&self, node: usize) -> f32 {
+        self.strands[self.from(node)].iter().map(|strand| strand.weight.powi(2)).sum()
+    }
+}
+
+fn outline(places: &[Place], side: f64) -> Vec<[f32; 2]> {
+    let count = places.len() as f64;
+    let mean: Place = std::array::from_fn(|c| places.iter().map(|x| x[c]).sum::<f64>() / count);
+    let radius = (places.iter().map(|&x| squared_distance(x, mean)).sum::<f64>() / count).sqrt();
+    let standard =
+        |x: &Place| [x[0] - mean[0], side * (x[1] - mean[1])].map(|c| (c / radius) as f32);
+    places.iter().map(standard).collect()
+}

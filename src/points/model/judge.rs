@@ -1,0 +1,245 @@
+//! Finishing and weighing a matching of points: grow it under a model, then let it settle.
+
+use nalgebra::DMatrix;
+
+use super::fitting::{Fit, Fitter};
+use super::odds::Odds;
+use super::rules::{Found, Placement, Rules};
+use super::warp::Basis;
+use crate::base::{Result, Run};
+use crate::multistart::or_if_stopped;
+use crate::options::{Mirror, Model};
+use crate::partial::{Finding, Pair, PairScore, PartialJudge, SideSurvey, Trial, spread_sample};
+use crate::points::tuning::{
+    AS_GOOD, CAUTION, DOUBT, EXPECTED_SHARE, FEWEST_FOR_WARP, FITTED_PAIRS, HOPELESS, MANY_PAIRS,
+    MARGIN, MOST_ROUNDS, NEARLY_PLAIN, PATIENCE, SIMPLICITY, TURN_SLACK,
+};
+
+/// The judge for points in up to three dimensions.
+pub struct ByModel<'a> {
+    score: PairScore<'a>,
+    survey: &'a SideSurvey<'a>,
+    rules: &'a Rules<'a>,
+    basis: &'a Basis,
+    odds: Odds<'a>,
+    /// The least size of a matching that is worth a look.
+    fewest: usize,
+}
+
+impl<'a> ByModel<'a> {
+    /// For clouds that have places.
+    pub fn new(
+        score: PairScore<'a>,
+        survey: &'a SideSurvey<'a>,
+        rules: &'a Rules<'a>,
+        (basis, volumes): &'a (Basis, Vec<f64>),
+        run: &Run,
+    ) -> Result<Self> {
+        let odds = Odds::new(score, survey, (rules.clouds[1], volumes), run)?;
+        let fewest = (odds.most_pairs() / 3).clamp(3, FEWEST_FOR_WARP);
+        Ok(Self { score, survey, rules, basis, odds, fewest })
+    }
+
+    /// The affine transform that suits most of `pairs`, if they are enough for one.
+    pub fn affine(&self, pairs: &[Pair], run: &Run) -> Result<Option<DMatrix<f64>>> {
+        let mut fitter = Fitter::new(Model::Affine, self.rules, self.basis, 0.1);
+        fitter.fit(pairs, 0.0, run)?;
+        Ok(fitter
+            .fit(pairs, 0.0, run)?
+            .map(|fit| fit.plain.matrix(self.rules.clouds[0].centre.len())))
+    }
+
+    /// Leaves in `found` the best matching so far.
+    fn extend(&self, trial: Trial, found: &mut Option<Found>, run: &Run) -> Result<()> {
+        let trial = self.agreeing_part(trial);
+        let noise = self.survey.noise(&self.score, &trial.pairs, trial.gauge.scale);
+        let model = self.rules.model.unwrap_or(Model::Smooth);
+        let mut fitter = Fitter::new(model, self.rules, self.basis, noise * trial.gauge.scale);
+        if trial.pairs.len() < self.fewest || self.is_hopeless(&fitter, &trial, run)? {
+            return Ok(());
+        }
+        self.grow(&mut fitter, trial, found, run)?;
+        let Some(grown) = found.clone() else { return Ok(()) };
+        // Many pairs tell a plain model at once, which spares the costly fits of a warp.
+        if self.rules.model.is_none()
+            && grown.trial.pairs.len() > FITTED_PAIRS
+            && let Some((mut plain, simplest)) = self.simplest(&fitter, &grown, run)?
+            && simplest.form.noise < AS_GOOD * grown.form.noise
+        {
+            *found = Some(self.settle(&mut plain, simplest, run)?);
+            return Ok(());
+        }
+        let settled = self.settle(&mut fitter, grown, run)?;
+        *found = Some(settled.clone());
+        if model == Model::Smooth {
+            *found = Some(self.simplify(&fitter, settled, run)?);
+        }
+        Ok(())
+    }
+
+    /// A model would bend to the wrong pairs of a start.
+    fn agreeing_part(&self, mut trial: Trial) -> Trial {
+        let (sample, gauge) = (spread_sample(&trial.pairs, 64), trial.gauge);
+        let agrees =
+            |&pair: &Pair| self.score.beside(pair, &sample, gauge) < 0.4 * sample.len() as f64;
+        trial.pairs.retain(|pair| self.score.allowed.cost(*pair).is_finite() && agrees(pair));
+        trial.pairs.sort_unstable();
+        trial
+    }
+
+    /// Among short lists of candidates, a true seed stands out before it has grown.
+    fn is_hopeless(&self, fitter: &Fitter, trial: &Trial, run: &Run) -> Result<bool> {
+        if self.score.allowed.allows_most() || trial.pairs.len() > 2 * FEWEST_FOR_WARP {
+            return Ok(false);
+        }
+        let fit = fitter.for_model(Model::Affine).fit(&trial.pairs, 0.0, run)?;
+        Ok(fit.is_none_or(|fit| self.odds.evidence(&fit) < HOPELESS))
+    }
+
+    fn finding(&self, trial: Trial, confidence: Vec<f64>, model: Model, fit: &Fit) -> Found {
+        let transform = fit.plain.matrix(self.rules.clouds[0].centre.len());
+        let form = Placement { model, transform, mirrored: false, noise: fit.noise.sqrt() };
+        let evidence = self.odds.evidence(fit);
+        Finding { trial, confidence, evidence, starts: 1, form }
+    }
+
+    /// Adds the likeliest pairs, round by round, while the model is still believed to bend.
+    fn grow(
+        &self,
+        fitter: &mut Fitter,
+        mut trial: Trial,
+        found: &mut Option<Found>,
+        run: &Run,
+    ) -> Result<()> {
+        let expected = EXPECTED_SHARE * self.odds.most_pairs() as f64;
+        let (mut most, mut before, mut stalls) = (0, 0, 0);
+        let mut confidence = vec![CAUTION; trial.pairs.len()];
+        for _ in 0..MOST_ROUNDS.0 {
+            let count = trial.pairs.len();
+            stalls = if count > most + most / 64 { 0 } else { stalls + 1 };
+            most = most.max(count);
+            if count < self.fewest {
+                break;
+            }
+            let is_trusted = count >= MANY_PAIRS && !self.score.allowed.allows_most();
+            if let Some(found) = found.as_mut().filter(|_| is_trusted && 8 * count < 9 * before) {
+                (found.trial, found.confidence) = (trial, confidence);
+                break;
+            }
+            before = count;
+            let fitted = spread_sample(&trial.pairs, if is_trusted { FITTED_PAIRS } else { count });
+            let Some(fit) = fitter.fit(&fitted, DOUBT.0, run)? else { break };
+            *found = Some(self.finding(trial.clone(), confidence, fitter.model, &fit));
+            if stalls == PATIENCE {
+                break;
+            }
+            let offers = self.odds.offers(&fit, expected.max(count as f64), None, run)?;
+            let mut chosen = self.odds.choose(&offers, 0.0, run)?;
+            chosen.retain(|&(_, probability)| probability > CAUTION);
+            if !is_trusted && chosen.len() > 2 * count {
+                chosen.select_nth_unstable_by(2 * count, |x, y| y.1.total_cmp(&x.1));
+                chosen.truncate(2 * count);
+                chosen.sort_unstable_by_key(|entry| entry.0);
+            }
+            (trial.pairs, confidence) = chosen.into_iter().unzip();
+        }
+        Ok(())
+    }
+
+    /// Alternates fits and choices, with a model that is believed to be as stiff as it looks.
+    fn settle(&self, fitter: &mut Fitter, mut settled: Found, run: &Run) -> Result<Found> {
+        let radius = self.survey.tolerance.map(|radius| radius * settled.trial.gauge.scale);
+        let (mut trial, mut confidence) = (settled.trial.clone(), settled.confidence.clone());
+        for round in 0..MOST_ROUNDS.1 {
+            let Some(fit) = fitter.fit(&trial.pairs, DOUBT.1, run)? else { break };
+            let (count, before) = (trial.pairs.len(), settled.evidence);
+            settled = self.finding(trial.clone(), confidence, fitter.model, &fit);
+            let least_rounds = if count < MANY_PAIRS { 2 } else { 1 };
+            if round >= least_rounds && settled.evidence < before + 0.5 + count as f64 / 200.0 {
+                break;
+            }
+            let offers = self.odds.offers(&fit, count as f64, radius, run)?;
+            let chosen = self.odds.choose(&offers, radius.map_or(MARGIN, |_| 0.0), run)?;
+            (trial.pairs, confidence) = chosen.into_iter().unzip();
+        }
+        Ok(settled)
+    }
+
+    /// The plain model that suits the pairs of `bent` best, fitted to a sample of them.
+    fn simplest(
+        &self,
+        warp: &Fitter<'a>,
+        bent: &Found,
+        run: &Run,
+    ) -> Result<Option<(Fitter<'a>, Found)>> {
+        let sample = spread_sample(&bent.trial.pairs, FITTED_PAIRS);
+        let has_perspective = self.rules.clouds[0].centre.len() == 2;
+        let most = if has_perspective { Model::Homography } else { Model::Affine };
+        let mut best: Option<(Fitter, Found)> = None;
+        for &model in Model::ALL.iter().filter(|&&model| model <= most) {
+            let mut fitter = warp.for_model(model);
+            // Among few pairs, those that only the bend holds must first lose their weight.
+            for _ in 0..if sample.len() < FITTED_PAIRS / 2 { 2 } else { 0 } {
+                fitter.fit(&sample, 0.0, run)?;
+            }
+            let Some(fit) = fitter.fit(&sample, 0.0, run)? else { continue };
+            let found = self.finding(bent.trial.clone(), bent.confidence.clone(), model, &fit);
+            if best
+                .as_ref()
+                .is_none_or(|best| merit(&found, sample.len()) > merit(&best.1, sample.len()))
+            {
+                best = Some((fitter, found));
+            }
+        }
+        Ok(best)
+    }
+
+    /// The finding under the simplest model that explains the pairs of `bent`. False pairs and a
+    /// bend can vouch for each other, so a plain model gets to choose its own.
+    fn simplify(&self, warp: &Fitter<'a>, mut bent: Found, run: &Run) -> Result<Found> {
+        let Some((mut fitter, plain)) = self.simplest(warp, &bent, run)? else { return Ok(bent) };
+        let nearest = plain.form.transform.clone();
+        if self.rules.model.is_none() && plain.form.noise < NEARLY_PLAIN * bent.form.noise {
+            let plain = self.settle(&mut fitter, plain, run)?;
+            let count = bent.trial.pairs.len();
+            if merit(&plain, count) > merit(&bent, count) {
+                return Ok(plain);
+            }
+        }
+        bent.form.transform = nearest;
+        Ok(bent)
+    }
+}
+
+/// The evidence of a finding on about `count` pairs, less what its model must gain over simpler ones.
+fn merit(found: &Found, count: usize) -> f64 {
+    found.evidence - found.form.model as usize as f64 * (1.0 + SIMPLICITY * count as f64)
+}
+
+impl PartialJudge for ByModel<'_> {
+    type Form = Placement;
+
+    fn admits_seed(&self, pairs: &[Pair]) -> bool {
+        self.rules.allow_all() || self.rules.handicap(pairs, TURN_SLACK).is_finite()
+    }
+
+    fn finish(&self, trial: Trial, run: &Run) -> Result<Option<Found>> {
+        let mut found = None;
+        or_if_stopped(self.extend(trial, &mut found, run), Some(()))?;
+        let Some(mut found) = found else { return Ok(None) };
+        let handicap = self.rules.handicap(&found.trial.pairs, 0.0);
+        found.evidence -= handicap;
+        found.form.mirrored = handicap > 0.0 || self.rules.mirror == Mirror::Require;
+        // The fixed pairs join, whether they fit or not.
+        let trial = self.survey.trial(&self.score, found.trial.pairs.clone());
+        let confidence = trial.pairs.iter().map(|&pair| found.confidence_in(pair).unwrap_or(1.0));
+        let found = Finding { confidence: confidence.collect(), trial, ..found };
+        Ok(Some(found).filter(|found| found.evidence.is_finite()))
+    }
+
+    fn is_handicapped(&self, found: &Found) -> bool {
+        // Fixed pairs join any finding, so the first that is found may not suit them.
+        self.score.allowed.fixed().len() > 1
+            || found.form.mirrored && self.rules.mirror == Mirror::Allow
+    }
+}

@@ -1,0 +1,16 @@
+//! Models of how the points moved. Distances agree only within a patch if the points bend or are
+//! seen in perspective, so a model carries the patch outward, and says how likely the result is.
+
+mod association;
+mod fitting;
+mod judge;
+mod odds;
+mod plain;
+mod rules;
+mod similarity;
+mod warp;
+
+pub use judge::ByModel;
+pub use odds::volumes;
+pub use rules::{Found, Placement, Rules};
+pub use warp::Basis;

@@ -1,0 +1,226 @@
+//! How much likelier a pair is to be true than a coincidence.
+
+use super::association::probabilities;
+use super::fitting::Fit;
+use super::warp::Prediction;
+use crate::base::{Result, Run, memory};
+use crate::partial::{
+    Neighbourhoods, Offer, Pair, PairCosts, PairScore, SideSurvey, cheapest_offers, log_choose,
+    squared_distance,
+};
+use crate::points::cloud::{Place, PointCloud};
+use crate::points::tuning::{LEAST_ODDS, MOST_OFFERS, SHARED_DENSITY, TAILS};
+
+/// The volume of the unit ball, and the peak of the noise's density, in 1 to 3 dimensions.
+const BALL: [f64; 3] = [2.0, std::f64::consts::PI, 4.189];
+const PEAK: [f64; 3] = [0.3796, 0.1592, 0.0725];
+
+/// The radius of a ball that holds a cloud, in its units.
+const EXTENT: f64 = 2.5;
+
+/// Weighs pairs by where a model expects them.
+pub struct Odds<'a> {
+    score: PairScore<'a>,
+    survey: &'a SideSurvey<'a>,
+    target: &'a PointCloud,
+    choices: Vec<Choices>,
+    /// The sources that may take any target.
+    sources: usize,
+    /// See [`volumes`].
+    volumes: &'a [f64],
+}
+
+/// The targets that one source may take.
+struct Choices {
+    count: f64,
+    /// How many times likelier than under an even spread the best one is.
+    likeliest: f64,
+    /// A volume that holds them.
+    volume: f64,
+}
+
+fn ball(radius: f64, dimension: usize) -> f64 {
+    BALL[dimension - 1] * radius.powi(dimension as i32)
+}
+
+/// For each target, the volume that all targets would fill at the density around it.
+pub fn volumes(
+    target: &PointCloud,
+    neighbourhoods: &Neighbourhoods,
+    run: &Run,
+) -> Result<Vec<f64>> {
+    let mut volumes = vec![f64::NAN; target.len()];
+    // Among many points, the nearer half of a neighbourhood may as well share its density.
+    let sharing = if target.len() > SHARED_DENSITY { 8 } else { 0 };
+    for j in 0..target.len() {
+        run.check_at(j)?;
+        if volumes[j].is_nan() {
+            let around = neighbourhoods.around(j as u32);
+            let share = around.neighbours().len() as f64 / target.len() as f64;
+            let volume = (ball(around.radius, target.rank) / share).min(ball(EXTENT, target.rank));
+            for &k in around.nodes.iter().take(1 + sharing) {
+                volumes[k as usize] =
+                    Some(volumes[k as usize]).filter(|old| !old.is_nan()).unwrap_or(volume);
+            }
+        }
+    }
+    Ok(volumes)
+}
+
+impl<'a> Odds<'a> {
+    /// For a `target` that has places, and its [`volumes`].
+    pub fn new(
+        score: PairScore<'a>,
+        survey: &'a SideSurvey<'a>,
+        (target, volumes): (&'a PointCloud, &'a [f64]),
+        run: &Run,
+    ) -> Result<Self> {
+        let (n, m) = score.shape();
+        let of_source = |i: u32| {
+            run.check_at(i as usize)?;
+            let list = score.allowed.list(i);
+            // Candidates that were picked by position are near the truth whether they are true or not.
+            let gap = |list: &[u32], &l: &u32| target.affinities().at(list[0], l);
+            let radius = |list: &[u32]| list.iter().map(|l| gap(list, l)).fold(0.0, f64::max);
+            let radius = list.filter(|list| list.len() > 2).map_or(EXTENT, radius);
+            let add = |(count, least): (f64, f64), (_, cost)| (count + 1.0, least.min(cost));
+            let (count, least) = match (score.allowed.costs(), list) {
+                (PairCosts::Free, None) => (m as f64, 0.0),
+                _ => score.allowed.targets(i).fold((0.0, 0.0), add),
+            };
+            Ok(Choices {
+                count,
+                likeliest: (-least).exp(),
+                volume: ball(radius.min(EXTENT), target.rank),
+            })
+        };
+        let choices = (0..n as u32).map(of_source).collect::<Result<Vec<_>>>()?;
+        let sources = choices.iter().filter(|choices| choices.count > 0.0).count();
+        Ok(Self { score, survey, target, choices, sources, volumes })
+    }
+
+    /// The most pairs that a matching can have.
+    pub fn most_pairs(&self) -> usize {
+        self.sources.min(self.target.len())
+    }
+
+    fn dimension(&self) -> usize {
+        self.target.rank
+    }
+
+    /// The density of the noise at a squared distance.
+    fn density(&self, squared: f64, variance: f64) -> f64 {
+        let dimension = self.dimension() as i32;
+        let falloff = (1.0 + squared / (TAILS * variance)).sqrt().powi(TAILS as i32 + dimension);
+        PEAK[self.dimension() - 1] / (variance.sqrt().powi(dimension) * falloff)
+    }
+
+    /// The volume in which a source has one false target to choose, around this target.
+    fn room(&self, [i, j]: Pair) -> f64 {
+        let own = &self.choices[i as usize];
+        self.volumes[j as usize].min(own.volume).max(1e-12) / own.count.max(1.0)
+    }
+
+    /// The pairs that are plausible, or else within `radius`, each at minus the log of its odds if
+    /// about `matched` pairs are true.
+    pub fn offers(
+        &self,
+        fit: &Fit,
+        matched: f64,
+        radius: Option<f64>,
+        run: &Run,
+    ) -> Result<Vec<Offer>> {
+        let (targets, dimension) = (self.target.len(), self.dimension() as f64);
+        let left = |count: usize| (count as f64 - matched).max(0.0) + 1.0;
+        // Only where any target may be taken do the taken ones make the others likelier.
+        let is_listed = !self.score.allowed.allows_most();
+        let prior = matched / left(self.sources)
+            * if is_listed { 1.0 } else { targets as f64 / left(targets) };
+        let (mut offers, mut near) = (Vec::new(), Vec::new());
+        for (i, &Prediction { place, variance }) in (0..).zip(&fit.predictions) {
+            run.check_at(i as usize)?;
+            let Choices { count, likeliest, volume } = self.choices[i as usize];
+            if count == 0.0 {
+                continue;
+            }
+            // Far from all matches, a point is less likely to belong to the same object (photos).
+            let prior = if is_listed { prior * fit.noise / variance } else { prior };
+            // Beyond this squared distance, not even the rarest target has the least odds.
+            let reach = || {
+                let peak = prior * likeliest * volume / count * self.density(0.0, variance);
+                TAILS * variance * ((peak / LEAST_ODDS).powf(2.0 / (TAILS + dimension)) - 1.0)
+            };
+            // A short list is quicker to go through than that is to work out.
+            let reach = radius
+                .map_or_else(|| if is_listed { 400.0 * variance } else { reach() }, |r| r * r);
+            self.nearest_targets(i, place, reach, &mut near);
+            memory::reserve(&mut offers, near.len())?;
+            let offer = |&(squared, j): &(f64, u32)| {
+                let odds = prior * self.room([i, j]) * self.density(squared, variance);
+                let odds = odds.ln() - self.score.allowed.cost([i, j]);
+                // Within the caller's tolerance, any pair is better than none.
+                let least =
+                    radius.map_or(odds, |radius| 0.01 * (1.0 - squared / (radius * radius)));
+                Offer { pair: [i, j], cost: -odds.max(least) }
+            };
+            offers.extend(near.iter().map(offer).filter(|offer| offer.cost < -LEAST_ODDS.ln()));
+        }
+        Ok(offers)
+    }
+
+    /// Sets `near` to the few nearest targets that source `i` may take, with their squared distances
+    /// from `place`, as far as those are below `reach`.
+    fn nearest_targets(&self, i: u32, place: Place, reach: f64, near: &mut Vec<(f64, u32)>) {
+        let (places, allowed) = (&self.target.places, self.score.allowed);
+        let with_gap = |&j: &u32| (squared_distance(place, places[j as usize]), j);
+        near.clear();
+        match (allowed.list(i), self.survey.neighbourhoods[1].tree()) {
+            (Some(list), _) => near.extend(list.iter().map(with_gap).filter(|x| x.0 < reach)),
+            (None, Some(tree)) => tree.within(&place.into(), reach, |j, gap| near.push((gap, j))),
+            (None, None) => points_within(place, reach, places, near),
+        }
+        near.retain(|&(_, j)| allowed.cost([i, j]).is_finite());
+        if near.len() > MOST_OFFERS.0 {
+            near.select_nth_unstable_by(MOST_OFFERS.0, |x, y| x.0.total_cmp(&y.0));
+            // Repeated points need as many offers as there are of them.
+            let last = near[MOST_OFFERS.0].0;
+            near.retain(|offer| offer.0 <= last);
+            near.truncate(MOST_OFFERS.1);
+        }
+    }
+
+    /// The likeliest matching among the `offers` whose log odds are above `margin`, with the probability of each pair.
+    pub fn choose(&self, offers: &[Offer], margin: f64, run: &Run) -> Result<Vec<(Pair, f64)>> {
+        let targets = self.score.target.size();
+        let wary = |offer: &Offer| Offer { cost: offer.cost + margin, ..*offer };
+        let chosen = cheapest_offers(&offers.iter().map(wary).collect::<Vec<_>>(), targets, run)?;
+        let mut chosen = chosen.iter().peekable();
+        let all = offers.iter().map(|offer| offer.pair).zip(probabilities(offers, targets));
+        Ok(all.filter(|(pair, _)| chosen.next_if(|offer| offer.pair == *pair).is_some()).collect())
+    }
+
+    /// See [`Finding::evidence`](crate::partial::Finding::evidence).
+    pub fn evidence(&self, fit @ Fit { pairs, .. }: &Fit) -> f64 {
+        let gain = |(&pair, &squared): (&Pair, &f64)| {
+            (self.room(pair) * self.density(squared, fit.noise)).ln()
+                - self.score.allowed.cost(pair)
+        };
+        let gains: f64 = pairs.iter().zip(&fit.residuals).map(gain).sum();
+        // Where any target may be taken, each pair leaves the next one fewer to choose from.
+        let (m, choices) = (self.target.len() as f64, self.score.allowed.choices());
+        let distinct =
+            (0..pairs.len()).map(|t| (m / (m - t as f64)).ln()).sum::<f64>() * choices / m;
+        let subsets = log_choose(self.sources, pairs.len()) + (self.most_pairs() as f64).ln();
+        gains + distinct - subsets - fit.complexity
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn points_within(centre: Place, squared: f64, places: &[Place], near: &mut Vec<(f64, u32)>) {
+    for (j, &place) in places.iter().enumerate() {
+        let gap = squared_distance(centre, place);
+        if gap < squared {
+            near.push((gap, j as u32));
+        }
+    }
+}

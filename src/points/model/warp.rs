@@ -1,0 +1,150 @@
+//! The smooth part of a warp: a quadratic polynomial, wide bumps and narrow bumps, on top of a
+//! similarity. It is a Bayesian linear regression, so it says how sure each prediction is, and
+//! learns from the matches how much each part bends.
+
+use nalgebra::{Cholesky, DMatrix, DVector};
+
+use crate::base::vector::sum_of;
+use crate::base::{Result, Run};
+use crate::partial::{Pair, squared_distance};
+use crate::points::cloud::{Place, PointCloud};
+use crate::points::tuning::{BUMP_WIDTH, BUMPS, EXPECTED_BEND};
+
+/// Farther from the origin, a coordinate counts as it does here, which keeps sums precise.
+const FARTHEST: f64 = 1e2;
+
+/// The value of every basis function at every source point.
+pub struct Basis {
+    /// A column for each point.
+    features: DMatrix<f64>,
+    /// The part that each function belongs to. The shift counts as affine.
+    parts: Vec<usize>,
+}
+
+impl Basis {
+    /// The bytes that a point takes in the basis and in a fit.
+    pub const BYTES: f64 = 32.0 * (10 + BUMPS[0] + BUMPS[1]) as f64;
+
+    /// Spreads the bumps over `source`.
+    pub fn new(source: &PointCloud, run: &Run) -> Result<Self> {
+        let (dimension, places) = (source.coordinates.cols(), &source.places);
+        let centres = source.spread_out(BUMPS[1], run)?;
+        let (mut terms, mut parts) = (Vec::new(), Vec::new());
+        for second in 0..=dimension {
+            for first in 0..=second {
+                terms.push(Feature::Product([first, second]));
+                parts.push(usize::from(first > 0));
+            }
+        }
+        for (kind, count) in BUMPS.into_iter().enumerate() {
+            let centres = &centres[..count.min(centres.len())];
+            let (&last, earlier) = centres.split_last().expect("a model has points");
+            let gaps = earlier.iter().map(|&centre| source.affinities().at(last, centre));
+            let width = BUMP_WIDTH * gaps.fold(FARTHEST, f64::min).max(0.05);
+            terms.extend(
+                centres.iter().map(|&centre| Feature::Bump(places[centre as usize], width)),
+            );
+            parts.resize(terms.len(), 2 + kind);
+        }
+        Ok(Self {
+            features: DMatrix::from_fn(terms.len(), places.len(), |f, i| terms[f].at(places[i])),
+            parts,
+        })
+    }
+
+    /// Bends the `predictions` toward the targets of the weighted pairs, sets their variances in
+    /// units of the `noise`, and learns the `bends`. Gives the log of how unlikely the bend is, or
+    /// `None` if rounding leaves no fit.
+    pub(super) fn bend(
+        &self,
+        predictions: &mut [Prediction],
+        (pairs, weights, target): (&[Pair], &[f64], &PointCloud),
+        noise: f64,
+        bends: &mut Bends,
+        doubt: f64,
+    ) -> Option<f64> {
+        let (Self { features, parts }, dimension) = (self, target.centre.len());
+        // In these units the coefficients and the noise have the same variance.
+        let reach = DVector::from_fn(parts.len(), |f, _| (bends.0[parts[f]] / noise).sqrt());
+        let mut design = DMatrix::zeros(parts.len(), pairs.len());
+        let mut wanted = DMatrix::zeros(pairs.len(), dimension);
+        for (at, (&[i, j], weight)) in pairs.iter().zip(weights).enumerate() {
+            let (from, to) = (predictions[i as usize].place, target.places[j as usize]);
+            design.column_mut(at).cmpy(weight.sqrt(), &features.column(i as usize), &reach, 0.0);
+            (0..dimension).for_each(|c| wanted[(at, c)] = weight.sqrt() * (to[c] - from[c]));
+        }
+        let mut whitening = DMatrix::identity(parts.len(), parts.len());
+        let factor = Cholesky::new(&design * design.transpose() + &whitening)?;
+        let coefficients = factor.solve(&(design * wanted));
+        factor.l_dirty().solve_lower_triangular_mut(&mut whitening);
+
+        // One product gives each point's shift, and the terms of its variance.
+        let mut readout = whitening.clone().insert_rows(0, dimension, 0.0);
+        readout.rows_mut(0, dimension).copy_from(&coefficients.transpose());
+        readout.column_iter_mut().zip(&reach).for_each(|(mut column, reach)| column *= *reach);
+        let terms = readout * features;
+        for (own, terms) in predictions.iter_mut().zip(terms.as_slice().chunks(terms.nrows())) {
+            let (shift, uncertain) = terms.split_at(dimension);
+            own.place.iter_mut().zip(shift).for_each(|(place, shift)| *place += shift);
+            own.variance = sum_of(uncertain, uncertain, |x, _| x * x);
+        }
+
+        // MacKay's updates: a variance is a sum of squares over the number of values that it rests on.
+        let rank = target.rank as f64;
+        for (part, bend) in bends.0.iter_mut().enumerate() {
+            let (mut squares, mut count) = (doubt * EXPECTED_BEND[part].powi(2), doubt);
+            for f in (0..parts.len()).filter(|&f| parts[f] == part) {
+                squares += reach[f].powi(2) * coefficients.row(f).norm_squared();
+                count += rank * (1.0 - whitening.column(f).norm_squared());
+            }
+            *bend = (squares / count).max(1e-3 * noise).min(1.0);
+        }
+        Some(0.5 * coefficients.norm_squared() / noise + 0.5 * rank * factor.ln_determinant())
+    }
+}
+
+enum Feature {
+    /// The product of two of 1, x, y and z.
+    Product([usize; 2]),
+    /// A Gaussian with this centre and width.
+    Bump(Place, f64),
+}
+
+impl Feature {
+    fn at(&self, place @ [x, y, z]: Place) -> f64 {
+        match *self {
+            Self::Product(factors) => {
+                factors.iter().map(|&c| [1.0, x, y, z][c].clamp(-FARTHEST, FARTHEST)).product()
+            }
+            // The floor keeps products of bumps from being subnormal, and slow.
+            Self::Bump(centre, width) => {
+                (-0.5 * squared_distance(place, centre) / (width * width)).max(-60.0).exp()
+            }
+        }
+    }
+}
+
+/// The variance of the coefficients of each part, in the target's units.
+#[derive(Clone, Copy)]
+pub struct Bends([f64; 4]);
+
+impl Bends {
+    /// Before any pair is seen.
+    pub fn expected() -> Self {
+        Self(EXPECTED_BEND.map(|bend| bend * bend))
+    }
+
+    /// That of the affine part.
+    pub fn affine(&self) -> f64 {
+        self.0[0]
+    }
+}
+
+/// Where a source point is expected.
+#[derive(Clone, Copy)]
+pub struct Prediction {
+    /// In the target's units.
+    pub place: Place,
+    /// Along each axis, noise included.
+    pub variance: f64,
+}

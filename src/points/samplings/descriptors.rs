@@ -1,0 +1,118 @@
+//! What a sampling looks like around each point, and the pairs of points that look alike.
+
+use super::sampling::Sampling;
+use super::tuning::{BINS, CANDIDATES, DESCRIPTOR_RADIUS, DISTINCTIVE, MOST_PER_POINT, SHELLS};
+use crate::base::{Factor, Matrix, Result, Run, multiply};
+use crate::partial::Pair;
+
+/// A descriptor's length.
+const LENGTH: usize = SHELLS * 2 * BINS * BINS;
+/// The sources whose likeness to all targets is held at once.
+const BLOCK: usize = 128;
+
+/// The two bins between which a share from 0 to 1 falls, each with its weight.
+#[inline]
+fn soft_bins(share: f64, bins: usize) -> [(usize, f32); 2] {
+    let place = share.clamp(0.0, 0.9999) as f32 * (bins - 1) as f32;
+    let (first, beyond) = (place as u8 as usize, place - f32::from(place as u8));
+    [(first, 1.0 - beyond), (first + 1, beyond)]
+}
+
+/// Histograms, shell by shell, of the angles among two points' axes and the line between them. They
+/// depend neither on the signs of the axes, which a raw scan does not give, nor on handedness.
+fn describe(sampling: &Sampling, i: usize, descriptor: &mut [f32]) {
+    let (point, axis) = (sampling.points[i], sampling.axes[i]);
+    sampling.tree.within(&point, DESCRIPTOR_RADIUS.powi(2), |k, squared| {
+        if k as usize == i || squared == 0.0 {
+            return;
+        }
+        let (distance, other) = (squared.sqrt(), sampling.axes[k as usize]);
+        let line = (sampling.points[k as usize] - point) / distance;
+        let (rise, fall, between) = (axis.dot(&line), other.dot(&line), axis.dot(&other));
+        let tilt = (1.0 - between * between).max(0.0).sqrt();
+        let twist = axis.cross(&line).dot(&other).abs();
+        let angles = [[rise.abs(), tilt], [fall.abs(), twist]];
+        for (shell, in_shell) in soft_bins(1.5 * distance / DESCRIPTOR_RADIUS - 0.35, SHELLS) {
+            for (table, [first, second]) in angles.into_iter().enumerate() {
+                let table = &mut descriptor[(2 * shell + table) * BINS * BINS..];
+                for (row, in_row) in soft_bins(first, BINS) {
+                    for (column, in_column) in soft_bins(second, BINS) {
+                        table[row * BINS + column] += in_shell * in_row * in_column;
+                    }
+                }
+            }
+        }
+    });
+    for shell in descriptor.chunks_mut(LENGTH / SHELLS) {
+        // Roots keep the many flat neighbours from drowning the few others.
+        shell.iter_mut().for_each(|entry| *entry = entry.sqrt());
+        let length = shell.iter().map(|entry| entry * entry).sum::<f32>().sqrt().max(1e-6);
+        shell.iter_mut().for_each(|entry| *entry /= length);
+    }
+}
+
+/// The points that are least like the average, which in a room is a bare wall, and their descriptors.
+fn distinctive(sampling: &Sampling, run: &Run) -> Result<(Vec<u32>, Matrix<f32>)> {
+    let mut all = Matrix::<f32>::zeros(sampling.points.len(), LENGTH)?;
+    let mut rows: Vec<_> = all.values_mut().chunks_mut(LENGTH).collect();
+    run.try_for_each(&mut rows, |i, row| {
+        describe(sampling, i, row);
+        Ok(())
+    })?;
+    // The first bin holds the neighbours that lie flat beside a point of a surface.
+    let flatness = |&i: &u32| all.row(i as usize).iter().step_by(BINS * BINS).sum::<f32>();
+    let mut kept: Vec<u32> = (0..all.rows() as u32).collect();
+    if !sampling.on_curves {
+        kept.sort_by(|i, k| flatness(i).total_cmp(&flatness(k)));
+        kept.truncate((DISTINCTIVE * kept.len() as f64) as usize);
+    }
+    let columns: Vec<u32> = (0..LENGTH as u32).collect();
+    let descriptors = all.select(&kept, &columns)?;
+    Ok((kept, descriptors))
+}
+
+/// The few best of many, best first.
+#[derive(Clone)]
+struct Podium(Vec<(f32, u32)>);
+
+impl Podium {
+    /// Gives the likeness that the next must beat.
+    fn enter(&mut self, likeness: f32, point: u32) -> f32 {
+        self.0.insert(self.0.partition_point(|better| better.0 >= likeness), (likeness, point));
+        self.0.pop();
+        self.0[self.0.len() - 1].0
+    }
+}
+
+/// For each distinctive point of either side, its likest points of the other.
+pub fn candidates([source, target]: [&Sampling; 2], run: &Run) -> Result<Vec<Pair>> {
+    let ((sources, here), (targets, there)) =
+        (distinctive(source, run)?, distinctive(target, run)?);
+    let count = (CANDIDATES / (sources.len() + targets.len())).clamp(1, MOST_PER_POINT);
+    let empty = Podium(vec![(-1.0, 0); count.min(sources.len()).min(targets.len())]);
+    let (mut of_targets, mut bars) =
+        (vec![empty.clone(); targets.len()], vec![-1.0; targets.len()]);
+    let mut pairs = Vec::new();
+    for (block, rows) in sources.chunks(BLOCK).zip(here.values().chunks(BLOCK * LENGTH)) {
+        let likeness = multiply(Factor::new(rows, block.len(), LENGTH), there.t(), run)?;
+        for (row, &i) in block.iter().enumerate() {
+            let (mut of_source, mut bar) = (empty.clone(), -1.0);
+            for (at, (&likeness, target_bar)) in likeness.row(row).iter().zip(&mut bars).enumerate()
+            {
+                if likeness > bar {
+                    bar = of_source.enter(likeness, targets[at]);
+                }
+                if likeness > *target_bar {
+                    *target_bar = of_targets[at].enter(likeness, i);
+                }
+            }
+            pairs.extend(of_source.0.iter().map(|&(_, j)| [i, j]));
+        }
+    }
+    for (podium, &j) in of_targets.iter().zip(&targets) {
+        pairs.extend(podium.0.iter().map(|&(_, i)| [i, j]));
+    }
+    pairs.sort_unstable();
+    pairs.dedup();
+    Ok(pairs)
+}

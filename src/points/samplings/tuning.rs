@@ -1,0 +1,71 @@
+//! The tuned numbers for samplings. Lengths are in spacings of the thinned clouds.
+//!
+//! `benches/scans.py` checks them. Its rooms kitchen, lab and hotel1 set those marked (scans), and
+//! home1 was held out.
+
+// Thinning.
+
+/// The points from which a cloud's spacing is estimated, and those of them that are measured.
+pub const SPACING_POINTS: usize = 30_000;
+/// See [`SPACING_POINTS`].
+pub const SPACING_PROBES: usize = 400;
+/// The larger cloud is thinned at most this many times more finely than it would be alone.
+pub const MOST_UNEVEN: f64 = 2.5;
+/// A cube with less than this share of the usual count holds only strays.
+pub const FAINT: f64 = 0.05;
+/// The radius within which points give a normal or a tangent. More is steadier, and rounds corners.
+pub const AXIS_RADIUS: f64 = 2.0;
+
+// Descriptors.
+
+/// The radius that a descriptor sees. More tells points apart better, but overlaps less.
+pub const DESCRIPTOR_RADIUS: f64 = 7.0;
+/// Its shells, and the bins for each angle.
+pub const SHELLS: usize = 3;
+/// See [`SHELLS`].
+pub const BINS: usize = 4;
+/// The share of a surface's points, the least flat, that get candidates. Less is faster (scans).
+pub const DISTINCTIVE: f64 = 0.7;
+/// About how many candidates there are in all, and the most for one point (scans).
+pub const CANDIDATES: usize = 8000;
+/// See [`CANDIDATES`].
+pub const MOST_PER_POINT: usize = 8;
+
+// The race.
+
+/// The candidates around which agreeing sets are sought. More find smaller overlaps (scans).
+pub const ANCHORS: usize = 1500;
+/// By how much the distances, and the cosines, of two candidates may differ (scans).
+pub const AGREEMENT: (f32, f32) = (1.5, 0.25);
+/// The ratios of sizes that are believed, beyond that of the thinning.
+pub const GROWTH: std::ops::Range<f32> = 0.6..1.6;
+/// A candidate votes for a motion that brings it this near.
+pub const VOTE_REACH: f32 = 2.0;
+/// The motions that survive the vote, and each refinement (scans).
+pub const SURVIVORS: [usize; 3] = [40, 8, 8];
+/// The points of each refinement, and how far from the other side they pull in each of its steps.
+pub const REFINEMENTS: [(usize, &[f64]); 2] =
+    [(500, &[2.5, 1.5, 1.0]), (1500, &[1.5, 1.0, 1.0, 0.7])];
+/// Two motions are one if they move the source's points apart by less than this, on average.
+pub const SAME_POSE: f64 = 4.0;
+
+// Contact.
+
+/// The least cosine between the axes of two points that touch.
+pub const PARALLEL: f64 = 0.8;
+/// The height at which a point counts as touching by 1/e.
+pub const TOUCHING: f64 = 0.35;
+/// The heights between which a point hovers over the other side.
+pub const HOVERING: (f64, f64) = (1.2, 4.0);
+
+// Confidence.
+
+/// The log odds of a motion: a constant, and the weights of its lead in merit (up to 2), of the log
+/// of its clearance and of the log of its grip. A logistic regression on 177 pairs gave them, of
+/// which 40 were from different rooms (scans).
+pub const ODDS: [f64; 4] = [-0.9, 2.1, 10.6, 0.9];
+/// Motions tie if their merits differ by less than the first number, as those of a bare box do.
+/// Beyond it, a rival's share falls at the rate of the second.
+pub const TIE: (f64, f64) = (0.25, 8.0);
+/// With less grip for each touching point, the scans can slide. A bare corridor has a fifth of it.
+pub const LEAST_GRIP: f64 = 1e-3;

@@ -1,0 +1,77 @@
+//! The rigid motion between two raw scans. It is the search that `match_points` uses for samplings
+//! of a surface, and then a refinement on the scans' own points.
+
+mod polish;
+mod scan;
+mod settings;
+mod tuning;
+
+use self::polish::{Polished, polish};
+use self::scan::Scan;
+use self::settings::ScanSettings;
+use crate::base::{Matrix, Result, StopReason, record};
+use crate::geometry::{Mesh, Motion, Point};
+use crate::multistart::or_if_stopped;
+use crate::options::{Job, Options};
+use crate::points::{Freedom, Thinning, register, registration_bytes};
+
+record! {
+    /// The rigid motion between two scans.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Alignment {
+        /// The 4×4 matrix that takes a source point, as a homogeneous column, onto the target.
+        pub transform: Matrix,
+        /// The share of the source that then lies within `spacing` of the target.
+        pub overlap: f64,
+        /// The root mean square distance from that share to the nearest points of the target.
+        pub rmse: f64,
+        /// The probability that the motion is right. It is low where the scans do not fix it.
+        pub confidence: f64,
+        /// The distance to which the scans were thinned.
+        pub spacing: f64,
+        /// Why the job ended.
+        pub stop_reason: StopReason,
+    }
+}
+
+/// The rigid motion that lays `source` on `target`: two point clouds or meshes in the same units, in
+/// any pose, that overlap at least in part. If none is found, it is the identity, with confidence 0.
+pub fn align_scans(source: &Mesh, target: &Mesh, options: &Options) -> Result<Alignment> {
+    let run = Job::AlignScans.begin(options)?;
+    let settings = ScanSettings::new(options);
+    let (n, m) = (Scan::size(source), Scan::size(target));
+    let copies = 24.0 * (n + m) as f64 + 16.0 * source.faces.len().max(target.faces.len()) as f64;
+    let bytes = copies + registration_bytes(n + m, settings.samples);
+    run.require_memory(&format!("aligning {n} points to {m}"), bytes)?;
+    let scans = [Scan::new(source, "source", &run)?, Scan::new(target, "target", &run)?];
+    let clouds = scans.each_ref().map(|scan| &scan.points[..]);
+
+    let thinning = Thinning { count: settings.samples, scale: 1.0, on_curves: false };
+    let handicap = &|motion: &Motion| settings.handicap(motion);
+    let freedom = Freedom { may_grow: false, may_reflect: false, handicap, seed: settings.seed };
+    let found = register(clouds, thinning, freedom, &run.part(0.0, 0.8))?;
+
+    run.report("refining", 0.8);
+    let [from, to] = scans.each_ref().map(|scan| scan.centre);
+    let rough = |motion, overlap| Polished { motion, overlap, rmse: f64::NAN };
+    let Polished { motion, overlap, rmse } = match &found {
+        Some(found) => {
+            or_if_stopped(polish(clouds, found, &run), Some(rough(found.motion, found.share)))?
+        }
+        None => run.check().map(|()| rough(shift(from - to), 0.0))?,
+    };
+    let Motion { linear, shift } = shift(-from).then(&motion).then(&shift(to));
+    let homogeneous = linear.to_homogeneous().append_translation(&shift);
+    Ok(Alignment {
+        transform: Matrix::from_fn(4, 4, |r, c| homogeneous[(r, c)])?,
+        overlap,
+        rmse,
+        confidence: found.as_ref().map_or(0.0, |found| found.confidence),
+        spacing: found.map_or(0.0, |found| found.spacing),
+        stop_reason: run.stop_reason(),
+    })
+}
+
+fn shift(shift: Point) -> Motion {
+    Motion { shift, ..Motion::identity() }
+}

@@ -1,0 +1,13 @@
+//! The tuned numbers of `align_scans`. Those of the search are in `points/samplings/tuning.rs`.
+
+/// About how many points each scan is thinned to. More resolve finer features, and time grows
+/// nearly with the square (`benches/scans.py`).
+pub const SAMPLES: usize = 3000;
+/// The points that are drawn on a mesh whose vertices are fewer: its faces may be large.
+pub const MESH_POINTS: usize = 60_000;
+/// The source points that the last refinement, `overlap` and `rmse` rest on.
+pub const PROBES: usize = 4000;
+/// How far from the target a point pulls in each step of that refinement, in spacings.
+pub const HEIGHTS: [f64; 5] = [0.7, 0.5, 0.5, 0.35, 0.35];
+/// A point overlaps the target if it lies within this many spacings of one of its points.
+pub const OVERLAP_REACH: f64 = 1.0;
