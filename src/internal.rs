@@ -13,6 +13,7 @@ pub use crate::geometry::geodesic_distances;
 pub use crate::geometry::{BestTurn, Point, PointTree, Repaired, Spectrum, Surface, second_moment};
 pub use crate::io::collection::{PairStore, collection_files, surface_files, write_surfaces};
 pub use crate::io::file::{MOST_FILE_BYTES, write_file};
+pub use crate::io::graph::rows::{NameTable, node_name};
 pub use crate::io::mesh::folder::mesh_files;
 pub use crate::io::picture::{View, write_picture};
 pub use crate::io::text::{plain_bytes, plain_text};

@@ -170,9 +170,9 @@ struct Options {
   std::vector<Pair> landmarks;
   /// The source is a part of the target, in the same units. Default: false.
   std::optional<bool> part_to_whole;
-  /// A row of features for each source vertex or point. Default: none.
+  /// A row of features for each source node, vertex or point. Default: none.
   std::optional<MatrixView> source_descriptors;
-  /// A row of features for each target vertex or point. Default: none.
+  /// A row of features for each target node, vertex or point. Default: none.
   std::optional<MatrixView> target_descriptors;
   /// How many random directions the sampled estimate of convexity draws. Default: 0.
   std::optional<std::int64_t> draws;

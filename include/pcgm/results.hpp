@@ -31,6 +31,9 @@ struct Match {
   double scale{};
   /// For a partial matching, the difference at which two of the source's affinities stop agreeing.
   double tolerance{};
+  /// For each source node, the estimated probability that its match is right; 0 if it has none. Of
+  /// the jobs on matrices, only `match_graphs` on sparse graphs fills it.
+  std::vector<double> confidence{};
 
   template <class Visitor> void for_each_field(Visitor visit) {
     visit("map", map);
@@ -38,6 +41,7 @@ struct Match {
     visit("stop_reason", stop_reason);
     visit("scale", scale);
     visit("tolerance", tolerance);
+    visit("confidence", confidence);
   }
   // end of generated
 };
@@ -45,8 +49,6 @@ struct Match {
 /// The correspondence of two point sets.
 struct PointMatch : Match {
   // generated: PointMatch beyond Match
-  /// For each source point, the probability that its match is right; 0 if it has none.
-  std::vector<double> confidence{};
   /// The probability that the first group, as a whole, is the right match.
   double match_confidence{};
   /// The model of the first group.

@@ -16,3 +16,9 @@ pub fn stream(seed: u64, task: u64) -> Random {
 pub fn normal(random: &mut Random) -> f64 {
     rand::RngExt::sample(random, rand_distr::StandardNormal)
 }
+
+/// Scrambles `bits`, for hashes that must be the same in every run.
+pub fn mix(bits: u64) -> u64 {
+    let bits = (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (bits ^ bits >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}

@@ -150,6 +150,26 @@ impl<'a> MatrixRef<'a> {
         }
     }
 
+    /// The entry in row `i` and column `j`.
+    #[inline]
+    pub(crate) fn at(self, i: usize, j: usize) -> f64 {
+        match self {
+            Self::Dense(matrix) => matrix[(i, j)],
+            Self::Sparse(matrix) => matrix.get(i, j),
+        }
+    }
+
+    /// The column and the value of each entry that row `i` stores.
+    #[inline]
+    pub(crate) fn stored_row(self, i: usize) -> impl Iterator<Item = (usize, f64)> + 'a {
+        let (dense, (columns, values)) = match self {
+            Self::Dense(matrix) => (matrix.row(i), (&[][..], &[][..])),
+            Self::Sparse(matrix) => (&[][..], matrix.row(i)),
+        };
+        let sparse = columns.iter().map(|&j| j as usize).zip(values.iter().copied());
+        dense.iter().copied().enumerate().chain(sparse)
+    }
+
     /// The number of rows, or an error if the argument `name` is not square.
     pub fn require_square(self, name: &str) -> Result<usize> {
         match self.shape() {

@@ -24,7 +24,7 @@ const MOST_UNBINNED: u64 = 500;
 const BIN_BITS: u32 = 4;
 
 /// A term −weight · log(1 − δ · rate) of g(t + δ) − g(t).
-struct Term {
+struct SpectralTerm {
     weight: f64,
     rate: f64,
 }
@@ -52,7 +52,7 @@ pub(super) fn log_probability(eigenvalues: &Eigenvalues, run: &Run) -> Result<f6
 }
 
 /// The terms for δ in units of t. A bin becomes two terms with its mean and variance.
-fn terms(eigenvalues: &Eigenvalues, t: f64, run: &Run) -> Result<Vec<Term>> {
+fn terms(eigenvalues: &Eigenvalues, t: f64, run: &Run) -> Result<Vec<SpectralTerm>> {
     let [positive, negative, _] = eigenvalues.signs();
     let dropped_bits = if positive + negative > MOST_UNBINNED { 52 - BIN_BITS } else { 0 };
     let mut bins = BTreeMap::new();
@@ -64,13 +64,15 @@ fn terms(eigenvalues: &Eigenvalues, t: f64, run: &Run) -> Result<Vec<Term>> {
         *sum += rate - *first;
         *squares += (rate - *first).powi(2);
     })?;
-    let mut terms = vec![Term { weight: 1.0, rate: -1.0 }];
+    let mut terms = vec![SpectralTerm { weight: 1.0, rate: -1.0 }];
     for (first, count, sum, squares) in bins.into_values() {
         let (mean, spread) = (first + sum / count, (squares * count - sum * sum).max(0.0).sqrt());
         let rates = [mean - spread / count, mean + spread / count];
         let rates = &rates[..if spread > 0.0 { 2 } else { 1 }];
         terms.extend(
-            rates.iter().map(|&rate| Term { weight: 0.5 * count / rates.len() as f64, rate }),
+            rates
+                .iter()
+                .map(|&rate| SpectralTerm { weight: 0.5 * count / rates.len() as f64, rate }),
         );
     }
     Ok(terms)
@@ -78,7 +80,7 @@ fn terms(eigenvalues: &Eigenvalues, t: f64, run: &Run) -> Result<Vec<Term>> {
 
 /// The δ above the real axis at which the terms add up to `level`, and their slope there.
 fn solve(
-    terms: &[Term],
+    terms: &[SpectralTerm],
     level: f64,
     guess: Complex<f64>,
     height: f64,

@@ -4,7 +4,7 @@ use super::interior::{self, along};
 use super::state::{Descent, Effort, is_valid};
 use super::tuning::{BARYCENTRE_PRECISION, FIRST_PRECISION, MOST_ROUNDINGS, QUICK_PRECISION};
 use crate::assignment::Auction;
-use crate::base::{Result, Run};
+use crate::base::{Result, Run, UNMATCHED};
 use crate::energy::{Energy, LowRank, moved};
 
 pub(super) fn descend(
@@ -55,7 +55,10 @@ fn first_map(
         return Ok(map);
     }
     descent.first_gradient(energy, start.as_deref(), run)?;
-    let precision = if start.is_some() { FIRST_PRECISION } else { BARYCENTRE_PRECISION };
+    // A caller's few known pairs may place the other nodes exactly, and by small differences.
+    let is_rough = |map: &Vec<u32>| effort < Effort::Exact || !map.contains(&UNMATCHED);
+    let precision =
+        if start.as_ref().is_some_and(is_rough) { FIRST_PRECISION } else { BARYCENTRE_PRECISION };
     let gradient = &descent.gradient.values;
     let map = descent.vertices.find(energy.matching(), gradient, None, precision, run)?;
     if start.is_some() || low_rank.is_some() || effort == Effort::Quick {

@@ -4,7 +4,7 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::tuning::{OUTLOOK_NOISE, OUTLOOK_WEIGHT};
+use super::tuning::{LEAST_TRUST, OUTLOOK_NOISE, OUTLOOK_WEIGHT};
 use crate::assignment::FORBIDDEN;
 use crate::base::random::Random;
 use crate::base::vector::{best_two, zero_prices};
@@ -51,7 +51,7 @@ impl<'a> Growth<'a> {
         random: &mut Random,
         run: &Run,
     ) -> Result<()> {
-        let mut open = self.open(map, if shaken { OUTLOOK_NOISE } else { 0.0 }, random, run)?;
+        let mut open = self.open(map, shaken, random, run)?;
         for pair in matched_pairs(map) {
             run.check()?;
             self.add_anchor(pair, &mut open);
@@ -86,15 +86,19 @@ impl<'a> Growth<'a> {
         closest.iter().take(count).for_each(|&(_, i)| map[i] = UNMATCHED);
     }
 
-    fn open(&self, map: &[u32], noise: f32, random: &mut Random, run: &Run) -> Result<Open> {
+    fn open(&self, map: &[u32], shaken: bool, random: &mut Random, run: &Run) -> Result<Open> {
         let [a, b] = self.closeness;
         let (sources, mut targets) = (unmatched(map), unmatched(&inverse_map(map, b.rows())));
         targets.shuffle(random);
         let (ours, theirs) = (outlooks(a, &sources, run)?, outlooks(b, &targets, run)?);
+        let (noise, trust) = match shaken {
+            true => (OUTLOOK_NOISE, LEAST_TRUST.powf(random.random::<f32>().powi(2))),
+            false => (0.0, 1.0),
+        };
         let weights: Outlook = std::array::from_fn(|at| {
             let (mean, deviation) = mean_and_deviation(ours.iter().chain(&theirs).map(|o| o[at]));
             // Where all nodes look alike, their differences are only noise.
-            self.outlook_cost / (5.0 * (deviation + 0.01 * mean)).max(1e-9)
+            trust * self.outlook_cost / (5.0 * (deviation + 0.01 * mean)).max(1e-9)
         });
         let misfit = |row: usize, column: usize| {
             let gaps = (0..5).map(|at| weights[at] * (ours[row][at] - theirs[column][at]).abs());

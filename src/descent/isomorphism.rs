@@ -2,26 +2,29 @@
 //! tell nodes apart, are the easy case here.
 
 use super::tuning::{COLOURING_PATIENCE, MOST_COLOURED_EDGES};
-use crate::base::{Matrix, Result, Run, memory};
+use crate::base::random::mix;
+use crate::base::{Matrix, MatrixRef, Result, Run, memory};
 
-/// The bytes that the search takes at most on graphs of `n` nodes.
-pub fn isomorphism_bytes(n: usize) -> f64 {
-    16.0 * (2.0 * (n as f64).powi(2)).min(MOST_COLOURED_EDGES as f64)
+/// The bytes that the search takes at most on two graphs of `n` nodes with `edges` ends in all.
+pub fn isomorphism_bytes(n: usize, edges: f64) -> f64 {
+    32.0 * edges.min(MOST_COLOURED_EDGES as f64) + 240.0 * n as f64
 }
 
-/// A permutation that holds the `fixed` pairs and under which `b` equals `a`, if one is found.
-pub fn isomorphism(
-    a: &Matrix,
-    b: &Matrix,
+/// A permutation that holds the `fixed` pairs and under which `b` equals `a`, if one is found. Both
+/// must be stored alike.
+pub fn isomorphism<'a>(
+    a: impl Into<MatrixRef<'a>>,
+    b: impl Into<MatrixRef<'a>>,
     fixed: &[[u32; 2]],
     run: &Run,
 ) -> Result<Option<Vec<u32>>> {
-    let n = a.rows();
-    if n != b.rows() || fingerprint(a, run)? != fingerprint(b, run)? {
+    let graphs @ [a, b] = [a.into(), b.into()];
+    let n = a.shape().0;
+    if n != b.shape().0 || fingerprint(a, run)? != fingerprint(b, run)? {
         return Ok(None);
     }
-    let Some(mut colouring) = Colouring::new([a, b], run)? else { return Ok(None) };
-    let diagonals = (0..2 * n).map(|v| (v as u32, label([a, b][v / n][(v % n, v % n)])));
+    let Some(mut colouring) = Colouring::new(graphs, run)? else { return Ok(None) };
+    let diagonals = (0..2 * n).map(|v| (v as u32, label(graphs[v / n].at(v % n, v % n))));
     let mut frontier = Vec::new();
     let mut alike = colouring.split(diagonals.collect(), &mut frontier)
         && colouring.refine((0..2 * n as u32).collect(), run)?;
@@ -37,16 +40,11 @@ pub fn isomorphism(
     // Hashes can collide.
     for (i, &j) in map.iter().enumerate() {
         run.check_at(i)?;
-        if a.row(i).iter().zip(&map).any(|(&entry, &l)| entry != b[(j as usize, l as usize)]) {
+        if a.stored_row(i).any(|(k, entry)| entry != b.at(j as usize, map[k] as usize)) {
             return Ok(None);
         }
     }
     Ok(Some(map))
-}
-
-fn mix(bits: u64) -> u64 {
-    let bits = (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (bits ^ bits >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
 /// A hash of `entry` for which −0 is 0.
@@ -54,11 +52,12 @@ fn label(entry: f64) -> u64 {
     mix((entry + 0.0).to_bits() ^ 1)
 }
 
-/// A hash of the entries that does not depend on their order.
-fn fingerprint(matrix: &Matrix, run: &Run) -> Result<u64> {
-    (0..matrix.rows()).try_fold(0, |sum: u64, i| {
+/// A hash of the entries other than 0 that does not depend on their order.
+fn fingerprint(matrix: MatrixRef, run: &Run) -> Result<u64> {
+    (0..matrix.shape().0).try_fold(0, |sum: u64, i| {
         run.check_at(i)?;
-        Ok(matrix.row(i).iter().fold(sum, |sum, &entry| sum.wrapping_add(label(entry))))
+        let labels = matrix.stored_row(i).map(|(_, entry)| label(entry).wrapping_sub(label(0.0)));
+        Ok(labels.fold(sum, u64::wrapping_add))
     })
 }
 
@@ -90,22 +89,39 @@ struct Colouring {
 }
 
 impl Colouring {
-    fn new(graphs: [&Matrix; 2], run: &Run) -> Result<Option<Self>> {
-        let (n, absent) = (graphs[0].rows(), majority(graphs[0], run)?);
-        let (mut offsets, mut edges) = (vec![0], Vec::new());
-        for v in 0..2 * n {
-            run.check_at(v)?;
-            memory::reserve(&mut edges, n)?;
-            let (graph, i) = (graphs[v / n], v % n);
-            for k in
-                (0..n).filter(|&k| k != i && (graph[(i, k)] != absent || graph[(k, i)] != absent))
-            {
-                edges.push(((v - i + k) as u32, mix(label(graph[(i, k)])) ^ label(graph[(k, i)])));
+    fn new(graphs: [MatrixRef; 2], run: &Run) -> Result<Option<Self>> {
+        let n = graphs[0].shape().0;
+        let (mut offsets, mut edges, mut absent) = (vec![0], Vec::new(), 0.0);
+        if let MatrixRef::Dense(graph) = graphs[0] {
+            absent = majority(graph, run)?;
+        }
+        for (side, graph) in graphs.into_iter().enumerate() {
+            let turned = match graph {
+                MatrixRef::Sparse(graph) if graph.stored() > MOST_COLOURED_EDGES => {
+                    return Ok(None);
+                }
+                MatrixRef::Sparse(graph) => Some(graph.transposed()?),
+                MatrixRef::Dense(_) => None,
+            };
+            for i in 0..n {
+                run.check_at(i)?;
+                // A sparse row lacks the edges that only come in.
+                let incoming = turned.as_ref().map_or(&[][..], |turned| turned.row(i).0);
+                let incoming =
+                    incoming.iter().map(|&k| k as usize).filter(|&k| graph.at(i, k) == 0.0);
+                let both_ways = |k| (k, graph.at(i, k), graph.at(k, i));
+                let stored = graph.stored_row(i).filter(|entry| turned.is_none() || entry.1 != 0.0);
+                for (k, out, back) in stored.map(|entry| entry.0).chain(incoming).map(both_ways) {
+                    if k != i && (out != absent || back != absent) {
+                        memory::reserve(&mut edges, 1)?;
+                        edges.push(((side * n + k) as u32, mix(label(out)) ^ label(back)));
+                    }
+                }
+                if edges.len() > MOST_COLOURED_EDGES {
+                    return Ok(None);
+                }
+                offsets.push(edges.len());
             }
-            if edges.len() > MOST_COLOURED_EDGES {
-                return Ok(None);
-            }
-            offsets.push(edges.len());
         }
         let work_left = (COLOURING_PATIENCE * (edges.len() + 2 * n)).clamp(1 << 22, 1 << 27);
         let (colours, signatures) = (vec![0; 2 * n], vec![0; 2 * n]);

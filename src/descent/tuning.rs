@@ -46,6 +46,9 @@ pub const WARMTH: f32 = 0.5;
 pub const OUTLOOK_WEIGHT: f32 = 0.1;
 /// The share by which a shaken growth varies that cost: variety against good first choices.
 pub const OUTLOOK_NOISE: f32 = 0.5;
+/// Some shaken growths lower it by up to this factor. In pieces that lie far apart, the anchors'
+/// misfits are tiny, and must still come first.
+pub const LEAST_TRUST: f32 = 1e-3;
 
 // Exact searches, which no benchmark reaches. These bound their time and memory.
 

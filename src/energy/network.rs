@@ -18,9 +18,15 @@ const BAND: usize = 256;
 
 /// Whether `matrix` is mostly zeros, however it was stored.
 pub fn is_sparse(matrix: &Matrix, run: &Run) -> Result<bool> {
-    let filled = |i| run.check_at(i).map(|()| matrix.row(i).iter().filter(|&&x| x != 0.0).count());
-    let filled = (0..matrix.rows()).map(filled).sum::<Result<usize>>()?;
-    Ok(filled as f64 <= SPARSE * matrix.values().len() as f64)
+    let (most, mut filled) = (SPARSE * matrix.values().len() as f64, 0);
+    for i in 0..matrix.rows() {
+        run.check_at(i)?;
+        filled += matrix.row(i).iter().filter(|&&x| x != 0.0).count();
+        if filled as f64 > most {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// One graph.

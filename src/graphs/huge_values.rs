@@ -3,7 +3,7 @@
 use super::gaps::{LongSum, Magnitudes, best_at_any_width};
 use super::problem::GraphProblem;
 use super::settings::GraphSettings;
-use super::tuning::GAP_WIDTHS;
+use super::tuning::{GAP_WIDTHS, HARMLESS_GAP};
 use crate::base::{Matching, Matrix, Result, Run, matched_pairs, quantile};
 use crate::descent::Reduction;
 use crate::energy::{largest_magnitude, linear_value};
@@ -123,7 +123,7 @@ impl<'a> Survey<'a> {
             })
         };
         let mut graphs = [narrow(0)?, narrow(1)?];
-        if !self.has_heavy_diagonal(width) {
+        if !self.has_heavy_diagonal(HARMLESS_GAP) {
             return Ok((graphs, None));
         }
         let natural = natural_diagonal(&graphs[1]);

@@ -16,6 +16,7 @@ mod race;
 mod race_plan;
 mod settings;
 mod single_run;
+mod sparse;
 mod strategy;
 mod tuning;
 
@@ -36,7 +37,8 @@ use crate::options::{Job, Options};
 /// The best map between the graphs with affinity matrices `a` (n×n) and `b` (m×m), from many starts.
 ///
 /// Where the energy is probably concave, starts race with full steps. Elsewhere, as on adjacency
-/// matrices, it follows a path from a convex energy to a concave one.
+/// matrices, it follows a path from a convex energy to a concave one. Large sparse graphs stay
+/// sparse throughout.
 pub fn match_graphs<'a>(
     a: impl Into<MatrixRef<'a>>,
     b: impl Into<MatrixRef<'a>>,
@@ -45,6 +47,9 @@ pub fn match_graphs<'a>(
     let (a, b, run) = (a.into(), b.into(), Job::MatchGraphs.begin(options)?);
     let settings = GraphSettings::new(options);
     let shape @ (n, m) = graph_sizes(a, b, ["A", "B"])?;
+    if sparse::is_chosen([a, b], &settings, &run)? {
+        return sparse::match_networks([a, b], &settings, &run);
+    }
     let is_partial = settings.matching == Matching::Partial;
     let scaled_copies = if is_partial { 2.0 * Pairwise::bytes(n, m) } else { 0.0 };
     let (a, b) = dense_graphs(a, b, strategy::bytes(shape, &settings) + scaled_copies, &run)?;
@@ -60,5 +65,6 @@ pub fn match_graphs<'a>(
             strategy::best_map([&a, &b], GraphSettings { start, ..settings }, &run)?
         }
     };
-    Ok(graph_match([&a, &b], &settings, map, &run))
+    let confidence = sparse::confidence([&a, &b], &settings, &map, &run)?;
+    Ok(Match { confidence, ..graph_match([&a, &b], &settings, map, &run) })
 }

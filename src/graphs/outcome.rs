@@ -14,11 +14,20 @@ record! {
         pub scale: Option<f64>,
         /// For a partial matching, the difference at which two of the source's affinities stop agreeing.
         pub tolerance: Option<f64>,
+        /// For each source node, the estimated probability that its match is right; 0 if it has none. Of the jobs on matrices, only `match_graphs` on sparse graphs fills it.
+        pub confidence: Vec<f64>,
     }
 }
 
 impl Match {
     pub(super) fn new(map: Vec<u32>, energy: f64, run: &Run) -> Self {
-        Self { map, energy, stop_reason: run.stop_reason(), scale: None, tolerance: None }
+        Self {
+            map,
+            energy,
+            stop_reason: run.stop_reason(),
+            scale: None,
+            tolerance: None,
+            confidence: Vec::new(),
+        }
     }
 }

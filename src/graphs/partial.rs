@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::outcome::Match;
+use super::settings::GraphSettings;
 use super::strategy::whole_start;
 use crate::base::{Matching, Matrix, Result, Run, invalid};
 use crate::descent::{Reduction, isomorphism};
-use crate::options::{EnergyKind, Options, Scale};
+use crate::options::{EnergyKind, Options};
 use crate::partial::{Pair, PartialSettings, SideSurvey, map_of, match_matrices, pairs_of};
 
 /// The partial matching of the finite square matrices `a` and `b`.
@@ -18,8 +19,7 @@ pub fn match_partially(a: &Matrix, b: &Matrix, options: &Options, run: &Run) -> 
         ));
     }
     let nodes = Reduction::new(a.rows(), b.rows(), Matching::Partial, options)?;
-    // A caller's tolerance says that the units are known.
-    let fitted = options.scale.map_or(options.tolerance.is_none(), |scale| scale == Scale::Remove);
+    let fitted = GraphSettings::new(options).fits_scale;
     let (settings, linear) = (PartialSettings::new(options, fitted), options.linear.as_deref());
     let whole = |survey: &SideSurvey, run: &Run| as_wholes(a, b, survey, options, run);
     let (best, energy) = match_matrices([a, b], linear, &nodes, &settings, &whole, run)?;
@@ -29,6 +29,7 @@ pub fn match_partially(a: &Matrix, b: &Matrix, options: &Options, run: &Run) -> 
         scale: Some(best.gauge.scale),
         tolerance: Some(best.gauge.tolerance),
         stop_reason: run.stop_reason(),
+        confidence: Vec::new(),
     })
 }
 

@@ -2,7 +2,7 @@ use super::gaps::{LongSum, Magnitudes, Narrowing, best_at_any_width};
 use super::outcome::Match;
 use super::race::best_after_stop;
 use super::settings::GraphSettings;
-use super::tuning::{GAP_WIDTHS, QUADRATIC_STARTS, QUADRATIC_WORK};
+use super::tuning::{GAP_WIDTHS, HARMLESS_GAP, QUADRATIC_STARTS, QUADRATIC_WORK};
 use crate::assignment::exact_bytes;
 use crate::base::{
     AnyMatrix, Matching, Matrix, MatrixRef, Result, Run, SparseMatrix, UNMATCHED, invalid,
@@ -48,7 +48,7 @@ pub fn solve_quadratic<'a>(
     let problem = Quadratic { matrix: quadratic, linear: settings.linear, reduction: &reduction };
     let magnitudes = problem.magnitudes(&run)?;
     let mut widths = GAP_WIDTHS.to_vec();
-    widths.retain(|&width| magnitudes.narrowing(width).is_needed);
+    widths.retain(|&width| magnitudes.narrowing(width.max(HARMLESS_GAP)).is_needed);
     let at_width = |width: Option<usize>, best: Option<&[u32]>, run: &Run| {
         if reduction.is_empty() {
             return Ok(reduction.restore(&[]));
@@ -96,13 +96,6 @@ struct Quadratic<'a> {
 }
 
 impl Quadratic<'_> {
-    fn at(&self, x: usize, y: usize) -> f64 {
-        match self.matrix {
-            MatrixRef::Dense(matrix) => matrix[(x, y)],
-            MatrixRef::Sparse(matrix) => matrix.get(x, y),
-        }
-    }
-
     /// Whether two variables share a node. Off the diagonal no map holds both, and users of other
     /// solvers put penalties there.
     fn share_a_node(&self, x: usize, y: usize) -> bool {
@@ -121,7 +114,7 @@ impl Quadratic<'_> {
     fn long_energy(&self, map: &[u32]) -> LongSum {
         let variables = matched_pairs(map).map(|(i, j)| i + j * map.len());
         let quadratic =
-            variables.clone().flat_map(|x| variables.clone().map(move |y| self.at(x, y)));
+            variables.clone().flat_map(|x| variables.clone().map(move |y| self.matrix.at(x, y)));
         LongSum::of(quadratic.chain(matched_pairs(map).filter_map(|pair| Some(self.linear?[pair]))))
     }
 
@@ -134,7 +127,7 @@ impl Quadratic<'_> {
             Some(narrowing) => 0.5 * narrowing.apply(value),
             None => 0.5 * value,
         };
-        let both = |x, y| half(x, y, self.at(x, y)) + half(y, x, self.at(y, x));
+        let both = |x, y| half(x, y, self.matrix.at(x, y)) + half(y, x, self.matrix.at(y, x));
         let (n, variables) = (self.reduction.fixed.len(), self.variables());
         let shape = (variables.len(), variables.len());
         let hessian = match self.matrix {
@@ -159,7 +152,7 @@ impl Quadratic<'_> {
         let fixed: Vec<_> = matched_pairs(&self.reduction.fixed).map(|(k, l)| k + l * n).collect();
         let linear = |i: usize, j: usize| {
             let (x, own) = (i + j * n, self.linear.map_or(0.0, |linear| 0.5 * linear[(i, j)]));
-            let diagonal = if narrowing.is_some() { 0.5 * self.at(x, x) } else { 0.0 };
+            let diagonal = if narrowing.is_some() { 0.5 * self.matrix.at(x, x) } else { 0.0 };
             own + diagonal + fixed.iter().map(|&y| both(x, y)).sum::<f64>()
         };
         General::new(

@@ -27,13 +27,13 @@ pub fn race(
     }
     let run = &run.fitting(problem.held_bytes(), Descent::bytes(n, m));
     let own = problem.start();
-    let found = Entrants::new(energy, own.clone(), extra, &problem.settings, run)
+    let found = GraphStarts::new(energy, own.clone(), extra, &problem.settings, run)
         .and_then(|entrants| entrants.race(problem, energy, run));
     best_after_stop(energy, or_if_stopped(found, Some(None))?, own, run)
 }
 
 /// The starts of a race.
-struct Entrants<'a> {
+struct GraphStarts<'a> {
     plan: Plan<'a>,
     /// How many enter the first round: those that were `grown`, and then sampled ones.
     count: usize,
@@ -43,7 +43,7 @@ struct Entrants<'a> {
     seed: u64,
 }
 
-impl<'a> Entrants<'a> {
+impl<'a> GraphStarts<'a> {
     fn new(
         energy: &'a Pairwise<'a>,
         own: Option<Start>,
@@ -119,7 +119,7 @@ impl<'a> Entrants<'a> {
 
 /// One round, on a sample of the nodes or on all.
 struct Level<'a> {
-    entrants: &'a Entrants<'a>,
+    entrants: &'a GraphStarts<'a>,
     nodes: (&'a [u32], Option<&'a [u32]>),
     coarse: Option<Pairwise<'a>>,
     full: &'a Pairwise<'a>,

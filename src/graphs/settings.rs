@@ -1,6 +1,6 @@
 use crate::base::{Matching, Matrix};
 use crate::descent::Constraints;
-use crate::options::{EnergyKind, Options, Strategy};
+use crate::options::{Candidates, EnergyKind, Options, Scale, Strategy};
 
 /// What the searches on bare matrices read from the options.
 #[derive(Clone, Copy)]
@@ -14,6 +14,12 @@ pub struct GraphSettings<'a> {
     pub starts: Option<usize>,
     pub start_size: Option<usize>,
     pub seed: u64,
+    pub candidates: Option<&'a Candidates>,
+    /// Of the source and of the target.
+    pub descriptors: [Option<&'a Matrix>; 2],
+    pub tolerance: Option<f64>,
+    /// Whether a partial matching allows for different units. A tolerance says that they are known.
+    pub fits_scale: bool,
     /// Whether the graphs stand in for ones with huge values, whose own search is still to come.
     pub is_narrowed: bool,
 }
@@ -30,6 +36,15 @@ impl<'a> GraphSettings<'a> {
             starts: options.starts,
             start_size: options.start_size,
             seed: options.seed,
+            candidates: options.candidates.as_ref(),
+            descriptors: [
+                options.source_descriptors.as_deref(),
+                options.target_descriptors.as_deref(),
+            ],
+            tolerance: options.tolerance,
+            fits_scale: options
+                .scale
+                .map_or(options.tolerance.is_none(), |scale| scale == Scale::Remove),
             is_narrowed: false,
         }
     }

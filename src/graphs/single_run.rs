@@ -4,7 +4,7 @@ use super::huge_values::despite_huge_values;
 use super::outcome::Match;
 use super::problem::{GraphProblem, dense_graphs, graph_match, graph_sizes};
 use super::settings::GraphSettings;
-use super::tuning::GAP_WIDTHS;
+use super::tuning::HARMLESS_GAP;
 use crate::base::{Matching, MatrixRef, Result, Run, invalid};
 use crate::descent::{Algorithm, Descent, Effort, Start};
 use crate::options::{Job, Options};
@@ -59,6 +59,6 @@ fn single_run(
         let start = problem.start().unwrap_or(Start::Barycentre);
         Ok(Descent::default().run(&problem.energy(run)?, algorithm, start, Effort::Exact, run)?.map)
     };
-    let map = despite_huge_values([&a, &b], settings, (GAP_WIDTHS[0], bytes), descend, &run)?;
+    let map = despite_huge_values([&a, &b], settings, (HARMLESS_GAP, bytes), descend, &run)?;
     Ok(graph_match([&a, &b], &settings, map, &run))
 }

@@ -6,7 +6,9 @@ use super::population::evolve;
 use super::problem::GraphProblem;
 use super::race::race;
 use super::settings::GraphSettings;
-use super::tuning::{CONCAVITY_SAMPLE, GAP_WIDTHS, PATH_WORK, PROBABLY_CONCAVE, SMALL, TABU_STEPS};
+use super::tuning::{
+    CONCAVITY_SAMPLE, HARMLESS_GAP, PATH_WORK, PROBABLY_CONCAVE, SMALL, TABU_STEPS,
+};
 use crate::assignment::exact_bytes;
 use crate::base::{Error, Matching, Matrix, Result, Run, matched_pairs, random};
 use crate::concavity::{ConvexityBound, Directions, Hessian};
@@ -26,7 +28,8 @@ pub fn bytes(shape @ (n, m): (usize, usize), settings: &GraphSettings) -> f64 {
     // The path and the growth make no exact assignment, and the growth needs no energy.
     let path = 4.0 * PATH_MATRICES * n as f64 * m as f64 - exact_bytes(n, m);
     let growth = near_copy_bytes(shape) - exact_bytes(n, m);
-    (problem + Descent::bytes(n, m).max(path).max(growth)).max(isomorphism_bytes(n))
+    (problem + Descent::bytes(n, m).max(path).max(growth))
+        .max(isomorphism_bytes(n, 2.0 * (n as f64).powi(2)))
 }
 
 /// The best map between two finite graphs that the setting `strategy` finds.
@@ -41,7 +44,7 @@ pub fn best_map(graphs: [&Matrix; 2], settings: GraphSettings, run: &Run) -> Res
             .unwrap_or(found))
     };
     let bytes = bytes((graphs[0].rows(), graphs[1].rows()), &settings);
-    despite_huge_values(graphs, settings, (GAP_WIDTHS[0], bytes), search, run)
+    despite_huge_values(graphs, settings, (HARMLESS_GAP, bytes), search, run)
 }
 
 /// The pairs of a map of low distortion that places every node of the smaller side.

@@ -54,9 +54,11 @@ pub const STALE_BROODS: usize = 4;
 
 // Huge values: the cases of `tests/graphs/huge_values.rs`.
 
+/// Magnitudes up to this many octaves apart, and one more, need no second search.
+pub const HARMLESS_GAP: usize = 2;
 /// The octaves to which gaps between magnitudes are narrowed, one search for each. At the first
 /// the small values show best, and at the second the large ones come first as they should.
-pub const GAP_WIDTHS: [usize; 2] = [2, 8];
+pub const GAP_WIDTHS: [usize; 2] = [1, 8];
 
 // Near copies: the families of `tests/graphs/copies.rs`.
 

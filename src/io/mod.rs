@@ -1,7 +1,8 @@
-//! Files: meshes and point clouds, landmarks, and the folder of a collection.
+//! Files: meshes and point clouds, graphs, landmarks, and the folder of a collection.
 
 pub(crate) mod collection;
 pub(crate) mod file;
+pub(crate) mod graph;
 mod landmarks;
 pub(crate) mod mesh;
 pub(crate) mod picture;
@@ -10,6 +11,7 @@ pub(crate) mod text;
 mod transfer;
 
 pub use collection::{Label, resume_collection, write_collection};
+pub use graph::{NamedGraph, read_graph, read_graph_within};
 pub use landmarks::{
     Landmarks, parse_landmarks, read_landmarks, read_landmarks_within, write_landmarks,
 };

@@ -132,7 +132,7 @@ options! {
 
     /// The only pairs that may be matched: k×2 pairs, or a row of targets for each source, padded
     /// with the index of no point. An empty list allows none.
-    candidates: Option<Candidates> = "all pairs", for [MatchPoints];
+    candidates: Option<Candidates> = "all pairs", for [MatchGraphs, MatchPoints];
 
     /// The descriptor distance of each candidate.
     candidate_costs: Option<Arc<Matrix>> = "none", for [MatchPoints];
@@ -172,11 +172,11 @@ options! {
     /// The source is a part of the target, in the same units.
     part_to_whole: bool = "false", for [MatchShapes];
 
-    /// A row of features for each source vertex or point.
-    source_descriptors: Option<Arc<Matrix>> = "none", for [MatchPoints, MatchShapes];
+    /// A row of features for each source node, vertex or point.
+    source_descriptors: Option<Arc<Matrix>> = "none", for [MatchGraphs, MatchPoints, MatchShapes];
 
-    /// A row of features for each target vertex or point.
-    target_descriptors: Option<Arc<Matrix>> = "none", for [MatchPoints, MatchShapes];
+    /// A row of features for each target node, vertex or point.
+    target_descriptors: Option<Arc<Matrix>> = "none", for [MatchGraphs, MatchPoints, MatchShapes];
 
     /// How many random directions the sampled estimate of convexity draws.
     draws: Option<usize> = "0" in 0.0..=1e9, for [ConvexityBound];

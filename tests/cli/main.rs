@@ -3,6 +3,7 @@
 
 mod collection;
 mod concavity;
+mod graphs;
 mod matching;
 mod transfer;
 

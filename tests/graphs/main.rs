@@ -2,6 +2,7 @@
 
 mod copies;
 mod huge_values;
+mod large;
 mod limits;
 mod networks;
 mod partial;

@@ -5,6 +5,7 @@ mod clouds;
 mod creature;
 mod formats;
 mod fuzz;
+mod graphs;
 mod landmarks;
 #[path = "../support/mutation.rs"]
 mod mutation;

@@ -80,7 +80,10 @@ fn jobs_on_dense_matrices() {
 fn jobs_on_sparse_matrices() {
     let _alone = ALONE.lock();
     let (a, b, quadratic) = (network(400, 5, 0), network(400, 5, 1), network(120 * 120, 6, 2));
+    let (large, other) = (network(12_000, 5, 3), network(12_000, 5, 4));
     assert_estimated(&[
+        ("large networks", plain(), &|o| match_graphs(&large, &other, o).map(drop)),
+        ("a large copy", plain(), &|o| match_graphs(&large, &large, o).map(drop)),
         ("networks", few_starts(), &|o| match_graphs(&a, &b, o).map(drop)),
         ("solve_quadratic", few_starts(), &|o| {
             solve_quadratic(&quadratic, (120, 120), o).map(drop)

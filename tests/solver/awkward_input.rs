@@ -165,7 +165,7 @@ fn a_problem_that_cannot_fit_is_refused_with_its_size() {
     let error = frank_wolfe(&huge, &huge, &plain()).unwrap_err();
     assert!(matches!(&error, Error::OutOfMemory(text) if text.contains("TB")), "{error}");
     assert!(matches!(
-        match_graphs(&huge, &huge, &plain()),
+        match_graphs(&huge, &huge, &Options { matching: Matching::OneSided, ..plain() }),
         Err(Error::OutOfMemory(_) | Error::TooLarge(_))
     ));
     let a = cloud(200, 2, &mut random(8));

@@ -19,6 +19,7 @@ from ._graphs import (
 from ._landmarks import read_landmarks, transfer_files, transfer_landmarks, write_landmarks
 from ._library import InfeasibleError, StoppedError, __version__
 from ._meshes import read_mesh, write_ply
+from ._networks import NamedMatch
 from ._options import OptionHelp, Options, describe_options
 from ._points import align_scans, match_points
 from ._results import (
@@ -50,6 +51,7 @@ __all__ = [
     "Landmarks",
     "Match",
     "Mesh",
+    "NamedMatch",
     "OptionHelp",
     "Options",
     "PointMatch",

@@ -1,10 +1,12 @@
 """The jobs on matrices, each as one call."""
 
-from typing import Any, Unpack
+from typing import Any, Unpack, overload
 
 from numpy.typing import ArrayLike
 
+from ._adjacency import Network
 from ._handle import Handle
+from ._networks import NamedMatch, NodeNames
 from ._options import (
     ConcaveSearchOptions,
     ConvexityBoundOptions,
@@ -34,9 +36,20 @@ def bound(handle: Handle, dimension: int) -> ConvexityBound:
     return ConvexityBound(**handle.run("convexity_bound"))
 
 
-def match_graphs(A: MatrixLike, B: MatrixLike, **options: Unpack[MatchGraphsOptions]) -> Match:
-    """The best map between the graphs with affinities A (n×n) and B (m×m), from many starts."""
-    return _match("match_graphs", A, B, options)
+@overload
+def match_graphs(A: Network, B: Network, **options: Any) -> NamedMatch: ...
+@overload
+def match_graphs(A: MatrixLike, B: MatrixLike, **options: Unpack[MatchGraphsOptions]) -> Match: ...
+def match_graphs(A: MatrixLike, B: MatrixLike, **options: Any) -> Match:
+    """The best map between the graphs with affinities A (n×n) and B (m×m), from many starts.
+
+    With NetworkX graphs, `fixed` and `candidates` name their nodes, `start` and the descriptors may
+    be dictionaries, and the result has `pairs`, by name.
+    """
+    if not hasattr(A, "is_multigraph") and not hasattr(B, "is_multigraph"):
+        return _match("match_graphs", A, B, options)
+    names = NodeNames(A, B)
+    return names.named(_match("match_graphs", A, B, names.numbered(options)))
 
 
 def frank_wolfe(

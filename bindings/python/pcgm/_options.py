@@ -90,7 +90,10 @@ class MatchGraphsOptions(CommonOptions, total=False):
     starts: int | None
     start_size: int | None
     tolerance: float | None
+    candidates: ArrayLike | None
     scale: Scale | None
+    source_descriptors: MatrixLike | None
+    target_descriptors: MatrixLike | None
 
 
 class FrankWolfeOptions(CommonOptions, total=False):

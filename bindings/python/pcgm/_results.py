@@ -29,6 +29,8 @@ class Match:
         scale: For a partial matching, how many times larger the target is.
         tolerance: For a partial matching, the difference at which two of the source's affinities
             stop agreeing.
+        confidence: For each source node, the estimated probability that its match is right; 0 if it
+            has none. Of the jobs on matrices, only `match_graphs` on sparse graphs fills it.
     """
 
     map: Indices
@@ -36,6 +38,7 @@ class Match:
     stop_reason: StopReason
     scale: float
     tolerance: float
+    confidence: Reals
     # end of generated
 
 

@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._adjacency import Adjacency, Network
 from ._library import CMatrix
 
 
@@ -16,7 +17,7 @@ class Sparse(Protocol):
     def tocsr(self) -> Any: ...
 
 
-MatrixLike: TypeAlias = ArrayLike | Sparse
+MatrixLike: TypeAlias = ArrayLike | Sparse | Network
 
 _TYPES = {
     np.dtype(name): tag
@@ -29,6 +30,8 @@ _SIZE = ctypes.sizeof(CMatrix)
 
 def view(value: Any, name: str) -> CMatrix:
     """A view that keeps its data alive. A scalar is 1×1, and a vector is a column."""
+    if hasattr(value, "is_multigraph"):
+        return _sparse_view(Adjacency(value, name), name)
     if hasattr(value, "tocsr"):
         return _sparse_view(value, name) if value.ndim == 2 else view(value.toarray(), name)
     array = _numbers(value, name)

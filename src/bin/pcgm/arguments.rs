@@ -9,6 +9,20 @@ use pcgm::internal::{Job, OPTIONS, OptionKind, OptionSpec};
 const ONE_PAIR: &[&str] =
     &["part_to_whole", "landmarks", "start", "source_descriptors", "target_descriptors"];
 
+/// The options whose files name nodes, in `pcgm graphs`.
+pub const BY_NAME: [(&str, &str); 5] = [
+    ("fixed", "Pairs that the map must hold: a source's name and a target's on each line"),
+    ("candidates", "The only pairs that may be matched, in the same form"),
+    ("start", "Pairs to start from, in the same form"),
+    ("source_descriptors", "A line for each source node: its name and its features"),
+    ("target_descriptors", "The same for the target"),
+];
+
+/// The argument that holds the file of such an option.
+pub fn by_name(option: &str) -> String {
+    format!("{option}_by_name")
+}
+
 pub fn command() -> Command {
     let meshes = [
         path("source", "SOURCE", "A mesh or a point cloud: OFF, OBJ, PLY, STL, PCD or XYZ")
@@ -69,7 +83,7 @@ pub fn command() -> Command {
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([demo, matching, concavity, collection, transfer()])
+        .subcommands([demo, matching, graphs(), concavity, collection, transfer()])
 }
 
 fn transfer() -> Command {
@@ -90,6 +104,35 @@ fn transfer() -> Command {
             .required(true),
     )
     .arg(format.value_name("FORMAT").help("The format of the files that are written"))
+}
+
+fn graphs() -> Command {
+    let takes = |spec: &OptionSpec| {
+        let is_file = spec.name == "linear" || BY_NAME.iter().any(|(name, _)| *name == spec.name);
+        is_for(Job::MatchGraphs, spec) && !is_file
+    };
+    let named = |(name, help): (&'static str, &'static str)| {
+        file(name, "FILE", help)
+            .id(by_name(name))
+            .long(name.replace('_', "-"))
+            .alias(name)
+            .help_heading("Method")
+    };
+    let directed = Arg::new("directed").long("directed").action(ArgAction::SetTrue);
+    subcommand("graphs", "Find which node of one network is which of another", takes)
+        .arg(path("source", "A", "An edge list, or a Matrix Market file").required(true))
+        .arg(path("target", "B", "Another").required(true))
+        .arg(
+            file("out", "MAP", "Write a line \"source target\" for each matched node")
+                .required(true),
+        )
+        .arg(file(
+            "confidence",
+            "FILE",
+            "Write the same, with the probability that each pair is right",
+        ))
+        .arg(directed.help("An edge of a list runs only from its first node to its second"))
+        .args(BY_NAME.map(named))
 }
 
 fn is_for(job: Job, spec: &OptionSpec) -> bool {

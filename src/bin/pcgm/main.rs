@@ -4,6 +4,7 @@ mod arguments;
 mod collection;
 mod concavity;
 mod errors;
+mod graphs;
 mod labels;
 mod matching;
 mod numbers;
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
     let work = match command {
         "demo" => matching::demo,
         "match" => matching::files,
+        "graphs" => graphs::files,
         "concavity" => concavity::table,
         "transfer" => transfer::batch,
         _ => collection::study,

@@ -1,0 +1,187 @@
+//! `pcgm graphs`.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use pcgm::internal::{NameTable, node_name, write_file};
+use pcgm::io::{NamedGraph, read_graph_within};
+use pcgm::{Match, Matrix, Options, Result, Run, StopReason, UNMATCHED, match_graphs};
+use serde_json::json;
+
+use crate::arguments::{BY_NAME, by_name};
+use crate::errors::file_error;
+use crate::outputs::require_writable;
+use crate::session::{Report, Session};
+
+/// The confidence from which the summary calls a pair sure.
+const SURE: f64 = 0.9;
+
+pub fn files(session: &Session) -> Result<Report> {
+    let paths = session.pair_paths();
+    let option_files = BY_NAME.iter().flat_map(|(name, _)| session.paths(&by_name(name)));
+    let outputs = [session.paths("out"), session.paths("confidence")].concat();
+    require_writable(&outputs, paths.into_iter().chain(option_files))?;
+
+    let run = session.options(0.0, 0.0).begin()?;
+    run.report("reading", 0.0);
+    let read = |path| read_graph_within(path, session.arguments.get_flag("directed"), &run);
+    let graphs = [read(paths[0])?, read(paths[1])?];
+    let options = with_named_options(session, &graphs, &run)?;
+    let found = match_graphs(&graphs[0].matrix, &graphs[1].matrix, &options)?;
+    let seconds = session.seconds();
+    session.require_uninterrupted()?;
+    for (flag, with_confidence) in [("out", false), ("confidence", true)] {
+        session
+            .paths(flag)
+            .iter()
+            .try_for_each(|path| write_pairs(path, &graphs, &found, with_confidence))?;
+    }
+
+    let matched = found.map.iter().filter(|&&j| j != UNMATCHED).count();
+    let sure = (!found.confidence.is_empty())
+        .then(|| found.confidence.iter().filter(|&&c| c >= SURE).count());
+    let mut json = json!({
+        "matched": matched,
+        "sure": sure,
+        "energy": found.energy,
+        "stop_reason": found.stop_reason.name(),
+        "seconds": seconds,
+    });
+    let mut text = String::new();
+    for (side, role) in ["source", "target"].into_iter().enumerate() {
+        let (name, NamedGraph { names, matrix }) =
+            (paths[side].display().to_string(), &graphs[side]);
+        let directed =
+            matrix.entries().any(|(i, k, weight)| matrix.get(k as usize, i as usize) != weight);
+        let weighted = matrix.entries().any(|edge| edge.2 != 1.0);
+        let (nodes, edges) =
+            (names.len(), matrix.entries().filter(|&(i, k, _)| directed || i <= k).count());
+        json[role] = json!({"name": name, "nodes": nodes, "edges": edges, "directed": directed, "weighted": weighted});
+        let kind = [
+            ["undirected", "directed"][usize::from(directed)],
+            ["", ", weighted"][usize::from(weighted)],
+        ]
+        .concat();
+        text += &format!("{role:11} {name}: {nodes} nodes, {edges} edges, {kind}\n");
+    }
+    let ending = if found.stop_reason == StopReason::Converged {
+        ""
+    } else {
+        ", cut short by the time limit"
+    };
+    text += &format!("matched     {matched} nodes in {seconds:.2} s{ending}\n");
+    text.extend(
+        sure.map(|sure| format!("sure        {sure} of them, at a confidence of {SURE} or more\n")),
+    );
+    text += &format!("energy      {}\n", found.energy);
+    text.extend(outputs.iter().map(|path| format!("wrote       {}\n", path.display())));
+    Ok(Report { text, json, failures: Vec::new() })
+}
+
+fn write_pairs(
+    path: &Path,
+    [source, target]: &[NamedGraph; 2],
+    found: &Match,
+    with_confidence: bool,
+) -> Result<()> {
+    // So that the file reads back as it was meant.
+    let quoted =
+        |name: &str| match name.contains(|c: char| c.is_whitespace() || "\"#%/,;|".contains(c)) {
+            true => format!("\"{}\"", name.replace('"', "\"\"")),
+            false => name.to_owned(),
+        };
+    write_file(path, |file| {
+        for (i, &j) in found.map.iter().enumerate().filter(|(_, j)| **j != UNMATCHED) {
+            write!(file, "{} {}", quoted(&source.names[i]), quoted(&target.names[j as usize]))?;
+            if with_confidence {
+                write!(file, " {:.4}", found.confidence.get(i).unwrap_or(&f64::NAN))?;
+            }
+            writeln!(file)?;
+        }
+        Ok(())
+    })
+}
+
+/// The options, with those whose files name nodes.
+fn with_named_options(session: &Session, graphs: &[NamedGraph; 2], run: &Run) -> Result<Options> {
+    let file = |name: &str| session.paths(&by_name(name)).pop();
+    if BY_NAME.iter().all(|(name, _)| file(name).is_none()) {
+        return Ok(session.options(0.0, 1.0));
+    }
+    let numbers =
+        graphs.each_ref().map(|graph| graph.names.iter().map(String::as_str).zip(0..).collect());
+    let pairs = |name| file(name).map(|path| read_pairs(path, &numbers, run)).transpose();
+    let descriptors = |name, side: usize| {
+        file(name)
+            .map(|path| {
+                read_descriptors(path, &graphs[side].names, &numbers[side], run).map(Into::into)
+            })
+            .transpose()
+    };
+    let start = pairs("start")?.map(|pairs| {
+        let mut map = vec![UNMATCHED; graphs[0].names.len()];
+        pairs.into_iter().for_each(|[i, j]| map[i as usize] = j);
+        map
+    });
+    Ok(Options {
+        fixed: pairs("fixed")?.unwrap_or_default(),
+        candidates: pairs("candidates")?.map(Into::into),
+        source_descriptors: descriptors("source_descriptors", 0)?,
+        target_descriptors: descriptors("target_descriptors", 1)?,
+        start,
+        ..session.options(0.0, 1.0)
+    })
+}
+
+/// A file of pairs has the form of a directed edge list.
+fn read_pairs(path: &Path, numbers: &[HashMap<&str, u32>; 2], run: &Run) -> Result<Vec<[u32; 2]>> {
+    let NamedGraph { names, matrix } = read_graph_within(path, true, run)?;
+    let number = |side: usize, node: u32| {
+        let (name, role) = (names[node as usize].as_str(), ["source", "target"][side]);
+        numbers[side]
+            .get(name)
+            .copied()
+            .ok_or_else(|| file_error(path, format_args!("the {role} has no node {name:?}")))
+    };
+    matrix.entries().map(|(i, j, _)| Ok([number(0, i)?, number(1, j)?])).collect()
+}
+
+/// A row for each node: its name, and then numbers. Rows of other names, such as a header, are
+/// passed over.
+fn read_descriptors(
+    path: &Path,
+    names: &[String],
+    numbers: &HashMap<&str, u32>,
+    run: &Run,
+) -> Result<Matrix> {
+    let bytes = std::fs::read(path).map_err(|error| file_error(path, error))?;
+    let (mut rows, mut width) = (vec![None; names.len()], None);
+    let take = |cells: &[&str]| {
+        let Some(&node) = numbers.get(&*node_name(cells[0])) else { return Ok(true) };
+        let parse =
+            |cell: &&str| cell.parse().map_err(|_| format!("{cell:?} is not a number like 1234.5"));
+        let row = cells[1..].iter().map(parse).collect::<std::result::Result<Vec<f64>, _>>()?;
+        let (count, expected) = (row.len(), *width.get_or_insert(row.len()));
+        match rows[node as usize].replace(row) {
+            Some(_) => Err(format!("a second row for {:?}", cells[0])),
+            None if count != expected => {
+                Err(format!("{count} numbers, but earlier lines have {expected}"))
+            }
+            None => Ok(true),
+        }
+    };
+    NameTable::new(&bytes, run)
+        .and_then(|table| table.for_each(run, take))
+        .map_err(|error| file_error(path, error))?;
+    if let Some(node) = rows.iter().position(Option::is_none) {
+        return Err(file_error(
+            path,
+            format_args!("no row begins with the node {:?}", names[node]),
+        ));
+    }
+    Matrix::from_vec(
+        names.len(),
+        width.unwrap_or(0),
+        rows.into_iter().flatten().flatten().collect(),
+    )
+}
