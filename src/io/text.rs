@@ -92,7 +92,8 @@ impl<'a> Text<'a> {
 
     /// What is left of this line, up to a comment.
     pub fn rest_of_line(&self) -> &'a [u8] {
-        let is_comment = |at: usize| self.rest[at] == b'#' && !self.rest[..at].ends_with(b"1.");
+        let is_comment =
+            |at: usize| starts_comment(&self.rest[at..]) && !self.rest[..at].ends_with(b"1.");
         let ends = |&at: &usize| is_line_end(self.rest[at]) || is_comment(at);
         let line = &self.rest[..(0..self.rest.len()).find(ends).unwrap_or(self.rest.len())];
         line.strip_suffix(&[END_OF_FILE_MARK]).unwrap_or(line)
@@ -150,7 +151,7 @@ impl<'a> Text<'a> {
     }
 
     fn has_word(&self) -> bool {
-        self.rest.first().is_some_and(|&byte| !is_line_end(byte) && byte != b'#')
+        self.rest.first().is_some_and(|&byte| !is_line_end(byte) && !starts_comment(self.rest))
     }
 
     fn skip_blanks(&mut self) {
@@ -217,6 +218,12 @@ pub(super) fn number(word: &[u8]) -> Option<f64> {
 /// Whole numbers may be written as reals, as NumPy and MATLAB save them.
 pub(super) fn count(word: &[u8]) -> Option<u64> {
     number(word).filter(|&value| value >= 0.0 && value.fract() == 0.0).map(|value| value as u64)
+}
+
+/// A row that starts with a spreadsheet's error must not be passed over.
+fn starts_comment(rest: &[u8]) -> bool {
+    const ERRORS: [&[u8]; 6] = [b"N/A", b"DIV/0!", b"VALUE!", b"REF!", b"NUM!", b"NAME?"];
+    rest.strip_prefix(b"#").is_some_and(|text| !ERRORS.iter().any(|error| text.starts_with(error)))
 }
 
 fn is_blank(byte: u8) -> bool {

@@ -67,7 +67,7 @@ fn landmarks_are_read_as_people_save_them() {
     let spellings = [
         format!("100 {a}\n900\t{b} # tail"),
         format!("\u{FEFF}Landmarks\r\n\r\nsource;target\r\n100;{a};\r\n\"900\";{b}.0\r\n;;\r\n"),
-        format!("target,source\n{a},100\n{b},900\n"),
+        format!("target,source\n(vertex),(vertex)\n{a},100\n{b},900\n"),
         format!(",0,1\n0,100,{a}\n1,900,{b}\n"),
         format!("\"\",\"note\",\"To\",\"From\"\n\"1\",\"tip, left\",{a},100\n\"2\",\"\",{b},900\n"),
         format!("\"V1\" \"V2\"\n\"1\" 100 {a}\n\"2\" 900 {b}\n"),

@@ -37,6 +37,7 @@ fn a_damaged_list_of_points_is_refused() {
     assert_refused("1,5;2,5;3,5\n", "m.xyz", "decimal point");
     assert_refused("1 2 3 0 0 1\n4 5 6 0\n", "m.xyz", "line 2: 4 numbers");
     assert_refused("1 2\n3 4\n", "m.xyz", "a z coordinate");
+    assert_refused("1,2,3\n#DIV/0!,5,6\n", "m.xyz", "line 2: expected an x coordinate");
     assert_refused("1 x 3\n4 5 6\n", "m.xyz", "line 1");
     assert_refused("3\n1 2 3\n4 5 6\n", "m.xyz", "2 points, but the first line has 3");
     assert_refused("<html>Not found</html>", "m.xyz", "without a point");

@@ -44,11 +44,12 @@ pub fn read_map(path: &Path) -> Result<Vec<u32>> {
 /// Reads pairs of a source and a target vertex: in that order, unless a header names the columns.
 pub fn read_pairs(path: &Path) -> Result<Vec<[u32; 2]>> {
     let table = NumberTable::read(path)?;
-    let columns = match [&SOURCE_NAMES[..], &TARGET_NAMES].map(|names| table.column_named(names)) {
-        [Some(source), Some(target)] if source != target => [source, target],
-        [Some(1), None] | [None, Some(0)] => table.require_width(2).map(|()| [1, 0])?,
-        _ => table.require_width(2).map(|()| [0, 1])?,
-    };
+    let columns =
+        match [&SOURCE_NAMES[..], &TARGET_NAMES].map(|names| column_named(&table.header, names)) {
+            [Some(source), Some(target)] if source != target => [source, target],
+            [Some(1), None] | [None, Some(0)] => table.require_width(2).map(|()| [1, 0])?,
+            _ => table.require_width(2).map(|()| [0, 1])?,
+        };
     Ok(table.indices(&columns)?.as_chunks().0.to_vec())
 }
 
@@ -83,8 +84,14 @@ impl<'a> NumberTable<'a> {
             !cells.iter().any(|cell| looks_numeric(cell)) || (is_over_index && counts(named, 0))
         };
         let titles = (0..rows.len()).take_while(|&at| is_title(at)).count();
-        let header = rows.drain(..titles).next_back().map_or(Vec::new(), |row| row.1);
-        let header = header.iter().map(|name| name.to_lowercase()).collect();
+        let lower = |row: Row| Vec::from_iter(row.1.iter().map(|name| name.to_lowercase()));
+        let titles: Vec<Vec<String>> = rows.drain(..titles).map(lower).collect();
+        // A row of units may stand below the header.
+        let is_telling = |title: &&Vec<String>| {
+            let names = |role| column_named(title, role).is_some();
+            title[0].is_empty() || names(&SOURCE_NAMES) || names(&TARGET_NAMES)
+        };
+        let header = titles.iter().rfind(is_telling).or(titles.last()).cloned().unwrap_or_default();
         let mut table = Self { path, header, rows };
         table.require_even_rows()?;
         table.drop_unnamed_columns();
@@ -149,15 +156,6 @@ impl<'a> NumberTable<'a> {
         self.rows.iter_mut().for_each(|row| _ = row.1.remove(0));
     }
 
-    /// The column with one of `names` as a word of its own, as in "target_vertex".
-    fn column_named(&self, names: &[&str]) -> Option<usize> {
-        let is_named = |name: &String| {
-            let mut words = name.split(|c: char| !c.is_alphabetic());
-            name.starts_with(names[0]) || words.any(|word| names.contains(&word))
-        };
-        self.header.iter().position(is_named)
-    }
-
     fn require_width(&self, width: usize) -> Result<()> {
         let cause = format!("lines have {} numbers, but must have {width}", self.width());
         if self.width() == width { Ok(()) } else { Err(file_error(self.path, cause)) }
@@ -217,6 +215,15 @@ fn rows_of(text: &str) -> Vec<Row> {
         (record.position().map_or(0, |position| position.line()), cells)
     });
     rows.filter(|row| !row.1.is_empty()).collect()
+}
+
+/// The column with one of `names` as a word of its own, as in "target_vertex".
+fn column_named(header: &[String], names: &[&str]) -> Option<usize> {
+    let is_named = |name: &String| {
+        let mut words = name.split(|c: char| !c.is_alphabetic());
+        name.starts_with(names[0]) || words.any(|word| names.contains(&word))
+    };
+    header.iter().position(is_named)
 }
 
 fn looks_numeric(cell: &str) -> bool {
