@@ -8,7 +8,7 @@ project(pcgm VERSION ${version} LANGUAGES C
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-find_program(PCGM_CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin")
+find_program(PCGM_CARGO cargo PATHS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin")
 if(NOT PCGM_CARGO)
   message(FATAL_ERROR "pcgm is built by cargo, which was not found. See https://rustup.rs")
 endif()
