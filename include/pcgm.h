@@ -14,14 +14,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The entry of a map for a node with no partner.
+#define PCGM_UNMATCHED -1
+
 // The slot of the source shape.
 #define PCGM_SOURCE 0
 
 // The slot of the target shape.
 #define PCGM_TARGET 1
-
-// The entry of a map for a node with no partner.
-#define PCGM_UNMATCHED -1
 
 // A shape that is repaired and sampled once. Any number of solvers may use it at once.
 typedef struct pcgm_shape pcgm_shape;

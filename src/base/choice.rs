@@ -19,7 +19,7 @@ macro_rules! choice {
             }
         }
 
-        impl $crate::base::Choice for $name {
+        impl $crate::base::NamedChoice for $name {
             const TYPE_NAME: &'static str = stringify!($name);
             const VARIANTS: &'static [Self] = Self::ALL;
             const VARIANT_NAMES: &'static [&'static str] = Self::NAMES;
@@ -35,7 +35,7 @@ macro_rules! choice {
 pub(crate) use choice;
 
 /// An enum of [`choice!`]. Any of them can be the type of an option or of a result's field.
-pub trait Choice: Copy + PartialEq + std::fmt::Display + 'static {
+pub trait NamedChoice: Copy + PartialEq + std::fmt::Display + 'static {
     const TYPE_NAME: &'static str;
     const VARIANTS: &'static [Self];
     const VARIANT_NAMES: &'static [&'static str];

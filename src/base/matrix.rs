@@ -33,7 +33,7 @@ impl<T: Copy + Zeroable> Matrix<T> {
     }
 
     /// As [`Self::from_fn`], unless `run` stops first.
-    pub fn from_fn_in(
+    pub(crate) fn from_fn_in(
         (rows, cols): (usize, usize),
         run: &Run,
         mut entry: impl FnMut(usize, usize) -> T,
@@ -64,7 +64,7 @@ impl<T: Copy + Zeroable> Matrix<T> {
     }
 
     /// The transpose, unless `run` stops first.
-    pub fn transposed_in(&self, run: &Run) -> Result<Self> {
+    pub(crate) fn transposed_in(&self, run: &Run) -> Result<Self> {
         const TILE: usize = 16;
         let mut result = Self::zeros(self.cols, self.rows)?;
         for first in (0..self.rows).step_by(TILE) {
@@ -130,7 +130,7 @@ impl<T> Matrix<T> {
 
 impl Matrix<f64> {
     /// Whether no entry of a square matrix is over `tolerance` from its mirror image.
-    pub fn is_symmetric(&self, tolerance: f64, run: &Run) -> Result<bool> {
+    pub(crate) fn is_symmetric(&self, tolerance: f64, run: &Run) -> Result<bool> {
         const BAND: usize = 8;
         let n = self.rows();
         for first in (0..n).step_by(BAND) {
@@ -150,12 +150,12 @@ impl Matrix<f64> {
     }
 
     /// Fails on the first NaN or infinity, which the error places in the argument `name`.
-    pub fn require_finite(&self, name: &str) -> Result<()> {
+    pub(crate) fn require_finite(&self, name: &str) -> Result<()> {
         self.require_finite_in(name, &Run::serial())
     }
 
     /// As [`Self::require_finite`], unless `run` stops first.
-    pub fn require_finite_in(&self, name: &str, run: &Run) -> Result<()> {
+    pub(crate) fn require_finite_in(&self, name: &str, run: &Run) -> Result<()> {
         const PIECE: usize = 1 << 20;
         for (piece, values) in self.values.chunks(PIECE).enumerate() {
             // Unlike a search, this sum of 0 or NaN vectorises.

@@ -21,7 +21,7 @@ pub mod vector;
 mod workers;
 
 pub use budget::holding;
-pub use choice::Choice;
+pub use choice::NamedChoice;
 pub(crate) use choice::choice;
 pub(crate) use error::invalid;
 pub use error::{Error, Result};

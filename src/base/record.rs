@@ -1,6 +1,6 @@
 //! A result as a list of named arrays, which a front end can read without knowing the job.
 
-use super::choice::Choice;
+use super::choice::NamedChoice;
 use super::matrix::Matrix;
 
 /// What the entries of an array are.
@@ -120,7 +120,7 @@ recorded! {
         let shape = [all.len(), all.first().map_or(0, |first| first.values().len())];
         one(name, &shape, Values::Reals(all.into_iter().flat_map(Matrix::into_values).collect()))
     };
-    [T: Choice] T: FieldType::Choice(T::TYPE_NAME, T::VARIANT_NAMES),
+    [T: NamedChoice] T: FieldType::Choice(T::TYPE_NAME, T::VARIANT_NAMES),
         |choice, name| one(name, &[], Values::Text(choice.to_string()));
 }
 

@@ -60,6 +60,7 @@ pub struct Run {
 
 impl Run {
     /// Starts the clock. No thread is started until there is work to share.
+    #[doc(hidden)]
     pub fn new(limits: &Limits) -> Self {
         let now = Instant::now();
         let duration = limits.time_limit.and_then(|s| Duration::try_from_secs_f64(s).ok());
@@ -86,24 +87,24 @@ impl Run {
     }
 
     /// A handle whose progress from 0 to 1 covers `from` to `to` of this one's.
-    pub fn part(&self, from: f64, to: f64) -> Self {
+    pub(crate) fn part(&self, from: f64, to: f64) -> Self {
         let span = self.span.map(|(a, b)| (a + from * (b - a), a + to * (b - a)));
         Self { span, ..self.clone() }
     }
 
     /// A handle that reports no progress, for one task among many.
-    pub fn quiet(&self) -> Self {
+    pub(crate) fn quiet(&self) -> Self {
         Self { span: None, ..self.clone() }
     }
 
     /// A handle that never stops, for the little work that turns a stopped search into an answer.
-    pub fn unstoppable(&self) -> Self {
+    pub(crate) fn unstoppable(&self) -> Self {
         Self { stoppable: false, ..self.clone() }
     }
 
     /// A handle that works on only as many threads as fit in memory, if each takes `per_thread`
     /// bytes on top of `shared`. It has at least one.
-    pub fn fitting(&self, shared: f64, per_thread: f64) -> Self {
+    pub(crate) fn fitting(&self, shared: f64, per_thread: f64) -> Self {
         let threads = self.shared.workers.threads();
         let spare =
             self.shared.budget.granted(shared + threads as f64 * per_thread, threads) - shared;
@@ -113,7 +114,7 @@ impl Run {
 
     /// Fails with [`Error::Stopped`] once the job must stop. Call it at least every millisecond or
     /// so; it costs about 30 ns.
-    pub fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let shared = &*self.shared;
         if !self.stoppable {
             return Ok(());
@@ -130,7 +131,7 @@ impl Run {
 
     /// [`Self::check`] at every 32nd `step` of a loop over rows.
     #[inline]
-    pub fn check_at(&self, step: usize) -> Result<()> {
+    pub(crate) fn check_at(&self, step: usize) -> Result<()> {
         if step % 32 == 31 { self.check() } else { Ok(()) }
     }
 
@@ -140,11 +141,12 @@ impl Run {
     }
 
     /// The time until the limit, if there is one.
-    pub fn time_left(&self) -> Option<Duration> {
+    pub(crate) fn time_left(&self) -> Option<Duration> {
         self.shared.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// Records progress, from any thread. The callback sees it at a later [`Self::check`].
+    #[doc(hidden)]
     pub fn report(&self, stage: &'static str, fraction: f64) {
         let (Some((from, to)), Some(_)) = (self.span, &self.shared.limits.progress) else { return };
         let mut state = self.shared.progress.lock().unwrap_or_else(PoisonError::into_inner);
@@ -172,19 +174,19 @@ impl Run {
     }
 
     /// Refuses `what` if its peak of `bytes` is above the memory limit.
-    pub fn require_memory(&self, what: &str, bytes: f64) -> Result<()> {
+    pub(crate) fn require_memory(&self, what: &str, bytes: f64) -> Result<()> {
         self.shared.budget.require(what, bytes, self.shared.workers.threads())
     }
 
     /// The most threads that work at once.
-    pub fn threads(&self) -> usize {
+    pub(crate) fn threads(&self) -> usize {
         self.shared.workers.threads().min(self.most_threads)
     }
 
     /// Runs `task(state, index, item)` on every item, on all threads. Each thread makes its own
     /// `state` with `new_state`, and what a task does must not depend on the state's past.
     /// A call from inside another one stays on its thread.
-    pub fn for_each_with<S, T: Send>(
+    pub(crate) fn for_each_with<S, T: Send>(
         &self,
         items: &mut [T],
         new_state: impl Fn() -> S + Sync,
@@ -203,7 +205,7 @@ impl Run {
     }
 
     /// Runs `task(index, item)` on every item, on all threads, until one fails or the job stops.
-    pub fn try_for_each<T: Send>(
+    pub(crate) fn try_for_each<T: Send>(
         &self,
         items: &mut [T],
         task: impl Fn(usize, &mut T) -> Result<()> + Sync,
@@ -224,7 +226,7 @@ impl Run {
     }
 
     /// The results of `task(0)` to `task(count − 1)`, in order, computed on all threads.
-    pub fn try_map<T: Send>(
+    pub(crate) fn try_map<T: Send>(
         &self,
         count: usize,
         task: impl Fn(usize) -> Result<T> + Sync,

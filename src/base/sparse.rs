@@ -19,7 +19,7 @@ impl SparseMatrix {
     }
 
     /// As [`Self::from_entries`], unless `run` stops first.
-    pub fn from_entries_in(
+    pub(crate) fn from_entries_in(
         (rows, cols): (usize, usize),
         entries: Vec<(u32, u32, f64)>,
         run: &Run,
@@ -171,7 +171,7 @@ impl<'a> MatrixRef<'a> {
     }
 
     /// The number of rows, or an error if the argument `name` is not square.
-    pub fn require_square(self, name: &str) -> Result<usize> {
+    pub(crate) fn require_square(self, name: &str) -> Result<usize> {
         match self.shape() {
             (rows, cols) if rows == cols => Ok(rows),
             (rows, cols) => Err(invalid!("{name} is {rows}×{cols}, but must be square")),
@@ -179,7 +179,7 @@ impl<'a> MatrixRef<'a> {
     }
 
     /// Fails on the first NaN or infinity, which the error places in the argument `name`.
-    pub fn require_finite(self, name: &str) -> Result<()> {
+    pub(crate) fn require_finite(self, name: &str) -> Result<()> {
         match self {
             Self::Dense(matrix) => matrix.require_finite(name),
             Self::Sparse(matrix) => match matrix.entries().find(|entry| !entry.2.is_finite()) {

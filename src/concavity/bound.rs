@@ -36,7 +36,7 @@ record! {
 
 impl ConvexityBound {
     /// The bound for subspaces of `dimension`, with an estimate from `draws` directions.
-    pub fn new(
+    pub(crate) fn new(
         eigenvalues: &Eigenvalues,
         dimension: usize,
         draws: usize,

@@ -7,30 +7,15 @@
 
 #![allow(non_camel_case_types, clippy::missing_safety_doc)]
 
-mod collection;
-mod handle;
-mod inputs;
-mod jobs;
-mod landmarks;
-mod meshes;
+mod exports;
 mod numbering;
-mod options;
 mod pointers;
-mod record;
-mod results;
-mod running;
-mod standing;
+mod state;
 mod status;
 mod view;
 
-pub use collection::*;
-pub use handle::*;
-pub use inputs::*;
-pub use jobs::*;
-pub use landmarks::*;
-pub use meshes::*;
-pub use options::*;
-pub use results::*;
-pub use running::*;
+pub use exports::*;
+pub use state::shapes::{PCGM_SOURCE, PCGM_TARGET};
+pub use state::watcher::{pcgm_progress, pcgm_progress_callback};
 pub use status::*;
 pub use view::*;

@@ -25,7 +25,7 @@ impl Kernel {
 
     /// The affinities of the nodes `samples` of `surface`, with a `distance` for each two of them, once the
     /// surface is enlarged by `scale`.
-    pub fn matrix(
+    pub(crate) fn matrix(
         self,
         surface: &Surface,
         samples: &[u32],

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{Choice, Matrix};
+use crate::base::{Matrix, NamedChoice};
 
 /// A value for [`Options::set`](crate::Options::set).
 #[derive(Clone, Debug)]
@@ -158,7 +158,7 @@ impl OptionType for Option<Candidates> {
     }
 }
 
-impl<T: Choice> OptionType for T {
+impl<T: NamedChoice> OptionType for T {
     const KIND: OptionKind = OptionKind::Choice(T::TYPE_NAME, T::VARIANT_NAMES);
 
     fn unset() -> Self {

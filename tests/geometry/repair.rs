@@ -113,7 +113,7 @@ fn the_smallest_shapes_have_every_kernel() {
             let options = Options { kernel: Some(kernel), ..Options::default() };
             let matrix = sample_kernel(&mesh, &options).unwrap().matrix;
             assert_eq!(matrix.rows(), count.min(100) as usize);
-            matrix.require_finite("the kernel").unwrap();
+            assert!(matrix.values().iter().all(|value| value.is_finite()));
         }
     }
 }

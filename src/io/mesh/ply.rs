@@ -16,14 +16,14 @@ pub(super) fn parse(bytes: &[u8], mesh: &mut Builder) -> Result<()> {
     read_elements(&header, &mut Binary { rest, size: bytes.len(), big_endian }, mesh)
 }
 
-trait Body {
+trait PlyBody {
     fn start_item(&mut self, element: &Element, item: u64) -> Result<()>;
     fn value(&mut self, scalar: Scalar) -> Result<f64>;
     fn has_more(&mut self) -> Result<bool>;
     fn fault(&self, cause: &str) -> Error;
 }
 
-fn read_elements(header: &Header, body: &mut impl Body, mesh: &mut Builder) -> Result<()> {
+fn read_elements(header: &Header, body: &mut impl PlyBody, mesh: &mut Builder) -> Result<()> {
     let vertices = header.vertex_count();
     let mut values_read = 0;
     // Every other item uses up some of the file, so no count can keep this loop going.
@@ -82,7 +82,7 @@ impl Strip {
     }
 }
 
-impl Body for Text<'_> {
+impl PlyBody for Text<'_> {
     fn start_item(&mut self, element: &Element, item: u64) -> Result<()> {
         self.require_line(format_args!("{} {} of {}", element.name, item + 1, element.count))
     }
@@ -106,7 +106,7 @@ struct Binary<'a> {
     big_endian: bool,
 }
 
-impl Body for Binary<'_> {
+impl PlyBody for Binary<'_> {
     fn start_item(&mut self, _: &Element, _: u64) -> Result<()> {
         Ok(())
     }

@@ -37,7 +37,7 @@ impl PreparedShape {
     }
 
     /// The reduced shape, whose first nodes are the samples.
-    pub fn surface(&self) -> &Surface {
+    pub(crate) fn surface(&self) -> &Surface {
         &self.sampled.surface
     }
 
@@ -61,7 +61,7 @@ impl PreparedShape {
     }
 
     /// As [`Self::new`] within a running job, whose errors call the mesh `name`.
-    pub fn prepare(mesh: &Mesh, name: &str, options: &Options, run: &Run) -> Result<Self> {
+    pub(crate) fn prepare(mesh: &Mesh, name: &str, options: &Options, run: &Run) -> Result<Self> {
         let settings = Settings::new(options)?;
         let samples = settings.prepared_samples();
         let longest_edge = LONGEST_EDGE / (NODES.max(samples) as f64).sqrt();

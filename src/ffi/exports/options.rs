@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 
 use libc::c_char;
 
-use super::handle::{State, pcgm_solver, with_idle};
-use super::pointers::{c_string, require_struct, text};
-use super::status::{Outcome, fail, guard, pcgm_status};
-use super::view::{MatrixView, pcgm_matrix};
+use super::handle::{pcgm_solver, with_idle};
+use crate::ffi::pointers::{c_string, require_struct, text};
+use crate::ffi::state::solver::State;
+use crate::ffi::status::{Outcome, fail, guard, pcgm_status};
+use crate::ffi::view::{MatrixView, pcgm_matrix};
 use crate::options::{OPTIONS, OptionKind, OptionSpec, OptionValue, Options};
 
 /// The description of an option. Its text lasts as long as the library is loaded.

@@ -1,59 +1,16 @@
 //! The input of the jobs on matrices.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use libc::c_char;
 
-use super::collection::Study;
-use super::handle::{State, pcgm_solver, with_idle};
-use super::meshes::Shapes;
-use super::pointers;
-use super::status::{Outcome, pcgm_status};
-use super::view::{MatrixView, pcgm_matrix};
+use super::handle::{pcgm_solver, with_idle};
 use crate::base::{AnyMatrix, Matrix, Run};
-use crate::io::TransferFiles;
-
-/// What a job works on. It is cheap to clone.
-#[derive(Clone, Default)]
-pub(super) struct Problem {
-    pub input: Input,
-    /// Of the convexity bound's subspace.
-    pub dimension: Option<usize>,
-    pub study: Study,
-}
-
-#[derive(Clone, Default)]
-pub(super) enum Input {
-    #[default]
-    None,
-    Affinities(Arc<[AnyMatrix; 2]>),
-    Costs(Arc<AnyMatrix>),
-    Quadratic(Arc<AnyMatrix>, (usize, usize)),
-    Eigenvalues(Arc<Vec<f64>>),
-    Points(Arc<[Matrix; 2]>),
-    Shapes(Arc<Shapes>),
-    File(PathBuf),
-    TransferFiles(Arc<TransferFiles>),
-}
-
-impl Input {
-    pub fn bytes(&self) -> usize {
-        let dense = |matrix: &Matrix| size_of_val(matrix.values());
-        let any = |matrix: &AnyMatrix| match matrix {
-            AnyMatrix::Dense(matrix) => dense(matrix),
-            AnyMatrix::Sparse(matrix) => 12 * matrix.stored() + 8 * matrix.rows(),
-        };
-        match self {
-            Self::None | Self::File(_) | Self::TransferFiles(_) => 0,
-            Self::Affinities(both) => both.iter().map(any).sum(),
-            Self::Costs(matrix) | Self::Quadratic(matrix, _) => any(matrix),
-            Self::Eigenvalues(values) => size_of_val(&values[..]),
-            Self::Points(both) => both.iter().map(dense).sum(),
-            Self::Shapes(shapes) => shapes.bytes(),
-        }
-    }
-}
+use crate::ffi::pointers;
+use crate::ffi::state::problem::Input;
+use crate::ffi::state::solver::State;
+use crate::ffi::status::{Outcome, pcgm_status};
+use crate::ffi::view::{MatrixView, pcgm_matrix};
 
 /// Replaces the input. After a failure the old one is still there.
 unsafe fn set(solver: *mut pcgm_solver, copy: impl FnOnce(&Run) -> Outcome<Input>) -> pcgm_status {

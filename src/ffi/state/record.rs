@@ -3,8 +3,8 @@
 use std::ffi::CString;
 use std::sync::Arc;
 
-use super::pointers::c_string;
 use crate::base::{NamedArray, Recorded};
+use crate::ffi::pointers::c_string;
 use crate::shapes::PreparedShape;
 
 pub struct Record {

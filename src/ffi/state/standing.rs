@@ -7,7 +7,7 @@ use crate::options::{Job, OPTIONS, OptionKind, Options};
 /// An option that has served one job stays set, and a later job that does not read it passes it
 /// over. One that was set since, and that the job does not read, is a mistake.
 #[derive(Default)]
-pub(super) struct Standing {
+pub struct Standing {
     passed_over: HashSet<&'static str>,
     ever_read: HashSet<&'static str>,
 }

@@ -4,74 +4,22 @@ use std::sync::Arc;
 
 use libc::c_char;
 
-use super::handle::{State, pcgm_solver, with_idle};
-use super::inputs::Input;
-use super::pointers;
-use super::record::Record;
+use super::handle::{pcgm_solver, with_idle};
 use super::results::with_result;
-use super::status::{Outcome, fail, guard, pcgm_status};
-use super::view::{MatrixView, pcgm_matrix};
-use crate::base::{Result, Run, memory};
+use crate::base::{Run, memory};
+use crate::ffi::pointers;
+use crate::ffi::state::problem::Input;
+use crate::ffi::state::record::Record;
+use crate::ffi::state::solver::State;
+use crate::ffi::status::{Outcome, fail, guard, pcgm_status};
+use crate::ffi::view::{MatrixView, pcgm_matrix};
 use crate::geometry::Mesh;
 use crate::io::{Label, write_ply};
-use crate::options::{Job, Options};
-use crate::shapes::{self, PreparedShape, ShapeMatch};
-
-/// The slot of the source shape.
-pub const PCGM_SOURCE: usize = 0;
-/// The slot of the target shape.
-pub const PCGM_TARGET: usize = 1;
+use crate::shapes;
+use crate::shapes::PreparedShape;
 
 /// A shape that is repaired and sampled once. Any number of solvers may use it at once.
 pub struct pcgm_shape(Arc<PreparedShape>);
-
-/// What the slots hold. Where a shape is prepared, its mesh is empty.
-#[derive(Clone, Default)]
-pub(super) struct Shapes {
-    meshes: Vec<Mesh>,
-    prepared: Vec<Option<Arc<PreparedShape>>>,
-    pub labels: Vec<Label>,
-    pub landmarks: Vec<Option<Vec<[f64; 3]>>>,
-    /// Where a match has sent the vertices of the source.
-    pub images: Vec<[f64; 3]>,
-}
-
-impl Shapes {
-    pub fn count(&self) -> usize {
-        self.meshes.len()
-    }
-
-    pub fn bytes(&self) -> usize {
-        let bytes = |mesh: &Mesh| size_of_val(&mesh.vertices[..]) + size_of_val(&mesh.faces[..]);
-        let points = self.landmarks.iter().flatten().chain([&self.images]);
-        let points = points.map(|points| size_of_val(&points[..]));
-        self.meshes.iter().map(bytes).chain(points).sum()
-    }
-
-    pub fn meshes(&self) -> Outcome<&[Mesh]> {
-        if self.prepared.iter().any(Option::is_some) {
-            fail!(PCGM_INVALID, "this job takes meshes, not prepared shapes");
-        }
-        Ok(&self.meshes)
-    }
-
-    /// Matches the two shapes that there are.
-    pub fn matched(&self, options: &Options) -> Result<ShapeMatch> {
-        if let Ok([source, target]) = self.meshes() {
-            return shapes::match_shapes(source, target, options);
-        }
-        let remembered = self.prepared.iter().flatten().next().map(|shape| shape.metric());
-        let options = &Options { metric: options.metric.or(remembered), ..options.clone() };
-        let run = Job::MatchShapes.begin(options)?.quiet();
-        let prepare = |slot: usize, name| match &self.prepared[slot] {
-            Some(shape) => Ok(Arc::clone(shape)),
-            None => PreparedShape::prepare(&self.meshes[slot], name, options, &run).map(Arc::new),
-        };
-        let (source, target) = (prepare(PCGM_SOURCE, "source")?, prepare(PCGM_TARGET, "target")?);
-        let time_limit = run.time_left().map(|left| left.as_secs_f64());
-        shapes::match_prepared(&source, &target, &Options { time_limit, ..options.clone() })
-    }
-}
 
 unsafe fn copy_mesh(
     state: &State,

@@ -4,12 +4,13 @@ use std::ffi::CString;
 
 use libc::c_char;
 
-use super::handle::{State, pcgm_solver, with_idle};
-use super::numbering::Numbering;
-use super::pointers::{fill, output, require_struct, text};
-use super::record::Record;
-use super::status::{Outcome, fail, pcgm_status};
+use super::handle::{pcgm_solver, with_idle};
 use crate::base::{NamedArray, StopReason, Values};
+use crate::ffi::numbering::Numbering;
+use crate::ffi::pointers::{fill, output, require_struct, text};
+use crate::ffi::state::record::Record;
+use crate::ffi::state::solver::State;
+use crate::ffi::status::{Outcome, fail, pcgm_status};
 
 /// The entry of a map for a node with no partner.
 pub const PCGM_UNMATCHED: i32 = -1;

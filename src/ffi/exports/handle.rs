@@ -1,17 +1,12 @@
-//! The solver handle, and what it holds.
+//! The solver handle.
 
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
-use super::inputs::Problem;
-use super::jobs::NamedJob;
-use super::numbering::Numbering;
-use super::pointers::{output, require};
-use super::record::Record;
-use super::running::{Background, Watcher};
-use super::standing::Standing;
-use super::status::{Outcome, fail, guard, pcgm_status};
-use crate::base::{Cancel, Limits, ProgressCallback, Run, holding};
-use crate::options::Options;
+use crate::base::Cancel;
+use crate::ffi::numbering::Numbering;
+use crate::ffi::pointers::{output, require};
+use crate::ffi::state::solver::State;
+use crate::ffi::status::{Outcome, fail, guard, pcgm_status};
 
 /// Options, the input of a job, and its last result.
 #[derive(Default)]
@@ -19,50 +14,6 @@ pub struct pcgm_solver {
     state: Mutex<State>,
     /// Apart from the state, so that a cancel gets through while a job holds that.
     cancel: Mutex<Cancel>,
-}
-
-#[derive(Default)]
-pub(super) struct State {
-    pub options: Options,
-    pub standing: Standing,
-    pub problem: Problem,
-    pub numbering: Numbering,
-    pub watcher: Option<Watcher>,
-    pub background: Option<Background>,
-    pub result: Option<Record>,
-}
-
-impl State {
-    /// `job` on the solver's input and options, to be called on any thread.
-    pub fn task(
-        &mut self,
-        job: &'static NamedJob,
-        progress: Option<ProgressCallback>,
-    ) -> impl FnOnce() -> Outcome<Record> + Send + 'static {
-        let options = Options { progress, ..self.standing.options_for(job.reads, &self.options) };
-        let (problem, held) = (self.problem.clone(), self.held());
-        move || holding(held, || (job.run)(&problem, &options))
-    }
-
-    /// The bytes of the solver's copies, which count against the memory limit.
-    fn held(&self) -> f64 {
-        let Options { linear, source_descriptors, target_descriptors, .. } = &self.options;
-        let matrices = [linear, source_descriptors, target_descriptors].into_iter().flatten();
-        let options: usize = matrices.map(|matrix| size_of_val(matrix.values())).sum();
-        (options + self.problem.input.bytes() + self.problem.study.bytes()) as f64
-    }
-
-    /// The limits under which input is copied.
-    pub fn copying(&self) -> Run {
-        let limits = Limits {
-            threads: Some(1),
-            time_limit: None,
-            memory_limit: self.options.memory_limit,
-            cancel: self.options.cancel.clone(),
-            progress: self.watcher.map(Watcher::callback),
-        };
-        holding(self.held(), || Run::new(&limits))
-    }
 }
 
 impl pcgm_solver {

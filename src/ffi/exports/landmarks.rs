@@ -1,23 +1,18 @@
 //! Landmarks: their files, and their transfer.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use libc::c_char;
 
-use super::handle::{State, pcgm_solver, with_idle};
-use super::inputs::Input;
-use super::meshes::Shapes;
-use super::pointers;
-use super::record::Record;
-use super::status::{Outcome, fail, pcgm_status};
-use super::view::{MatrixView, pcgm_matrix};
-use crate::base::{Matrix, NamedArray, Run, Values};
-use crate::io::{Landmarks, read_landmarks_within, write_landmarks};
-use crate::io::{TransferBatch, TransferFiles, transfer_files};
-use crate::landmarks::{LandmarkTransfer, transfer_landmarks};
-use crate::options::{Job, Options};
-use crate::shapes::transfer_points;
+use super::handle::{pcgm_solver, with_idle};
+use crate::base::Run;
+use crate::ffi::pointers;
+use crate::ffi::state::problem::Input;
+use crate::ffi::state::solver::State;
+use crate::ffi::status::{Outcome, fail, pcgm_status};
+use crate::ffi::view::{MatrixView, pcgm_matrix};
+use crate::io::{TransferFiles, write_landmarks};
 
 unsafe fn copy_points(points: *const pcgm_matrix, name: &str, run: &Run) -> Outcome<Vec<[f64; 3]>> {
     let view = unsafe { MatrixView::new(points, name) }?;
@@ -109,62 +104,4 @@ pub unsafe extern "C" fn pcgm_solver_write_landmarks(
         Ok(write_landmarks(path, &points, labels.as_deref())?)
     };
     unsafe { with_idle(solver, write) }
-}
-
-/// The landmarks of all slots but the last, on the mesh in the last.
-pub(super) fn from_templates(shapes: &Shapes, options: &Options) -> Outcome<LandmarkTransfer> {
-    let meshes = shapes.meshes()?;
-    let (target, templates) = meshes.split_last().expect("the first slot is filled");
-    let template = |(slot, mesh)| Ok((mesh, landmarks_in(shapes, slot)?));
-    let templates = templates.iter().enumerate().map(template).collect::<Outcome<Vec<_>>>()?;
-    Ok(transfer_landmarks(&templates, target, options)?)
-}
-
-/// The landmarks of the source, carried along the images.
-pub(super) fn along_images(shapes: &Shapes, options: &Options) -> Outcome<Record> {
-    let (meshes, run) = (shapes.meshes()?, options.begin()?);
-    let points =
-        transfer_points([&meshes[0], &meshes[1]], &shapes.images, landmarks_in(shapes, 0)?, &run)?;
-    Ok(Record::named("points", points))
-}
-
-fn landmarks_in(shapes: &Shapes, slot: usize) -> Outcome<&[[f64; 3]]> {
-    match &shapes.landmarks[slot] {
-        Some(points) => Ok(points),
-        None => fail!(PCGM_OUT_OF_ORDER, "the mesh in slot {slot} has no landmarks"),
-    }
-}
-
-pub(super) fn from_file(path: &Path, options: &Options) -> Outcome<Record> {
-    let Landmarks { points, labels } = read_landmarks_within(path, &Job::ReadMesh.begin(options)?)?;
-    Ok(with_lines(Record::named("points", points), "labels", &labels))
-}
-
-pub(super) fn between_files(files: &TransferFiles, options: &Options) -> Outcome<Record> {
-    let TransferBatch { labels, targets, computed } = transfer_files(files, options)?;
-    let table = |width: usize, row: fn(&LandmarkTransfer) -> &[f64]| {
-        let entry =
-            |i: usize, at: usize| targets[i].1.as_ref().map_or(f64::NAN, |found| row(found)[at]);
-        Matrix::from_fn(targets.len(), width * labels.len(), entry)
-    };
-    let mut record = Record::named("points", table(3, |found| found.points.as_flattened())?);
-    record.fields.extend(Record::named("spread", table(1, |found| &found.spread)?).fields);
-    record.fields.extend(Record::named("computed", computed).fields);
-    let errors = targets.iter().map(|target| target.1.as_ref().err().map(ToString::to_string));
-    let record = with_lines(record, "errors", errors.map(Option::unwrap_or_default));
-    let record = with_lines(record, "names", targets.iter().map(|target| &target.0));
-    Ok(with_lines(record, "labels", &labels))
-}
-
-/// `record` with a text called `name`, which has a line for each of `entries`.
-fn with_lines(
-    mut record: Record,
-    name: &str,
-    entries: impl IntoIterator<Item = impl AsRef<str>>,
-) -> Record {
-    let line = |entry: &str| entry.replace(['\n', '\0'], " ") + "\n";
-    let values = Values::Text(entries.into_iter().map(|entry| line(entry.as_ref())).collect());
-    let array = NamedArray { name: name.into(), shape: Vec::new(), values };
-    record.fields.push((pointers::c_string(name), array));
-    record
 }

@@ -1,0 +1,21 @@
+//! The exported functions, which check their arguments and then work on the state.
+
+mod collection;
+mod handle;
+mod inputs;
+mod jobs;
+mod landmarks;
+mod meshes;
+mod options;
+mod results;
+mod running;
+
+pub use collection::*;
+pub use handle::*;
+pub use inputs::*;
+pub use jobs::*;
+pub use landmarks::*;
+pub use meshes::*;
+pub use options::*;
+pub use results::*;
+pub use running::*;

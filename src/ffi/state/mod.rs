@@ -1,0 +1,12 @@
+//! What a solver holds, and the jobs on it. Nothing here is exported but constants and types.
+
+pub mod background;
+pub mod jobs;
+pub mod landmarks;
+pub mod problem;
+pub mod record;
+pub mod shapes;
+pub mod solver;
+pub mod standing;
+pub mod study;
+pub mod watcher;
