@@ -43,23 +43,38 @@ impl<'a> Locator<'a> {
                 break;
             }
         }
-        let mut best = Location { position: position(vertex), vertex, face: UNMATCHED };
         // Among thin faces the nearest vertex may be elsewhere, so the walk goes on by faces.
+        self.walk_faces(query, vertex, |_| 0.0).0
+    }
+
+    /// Walks from face to face for as long as that lowers the squared distance from `query` plus
+    /// the face's `surcharge`, and gives where it ends with that sum.
+    pub(super) fn walk_faces(
+        &self,
+        query: &Point,
+        vertex: u32,
+        surcharge: impl Fn([u32; 3]) -> f64,
+    ) -> (Location, f64) {
+        let position = |vertex: u32| self.shape.positions[vertex as usize];
+        let mut best = Location { position: position(vertex), vertex, face: UNMATCHED };
+        let mut least = (best.position - query).norm_squared();
         let mut onward = Some(vertex);
         while let Some(vertex) = onward.take() {
             for &face in &self.faces_around[vertex as usize] {
                 let corners = self.shape.faces[face as usize];
                 let weights = nearest_in_triangle(query, corners.map(position));
                 let weighted = || corners.into_iter().zip(weights);
-                let point = weighted().map(|(corner, weight)| position(corner) * weight).sum();
-                if best.face == UNMATCHED || squared(point) < least {
-                    (best, least) = (Location { position: point, vertex, face }, squared(point));
+                let point: Point =
+                    weighted().map(|(corner, weight)| position(corner) * weight).sum();
+                let cost = (point - query).norm_squared() + surcharge(corners);
+                if best.face == UNMATCHED || cost < least {
+                    (best, least) = (Location { position: point, vertex, face }, cost);
                     let heaviest = weighted().max_by(|a, b| a.1.total_cmp(&b.1));
                     onward = heaviest.map(|corner| corner.0).filter(|&corner| corner != vertex);
                 }
             }
         }
-        best
+        (best, least)
     }
 }
 

@@ -1,10 +1,20 @@
 //! The nearest point of a surface, from anywhere in space.
 
 use super::locate::{Location, Locator};
-use super::mesh::Point;
+use super::mesh::{Point, area_normal, direction};
 use super::nearest::PointTree;
 use super::repair::Repaired;
 use crate::base::{Result, Run};
+
+// These were set by the share of triangles that fold between two pairs of skulls, at area 1. Higher
+// costs keep more points on the right side of a thin wall, but send them farther to get there.
+
+/// The squared distance that a difference of 1 between two normals counts as.
+const TURNING_COST: f64 = 0.005 * 0.005;
+/// A face is averted by as much as the product of the normals falls short of this.
+const FACING: f64 = 0.3;
+/// The squared distance that being averted by 1 counts as.
+const AVERTED_COST: f64 = 0.02 * 0.02;
 
 /// Finds points on a shape, with no hint of where they are.
 pub struct Projector<'a> {
@@ -31,12 +41,22 @@ impl<'a> Projector<'a> {
         nearest.unwrap_or_else(|| self.locator.locate(query, 0))
     }
 
-    /// A near point at which the surface faces about as `normal` does. A difference of 1 between
-    /// the normals counts as much as the distance `reach`.
-    pub fn facing(&self, query: &Point, normal: &Point, reach: f64) -> Location {
-        let turning = |vertex: u32| (self.shape.normals[vertex as usize] - normal).norm_squared();
-        let start = self.tree.cheapest(query, |vertex| reach * reach * turning(vertex)).0;
-        self.locator.locate(query, start)
+    /// A near point at which the surface faces about as `normal` does.
+    pub fn facing(&self, query: &Point, normal: &Point) -> Location {
+        let Repaired { positions, normals, .. } = self.shape;
+        let turning = |vertex: u32| (normals[vertex as usize] - normal).norm_squared();
+        let start = self.tree.cheapest(query, |vertex| TURNING_COST * turning(vertex)).0;
+        let averted =
+            |face| (FACING - direction(area_normal(positions, face)).dot(normal)).max(0.0);
+        let (end, cost) =
+            self.locator.walk_faces(query, start, |face| AVERTED_COST * averted(face).powi(2));
+        // On a knife's edge every face is averted from the vertex's own normal.
+        let corner = &positions[start as usize];
+        if (corner - query).norm_squared() < cost {
+            self.locator.locate(corner, start)
+        } else {
+            end
+        }
     }
 }
 

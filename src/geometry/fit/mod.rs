@@ -18,7 +18,7 @@ use nalgebra::Matrix3;
 use springs::{Spring, relax};
 use tiles::Tile;
 pub use tiles::Tiles;
-use tuning::{FAR_IN_MEDIANS, FIRST_STIFFNESS, LANDING_REACH, LAST_STIFFNESS, LEAST_FAR, ROUNDS};
+use tuning::{FAR_IN_MEDIANS, FIRST_STIFFNESS, LAST_STIFFNESS, LEAST_FAR, ROUNDS};
 use unfolding::unfold;
 
 use super::lists::gather;
@@ -91,7 +91,7 @@ impl Deformation {
 
     /// Where on `target` the source's `point` goes, at which the source has `normal`.
     pub fn land(&self, point: &Point, normal: &Point, target: &Projector) -> Location {
-        target.facing(&self.apply(point), &(self.normal_turn * normal), LANDING_REACH)
+        target.facing(&self.apply(point), &(self.normal_turn * normal))
     }
 
     /// Where on `target` each vertex of `source` goes.
@@ -105,11 +105,7 @@ impl Deformation {
         let vertices = source.positions.iter().zip(&source.normals);
         let landed = vertices.map(|(position, normal)| self.land(position, normal, &projector));
         let mut locations = gather(landed, run)?;
-        let side = self.normal_turn.determinant().signum();
-        let settle = |vertex: usize, goal: &Point| {
-            projector.facing(goal, &(self.normal_turn * source.normals[vertex]), LANDING_REACH)
-        };
-        unfold(&mut locations, [source, target], side, settle, run)?;
+        unfold(&mut locations, [source, target], &self.normal_turn, &projector, run)?;
         Ok(locations)
     }
 

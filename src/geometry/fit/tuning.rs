@@ -27,9 +27,6 @@ pub(super) const SLIDING_RESISTANCE: f32 = 0.003;
 /// The distance that a difference of 1 between two normals counts as. It keeps the two sides of a
 /// thin bone apart. From 0.015 to 0.03 the error changes by under 1%.
 pub(super) const NORMAL_REACH: f64 = 0.025;
-/// The same when a point is set down on the target. More folds fewer triangles, and moves points
-/// farther from where the fit puts them.
-pub(super) const LANDING_REACH: f64 = 0.005;
 /// Two sheets are wound against each other if their normals' mean product is below this. Thin
 /// closed walls that do not quite meet have about 0. No benchmark set it.
 pub(super) const OPPOSED: f64 = -0.3;
@@ -40,5 +37,5 @@ pub(super) const FAR_IN_MEDIANS: f64 = 10.0;
 /// No gap below this counts as far, however well the rest fits. No benchmark set it.
 pub(super) const LEAST_FAR: f64 = 0.02;
 
-/// How often folds are evened out. On a pair of skulls, 30 rounds remove no more.
-pub(super) const UNFOLDING_ROUNDS: usize = 10;
+/// How often folds are evened out. On skulls, ten rounds remove only 6% more of them.
+pub(super) const UNFOLDING_ROUNDS: usize = 4;
