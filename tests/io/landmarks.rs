@@ -87,7 +87,9 @@ fn a_bad_file_is_named_with_its_fault() {
         ("a.tps", "LM3=1\n1 2 3\nLM3=1\n1 2 3\n", "line 3"),
         ("a.csv", "x,y,z\n1,5,2,5,3,5\n", "line 2: 6 cells"),
         ("a.csv", "1.5,2,3,4\n", "no header"),
-        ("a.csv", "", "empty"),
+        ("a.csv", "name,x,y,z\na,1,2,3\nTotal,1,2,3\n", "totals"),
+        ("a.json", r#"{"markups": [{"controlPoints": [{"positionStatus": "ok"}]}]}"#, "unknown"),
+        ("a.fcsv", "", "empty"),
     ] {
         let error = read(name, content).unwrap_err().to_string();
         assert!(error.contains(name) && error.contains(words), "{error}");

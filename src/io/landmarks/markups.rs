@@ -21,9 +21,9 @@ pub(super) fn parse(text: &str) -> Result<Landmarks> {
     for list in lists {
         let frame = AnatomicalFrame::named(list["coordinateSystem"].as_str().unwrap_or("LPS"))?;
         for point in list["controlPoints"].as_array().into_iter().flatten() {
-            let position = position_of(point).ok_or_else(|| {
+            let position = position_of(point).map_err(|cause| {
                 let number = landmarks.points.len() + 1;
-                Error::Format(format!("the position of control point {number} is not 3 numbers"))
+                Error::Format(format!("control point {number}: {cause}"))
             })?;
             landmarks.push(position, frame, point["label"].as_str().unwrap_or_default());
         }
@@ -31,11 +31,12 @@ pub(super) fn parse(text: &str) -> Result<Landmarks> {
     Ok(landmarks)
 }
 
-fn position_of(point: &Value) -> Option<[f64; 3]> {
-    let is_defined = point["positionStatus"].as_str().is_none_or(|status| status == "defined");
-    match &point["position"] {
-        position if !is_defined || position.is_null() => Some(UNPLACED),
-        position => serde_json::from_value(position.clone()).ok(),
+fn position_of(point: &Value) -> std::result::Result<[f64; 3], String> {
+    match (point["positionStatus"].as_str().unwrap_or("defined"), &point["position"]) {
+        ("undefined" | "preview" | "missing", _) | ("defined", Value::Null) => Ok(UNPLACED),
+        ("defined", position) => serde_json::from_value(position.clone())
+            .map_err(|_| "its position is not 3 numbers".into()),
+        (status, _) => Err(format!("its positionStatus {status:?} is unknown")),
     }
 }
 

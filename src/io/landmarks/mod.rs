@@ -50,6 +50,9 @@ pub fn parse_landmarks(bytes: &[u8], name: impl AsRef<Path>, run: &Run) -> Resul
     let parse = || {
         run.require_memory("reading it", GROWTH * bytes.len() as f64)?;
         let text = plain_text(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
+        if text.trim().is_empty() {
+            return Err(Error::Format("the file is empty".into()));
+        }
         (format_of(name.as_ref())?.parse)(text.trim_end_matches('\x1A'))
     };
     parse().map_err(|error| in_file(name.as_ref(), error))

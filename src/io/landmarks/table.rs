@@ -56,7 +56,7 @@ pub(super) fn parse(text: &str) -> Result<Landmarks> {
     let (first, columns) = match (header, rows.first()) {
         (Some((at, columns)), _) => (at + 1, columns),
         (None, Some((line, row))) => (0, Columns::shown_by(row, *line)?),
-        (None, None) => return Err(Error::Format("the file is empty".into())),
+        (None, None) => return Err(Error::Format("the table is empty".into())),
     };
     let mut landmarks = Landmarks::default();
     for (line, row) in &rows[first..] {
@@ -66,6 +66,9 @@ pub(super) fn parse(text: &str) -> Result<Landmarks> {
             return Err(at_line(*line, format_args!("{cells} cells, but the table has {count}")));
         }
         let cell = |column: Option<usize>| column.and_then(|at| row.get(at)).unwrap_or_default();
+        if cell(columns.label).eq_ignore_ascii_case("total") {
+            return Err(at_line(*line, "a row of totals is no landmark; remove it"));
+        }
         let point = match cell(columns.defined) {
             "0" => UNPLACED,
             _ => point_in(columns.axes.map(|axis| &row[axis]), *line)?,
