@@ -80,7 +80,7 @@ pub(super) const BROKEN_MISFIT: f64 = 2.5;
 /// and worse than this.
 pub(super) const LEAST_BROKEN_MISFIT: f64 = 0.003;
 /// Two shapes are one if their Procrustes distance is this share of that between neighbours,
-pub(super) const DUPLICATE_GAP: f64 = 0.2;
+pub(super) const DUPLICATE_GAP: f64 = 0.3;
 /// or below this.
 pub(super) const IDENTICAL: f64 = 5e-4;
 /// A shape this many times larger or smaller than the median is in another unit. The nearest two
