@@ -65,7 +65,9 @@ def error_rows(
 ) -> Iterator[list[str]]:
     chosen = study.suggested_templates.tolist()
     for name, numbers in targets.items():
-        rigid, single, together, spreads, gaps = [], [], [], [], []
+        rigid, single, together = [], [], []
+        spreads: list[float] = []
+        gaps: list[float] = []
         for j in (j for j in numbers if j not in chosen):
             target = bones[j]
             tree = KDTree(target.mesh[0][np.isfinite(target.mesh[0]).all(axis=1)])

@@ -61,6 +61,8 @@ void print(const pcgm::ConvexityBound &found) {
 void print(const pcgm::ShapeMatch &found) {
   LINE(map), LINE(energy), LINE(faces), LINE(barycentric), LINE(sample_pairs), LINE(mirrored);
   LINE(confidence), LINE(reverse.map), LINE(reverse.faces), LINE(reverse.barycentric);
+  LINE(images), LINE(source.vertices), LINE(source.faces), LINE(target.vertices);
+  LINE(target.faces);
   print("source_report", found.source_report), print("target_report", found.target_report);
   for (const auto &other : found.runners_up) {
     line("runners_up.map", other.map), line("runners_up.mirrored", other.mirrored);
@@ -71,7 +73,9 @@ void print(const pcgm::ShapeMatch &found) {
 void print(const pcgm::Collection &found) {
   LINE(dissimilarity), LINE(embedding), LINE(mirrored), LINE(doubtful), LINE(template_shape);
   LINE(correspondences), LINE(points), LINE(aligned_points), LINE(motions);
-  LINE(computed), LINE(mended);
+  LINE(computed), LINE(mended), LINE(suggested_templates), LINE(procrustes), LINE(mean_shape);
+  LINE(components), LINE(scores), LINE(variance_shares), LINE(sizes), LINE(misfits);
+  LINE(broken), LINE(duplicate_of), LINE(other_unit);
   for (const auto &report : found.reports) print("reports", report);
 }
 
