@@ -53,6 +53,25 @@ def test_each_shape_is_sent_once_and_few_tasks_are_in_flight(shapes, client, mon
     np.testing.assert_array_equal(found.dissimilarity, pcgm.match_collection(shapes).dissimilarity)
 
 
+def test_a_batch_of_transfers_gives_the_same_files_and_keeps_corrections(shapes, client, tmp_path):
+    (tmp_path / "bones").mkdir()
+    for k, shape in enumerate(shapes[:4]):
+        pcgm.write_ply(tmp_path / f"bones/{k}.v2.ply", shape)
+    (tmp_path / "bones/cut.ply").write_text("ply")
+    pcgm.write_landmarks(tmp_path / "0.fcsv", shapes[0][0][::200])
+    job = [(tmp_path / "bones/0.v2.ply", tmp_path / "0.fcsv")], tmp_path / "bones"
+    many = pcgm.transfer_files(*job, tmp_path / "many", executor=client, metric="euclidean")
+    one = pcgm.transfer_files(*job, tmp_path / "one", metric="euclidean")
+    assert many.computed == 0 and many.errors == one.errors and "cut.ply" in many.errors[4]
+    assert files(tmp_path / "many") == files(tmp_path / "one")
+
+    (tmp_path / "many/2.v2.mrk.json").write_text("corrected")
+    pcgm.transfer_files(*job, tmp_path / "many", executor=client, metric="euclidean")
+    assert (tmp_path / "many/2.v2.mrk.json").read_text() == "corrected"
+    with pytest.raises(ValueError, match="named for two outputs"):
+        pcgm.transfer_files(job[0], [job[1]] * 2, tmp_path / "many", executor=client)
+
+
 def test_killed_workers_change_no_file(shapes, client, tmp_path):
     victims = list(client.run(os.getpid).values())
 

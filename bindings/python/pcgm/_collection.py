@@ -11,7 +11,7 @@ from typing import Any, Unpack
 from numpy.typing import ArrayLike
 
 from ._handle import Handle, path_of
-from ._meshes import MeshLike, PathLike, listed, mesh_views
+from ._meshes import MeshLike, PathLike, listed, mesh_arrays, mesh_views
 from ._options import MatchCollectionOptions
 from ._results import Collection
 from ._sharing import ExecutorLike, Task, share_out
@@ -136,8 +136,11 @@ def _share_out(
     """The results of `pairs`, which also go to the folder `out` as they arrive."""
     parts: list[bytes] = []
     tasks = _tasks(pairs, len(shapes))
-    with closing(share_out(executor, shapes, tasks, options, "matching pairs")) as results:
-        for _, part in results:
+    results = share_out(
+        executor, lambda k: mesh_arrays(shapes[k]), tasks, options, "matching pairs"
+    )
+    with closing(results):
+        for part in results:
             parts.append(part)
             if out is not None:
                 Path(out, "pairs", f"part-{uuid.uuid4().hex}.v1.pairs").write_bytes(part)

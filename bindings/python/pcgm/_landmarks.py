@@ -2,14 +2,19 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 from typing import Literal, Unpack
 
 from numpy.typing import ArrayLike
 
 from ._handle import Handle, build, path_of
-from ._meshes import MeshLike, PathLike, mesh_views
+from ._library import StoppedError
+from ._meshes import MeshLike, PathLike, listed, mesh_views
 from ._options import CommonOptions, TransferLandmarksOptions
+from ._remote_transfer import place_remotely
 from ._results import Landmarks, LandmarkTransfer, TransferBatch
+from ._sharing import ExecutorLike
 from ._views import text, view
 
 
@@ -44,22 +49,42 @@ def transfer_files(
     targets: PathLike | Iterable[PathLike],
     out: PathLike,
     format: Literal["mrk.json", "fcsv", "tps", "csv"] = "mrk.json",
+    *,
+    executor: ExecutorLike | None = None,
     **options: Unpack[TransferLandmarksOptions],
 ) -> TransferBatch:
     """Places landmarks on mesh files, or on a folder of them, as `pcgm transfer` does.
 
     Each template is a mesh file and its landmark file. The folder `out` gets a landmark file for
     each target, and a later call goes on from it. A target that fails is named in `errors`.
+    An `executor`, as in `match_collection`, shares the targets out, and gives the same files.
     """
     sources = [os.fspath(path) for mesh, landmarks in templates for path in (mesh, landmarks)]
-    targets = [targets] if isinstance(targets, str | os.PathLike) else targets
+    targets = [targets] if isinstance(targets, str | os.PathLike) else list(targets)
     paths = _lines(sources, "a path"), _lines(map(os.fspath, targets), "a path"), path_of(out)
     with Handle(options) as handle:
         handle.call("set_transfer_files", *paths, text(format, "format"))
+        if executor is not None:
+            _check_input(handle)
+            files = [Path(str(file)) for path in targets for file in _files_at(path)]
+            given = [Path(source) for source in sources]
+            place_remotely(executor, transfer_files, given, files, Path(out), format, options)
         fields = handle.run("transfer_files")
     fields.update({name: _entries(fields[name]) for name in ("names", "labels", "errors")})
     fields["points"] = fields["points"].reshape(*fields["spread"].shape, 3)
     return TransferBatch(**fields)
+
+
+def _check_input(handle: Handle) -> None:
+    """Runs the batch up to its first target, so that a bad template or output is refused here."""
+    handle.set({"progress": lambda stage, _: stage != "placing landmarks"})
+    with suppress(StoppedError):
+        handle.run("transfer_files")
+    handle.set({"progress": None})
+
+
+def _files_at(path: PathLike) -> Iterable[MeshLike]:
+    return listed(path) if os.path.isdir(path) else [os.fspath(path)]
 
 
 def read_landmarks(path: PathLike, **options: Unpack[CommonOptions]) -> Landmarks:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import CancelledError, Executor
 from dataclasses import dataclass
@@ -11,7 +11,6 @@ from typing import Any, Protocol, TypeAlias
 
 from ._handle import says_stop
 from ._library import StoppedError
-from ._meshes import MeshLike, mesh_arrays
 
 _TASKS_PER_THREAD = 2
 _MOST_LOSSES = 10
@@ -25,6 +24,8 @@ class DaskClient(Protocol):
 
 
 ExecutorLike: TypeAlias = Executor | DaskClient
+# Gives the shape of a number, as the tasks take it.
+Loader: TypeAlias = Callable[[int], Any]
 
 
 @dataclass
@@ -40,22 +41,25 @@ class Task:
 class _Pool:
     """Any executor. Each task carries its shapes."""
 
-    def __init__(self, executor: Any, shapes: Sequence[MeshLike]) -> None:
-        self.executor, self.shapes = executor, shapes
+    def __init__(self, executor: Any, load: Loader) -> None:
+        self.executor, self.load = executor, load
 
     def threads(self) -> int:
         return getattr(self.executor, "_max_workers", 64)
 
     def submit(self, task: Task, options: Mapping[str, Any]) -> Any:
-        own = [mesh_arrays(self.shapes[shape]) for shape in task.used]
+        own = [self.load(shape) for shape in task.used]
         return self.executor.submit(partial(task.function, own, *task.arguments, **options))
+
+    def forget(self, shapes: Iterable[int]) -> None:
+        """It keeps none."""
 
 
 class _Cluster:
     """A Dask cluster, which is sent each shape once, and again only if a dying worker loses it."""
 
-    def __init__(self, client: Any, placement: Any, shapes: Sequence[MeshLike]) -> None:
-        self.client, self.placement, self.shapes = client, placement, shapes
+    def __init__(self, client: Any, placement: Any, load: Loader) -> None:
+        self.client, self.placement, self.load = client, placement, load
         self.sent: dict[int, Any] = {}
         self.summons: Any = None
 
@@ -69,7 +73,7 @@ class _Cluster:
     def submit(self, task: Task, options: Mapping[str, Any]) -> Any:
         for shape in task.used:
             if shape not in self.sent or self.sent[shape].status != "finished":
-                arrays, workers = mesh_arrays(self.shapes[shape]), self.placement.get("workers")
+                arrays, workers = self.load(shape), self.placement.get("workers")
                 try:
                     [self.sent[shape]] = self.client.scatter([arrays], workers, hash=False)
                 except OSError as error:
@@ -77,29 +81,33 @@ class _Cluster:
         own, call = [self.sent[shape] for shape in task.used], partial(task.function, **options)
         return self.client.submit(call, own, *task.arguments, pure=False, **self.placement)
 
+    def forget(self, shapes: Iterable[int]) -> None:
+        for shape in shapes:
+            del self.sent[shape]
 
-def _workers(executor: Any, shapes: Sequence[MeshLike]) -> _Pool | _Cluster:
+
+def _workers(executor: Any, load: Loader) -> _Pool | _Cluster:
     # The executor of a Dask client holds that client, and what it was asked to place tasks by.
     client = getattr(executor, "_client", executor)
     if hasattr(client, "scatter"):
-        return _Cluster(client, getattr(executor, "_kwargs", {}), shapes)
-    return _Pool(executor, shapes)
+        return _Cluster(client, getattr(executor, "_kwargs", {}), load)
+    return _Pool(executor, load)
 
 
 def share_out(
     executor: ExecutorLike,
-    shapes: Sequence[MeshLike],
+    load: Loader,
     tasks: Iterable[Task],
     options: Mapping[str, Any],
     stage: str,
-) -> Generator[tuple[Task, Any], None, None]:
-    """Gives each task with its result as it arrives, with a few tasks in flight for each thread."""
+) -> Generator[Any, None, None]:
+    """Gives each task's result as it arrives, with a few tasks in flight for each thread."""
     progress, limit = options.get("progress"), options.get("time_limit")
     deadline = time.monotonic() + (math.inf if limit is None else limit)
     remote = {**options, "threads": options.get("threads") or 1, "progress": None}
-    workers, waiting = _workers(executor, shapes), deque(tasks)
+    workers, waiting = _workers(executor, load), deque(tasks)
     flying: dict[Any, Task] = {}
-    total = len(waiting)
+    total, uses = len(waiting), Counter(shape for task in waiting for shape in task.used)
 
     def try_again(task: Task, error: CancelledError) -> None:
         task.losses += 1
@@ -120,7 +128,9 @@ def share_out(
             for future in [future for future in flying if future.done()]:
                 task = flying.pop(future)
                 try:
-                    yield task, future.result()
+                    yield future.result()
+                    uses.subtract(task.used)
+                    workers.forget(shape for shape in task.used if not uses[shape])
                 except CancelledError as error:
                     try_again(task, error)
             if time.monotonic() > deadline:
