@@ -80,8 +80,10 @@ class Pair:
 
     def thinned(self, count: int) -> "Pair":
         """The pair with about `count` of its known points, whose errors are quicker to measure."""
-        step = max(1, len(self.points) // count)
-        return replace(self, points=self.points[::step], truth=self.truth[::step])
+        return self.known_at(slice(None, None, max(1, len(self.points) // count)))
+
+    def known_at(self, kept: NDArray[np.bool_] | slice) -> "Pair":
+        return replace(self, points=self.points[kept], truth=self.truth[kept])
 
     def disguised(self, seed: int) -> tuple[Mesh, Mesh, Indices]:
         """The source, the target turned and renumbered, and the file's number of its vertices."""
@@ -108,8 +110,8 @@ def _path_lengths(mesh: Mesh, starts: Indices, ends: Indices) -> Reals:
     return lengths
 
 
-def _column(path: Path) -> Indices:
-    return np.loadtxt(path, usecols=0).astype(np.int64)
+def _column(path: Path, column: int = 0) -> Indices:
+    return np.loadtxt(path, usecols=column).astype(np.int64)
 
 
 def _shrec_results(data: Path) -> dict[tuple[int, int], Path]:
@@ -159,6 +161,27 @@ def pfarm(data: Path) -> list[Pair]:
         part, whole = (data / f"pfarm/shapes/{name}.off" for name in file.stem.split("_"))
         truth = _column(file)
         pairs.append(Pair("part", part, whole, np.arange(len(truth)), truth))
+    return pairs
+
+
+def partial_smal(data: Path) -> list[Pair]:
+    """The pairs of cut animals of Ehm et al. (2024). The known points are the true overlap."""
+    pairs = []
+    for file in sorted((data / "partial_smal/train/maps").glob("*.txt")):
+        source, target = (file.parents[1] / f"shapes/{name}.off" for name in file.stem.split("--"))
+        truth = _column(file)
+        pairs.append(Pair("animal", source, target, np.flatnonzero(truth >= 0), truth[truth >= 0]))
+    return pairs
+
+
+def topkids(data: Path) -> list[Pair]:
+    """The poses of Lähner et al. (2016), fused where they touch, each with the one that is not."""
+    pairs = []
+    for file in sorted((data / "topkids").glob("*_ref.txt")):
+        source, truth = file.with_name(file.name.replace("_ref.txt", ".off")), _column(file, 1) - 1
+        pairs.append(
+            Pair("child", source, file.with_name("kid00.off"), np.arange(len(truth)), truth)
+        )
     return pairs
 
 

@@ -55,6 +55,7 @@ def overview(data: Path, step: int, shrec: list[Outcome]) -> Iterator[list[objec
     yield row("FAUST_r", datasets.faust(data)[::step])
     yield row("FAUST_r as point clouds", datasets.faust(data)[:: 5 * step], clouds=True)
     yield row("pfarm, part to whole", datasets.pfarm(data)[::step], part_to_whole=True)
+    yield row("TOPKIDS", [pair.thinned(500) for pair in datasets.topkids(data)[::step]])
     yield row("cat to lion", datasets.cat_and_lion(data))
     yield row("mouse skulls, Euclidean", datasets.mouse_skulls(data), metric="euclidean")
 

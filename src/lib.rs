@@ -66,5 +66,5 @@ pub use options::{
 };
 pub use points::{PointMatch, match_points};
 pub use scans::{Alignment, align_scans};
-pub use shapes::{Creature, PreparedShape, RunnerUp, SampledKernel, ShapeMatch, VertexMap};
+pub use shapes::{Creature, Part, PreparedShape, RunnerUp, SampledKernel, ShapeMatch, VertexMap};
 pub use shapes::{creature, match_prepared, match_shapes, sample_kernel};

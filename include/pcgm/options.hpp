@@ -112,8 +112,8 @@ public:
 /// Whatever is left empty has its default.
 struct Options {
   // generated: options
-  /// Which maps are allowed. For graphs, auto is bijective for equal sizes, else injective.
-  /// Default: auto.
+  /// Which maps are allowed. For graphs, auto is bijective for equal sizes, else injective. For
+  /// shapes, partial means that both are incomplete and in the same units. Default: auto.
   std::optional<Matching> matching;
   /// How the affinities of matched pairs are compared. Default: distortion.
   std::optional<Energy> energy;
@@ -163,12 +163,14 @@ struct Options {
   /// How many points of each shape the concave solver matches, or about how many a scan is thinned
   /// to. Default: auto.
   std::optional<std::int64_t> samples;
-  /// Whether the map may be a mirror image. auto forbids it for a pair of shapes, and allows it for
-  /// points, in a collection, and for landmarks on shapes that do not bend. Default: auto.
+  /// Whether the map may be a mirror image. auto forbids it for a pair of shapes but sheets, and
+  /// allows it for points, in a collection, and for landmarks on shapes that do not bend. Default:
+  /// auto.
   std::optional<Mirror> mirror;
   /// k×2 pairs of vertices known to correspond. Default: none.
   std::vector<Pair> landmarks;
-  /// The source is a part of the target, in the same units. Default: false.
+  /// The source is a part of the target, in the same units. Without it, that is noticed from the
+  /// fit. Default: false.
   std::optional<bool> part_to_whole;
   /// A row of features for each source node, vertex or point. Default: none.
   std::optional<MatrixView> source_descriptors;

@@ -18,6 +18,10 @@ enum class StopReason {
 };
 inline Names names(StopReason) { return {"converged", "time_limit", "cancelled"}; }
 
+/// Which of two shapes show only a part of the surface.
+enum class Part { neither, source, target, both };
+inline Names names(Part) { return {"neither", "source", "target", "both"}; }
+
 /// A correspondence.
 struct Match {
   // generated: Match
@@ -242,9 +246,9 @@ struct RunnerUp {
 /// The correspondence of two shapes.
 struct ShapeMatch : VertexMap {
   // generated: ShapeMatch beyond VertexMap
-  /// The same from the target to the source. What a part does not cover is -1.
+  /// The same from the target to the source.
   VertexMap reverse{};
-  /// The source's samples, each with its entry of `map`.
+  /// The source's matched samples, each with its entry of `map`.
   std::vector<std::array<Index, 2>> sample_pairs{};
   /// The energy of `sample_pairs`, with the target scaled to area 1.
   double energy{};
@@ -254,6 +258,10 @@ struct ShapeMatch : VertexMap {
   bool mirrored{};
   /// The estimated probability that the map is right. Maps that fit equally well share it.
   double confidence{};
+  /// Which shapes were matched as parts, because the caller said so or because that fits.
+  Part part{};
+  /// The share of the source's area that has an image.
+  double overlap{};
   /// The next best maps, the best first.
   std::vector<RunnerUp> runners_up{};
   /// What was repaired in the source.
@@ -277,6 +285,8 @@ struct ShapeMatch : VertexMap {
     visit("stop_reason", stop_reason);
     visit("mirrored", mirrored);
     visit("confidence", confidence);
+    visit("part", part);
+    visit("overlap", overlap);
     visit("runners_up", runners_up);
     visit("source_report", source_report);
     visit("target_report", target_report);

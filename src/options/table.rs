@@ -80,6 +80,7 @@ const EVERY_JOB: [Job; Job::ALL.len()] = *Job::ALL.first_chunk().unwrap();
 
 options! {
     /// Which maps are allowed. For graphs, auto is bijective for equal sizes, else injective.
+    /// For shapes, partial means that both are incomplete and in the same units.
     matching: Matching = "auto", for [
         MatchGraphs, FrankWolfe, ConcaveSearch, SolveQap, SolveQuadratic, LinearAssignment,
         ConvexityBound, MatchPoints, MatchShapes,
@@ -161,7 +162,7 @@ options! {
     samples: Option<usize> = "auto" in 3.0..=f64::INFINITY,
         for [MatchShapes, SampleKernel, MatchCollection, AlignScans];
 
-    /// Whether the map may be a mirror image. auto forbids it for a pair of shapes, and allows it
+    /// Whether the map may be a mirror image. auto forbids it for a pair of shapes but sheets, and allows it
     /// for points, in a collection, and for landmarks on shapes that do not bend.
     mirror: Option<Mirror> = "auto",
         for [MatchPoints, MatchShapes, MatchCollection, TransferLandmarks];
@@ -169,7 +170,7 @@ options! {
     /// k×2 pairs of vertices known to correspond.
     landmarks: Vec<[u32; 2]> = "none", for [MatchShapes];
 
-    /// The source is a part of the target, in the same units.
+    /// The source is a part of the target, in the same units. Without it, that is noticed from the fit.
     part_to_whole: bool = "false", for [MatchShapes];
 
     /// A row of features for each source node, vertex or point.

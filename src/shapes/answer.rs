@@ -4,15 +4,15 @@ use super::prepare::pairing::Pairing;
 use super::prepare::side::Coupling;
 use super::refine::dense::{rough_map, vertex_maps};
 use super::result::{RunnerUp, ShapeMatch, VertexMap};
-use super::search::choice::Choice;
+use super::search::choice::Decision;
 use super::transfer::image_positions;
-use crate::base::{Result, Run, StopReason};
+use crate::base::{Result, Run, StopReason, UNMATCHED};
 use crate::energy::pairwise_value;
 use crate::multistart::Scored;
 use crate::options::Protocol;
 
-pub(super) fn write_out(pairing: &Pairing, choice: Choice, run: &Run) -> Result<ShapeMatch> {
-    let Choice { coupling, confidence, rivals } = choice;
+pub(super) fn write_out(pairing: &Pairing, choice: Decision, run: &Run) -> Result<ShapeMatch> {
+    let Decision { coupling, confidence, rivals, .. } = choice;
     run.report("mapping every vertex", 0.0);
     let [forth, reverse] = vertex_maps(pairing, &coupling, &pins(pairing, &coupling), run)?;
     let sample_pairs = sample_pairs(pairing, &forth.map, run);
@@ -33,6 +33,8 @@ pub(super) fn write_out(pairing: &Pairing, choice: Choice, run: &Run) -> Result<
         stop_reason: run.stop_reason(),
         mirrored: pairing.is_mirror_image(&coupling),
         confidence,
+        part: pairing.settings.part,
+        overlap: overlap(pairing, &coupling),
         runners_up: rivals.iter().map(as_runner_up).collect::<Result<_>>()?,
         source_report: pairing.sides[0].prepared.report(),
         target_report: pairing.sides[1].prepared.report(),
@@ -47,6 +49,12 @@ pub(super) fn write_out(pairing: &Pairing, choice: Choice, run: &Run) -> Result<
     };
     run.report("mapping every vertex", 1.0);
     Ok(result)
+}
+
+fn overlap(pairing: &Pairing, coupling: &Coupling) -> f64 {
+    let shares = pairing.sides[0].shares(coupling.maps[0].len());
+    let outside = shares.iter().zip(&coupling.maps[0]).filter(|pair| *pair.1 == UNMATCHED);
+    (1.0 - outside.map(|(&share, _)| f64::from(share)).sum::<f64>()).max(0.0)
 }
 
 /// The caller's vertex at a `node` of side `own`.
@@ -67,7 +75,10 @@ fn sample_pairs(pairing: &Pairing, map: &[u32], run: &Run) -> Vec<[u32; 2]> {
     let stopped = run.stop_reason() != StopReason::Converged;
     let size = if stopped { pairing.settings.start_size } else { pairing.settings.samples };
     let sources = (0..pairing.sizes(size)[0] as u32).map(|node| vertex_at(pairing, 0, node));
-    sources.map(|source| [source, map[source as usize]]).collect()
+    sources
+        .map(|source| [source, map[source as usize]])
+        .filter(|pair| pair[1] != UNMATCHED)
+        .collect()
 }
 
 /// The energy of pairs of the caller's vertices, each taken at the node of its cell.

@@ -2,13 +2,17 @@
 //!
 //! Each shape is reduced to nodes and samples (`prepare`). The concave solver races many starts on
 //! the samples (`search`), and the best becomes a map of every vertex (`refine`).
+//! Incomplete shapes have a search of their own (`parts`). Wholes that fit badly may turn out
+//! to be a part and a whole (`second_look`).
 
 mod answer;
 mod creature;
+mod parts;
 mod prepare;
 mod refine;
 mod result;
 mod search;
+mod second_look;
 mod settings;
 mod transfer;
 mod tuning;
@@ -16,16 +20,17 @@ mod tuning;
 pub use creature::{Creature, creature};
 pub use prepare::prepared::PreparedShape;
 pub use prepare::sampled::{SampledKernel, sample_kernel};
-pub use result::{RunnerUp, ShapeMatch, VertexMap};
+pub use result::{Part, RunnerUp, ShapeMatch, VertexMap};
 pub use transfer::transfer_points;
 
 use self::prepare::pairing::Pairing;
 use self::prepare::sampled::Sampled;
 use self::search::{choice, paper};
-use self::settings::Settings;
+use self::settings::ShapeSettings;
 use crate::base::{Result, Run};
 use crate::descent::Descent;
 use crate::geometry::{Deformation, Mesh};
+use crate::multistart::or_if_stopped;
 use crate::options::{Job, Options, Protocol};
 
 /// The correspondence of two meshes or point clouds.
@@ -38,7 +43,7 @@ use crate::options::{Job, Options, Protocol};
 /// # Ok::<(), pcgm::Error>(())
 /// ```
 pub fn match_shapes(source: &Mesh, target: &Mesh, options: &Options) -> Result<ShapeMatch> {
-    let (settings, run) = (Settings::new(options)?, Job::MatchShapes.begin(options)?);
+    let (settings, run) = (ShapeSettings::new(options)?, Job::MatchShapes.begin(options)?);
     let given = [(source, "source"), (target, "target")];
     let vertices = source.vertices.len() + target.vertices.len();
     let preparing: f64 = given.iter().map(|(mesh, _)| PreparedShape::memory(mesh, &settings)).sum();
@@ -64,14 +69,14 @@ pub fn match_prepared(
     options: &Options,
 ) -> Result<ShapeMatch> {
     let options = &Options { metric: options.metric.or(Some(source.metric())), ..options.clone() };
-    let (settings, run) = (Settings::new(options)?, Job::MatchShapes.begin(options)?);
+    let (settings, run) = (ShapeSettings::new(options)?, Job::MatchShapes.begin(options)?);
     let vertices = source.vertex_count() + target.vertex_count();
     run.require_memory("matching the shapes", memory(&settings, vertices, run.threads()))?;
     match_pair([source, target], options, true, &run)
 }
 
 /// As [`match_prepared`] within a running job that only needs the map. It spends no time on the
-/// confidence of a `start`.
+/// confidence of a `start`, or on looking for a part.
 pub fn match_within(
     shapes: [&PreparedShape; 2],
     options: &Options,
@@ -86,21 +91,32 @@ fn match_pair(
     doubt: bool,
     run: &Run,
 ) -> Result<ShapeMatch> {
-    let pairing = Pairing::new(shapes, options, run)?;
-    let choice = match pairing.settings.protocol {
-        Protocol::Full => choice::choose(&pairing, doubt, &run.part(0.0, 0.9))?,
-        Protocol::Paper => paper::choose(&pairing, doubt, &run.part(0.0, 0.9))?,
+    let settings = ShapeSettings::new(options)?;
+    let pairing = Pairing::new(shapes, options, settings, run)?;
+    let searching = &run.part(0.0, 0.8);
+    let mut decision = match settings.protocol {
+        Protocol::Paper => paper::choose(&pairing, doubt, searching)?,
+        Protocol::Full if pairing.are_wholes() => choice::choose(&pairing, doubt, searching)?,
+        Protocol::Full => parts::choose(&pairing, searching)?,
     };
-    answer::write_out(&pairing, choice, &run.part(0.9, 1.0))
+    let mut as_part = None;
+    if doubt && settings.may_find_part {
+        let found = second_look::as_part(&pairing, &mut decision, &run.part(0.8, 0.9));
+        as_part = or_if_stopped(found, Some(None))?;
+    }
+    let (pairing, decision) = as_part.unwrap_or((pairing, decision));
+    answer::write_out(&pairing, decision, &run.part(0.9, 1.0))
 }
 
 /// The peak, in bytes, of matching prepared shapes with `vertices` between them.
-fn memory(settings: &Settings, vertices: usize, threads: usize) -> f64 {
+fn memory(settings: &ShapeSettings, vertices: usize, threads: usize) -> f64 {
     let samples = settings.prepared_samples();
     let descents = threads.min(16) as f64 * Descent::bytes(samples, samples);
     let refinement = 4e3 * tuning::NODES.max(samples) as f64;
+    let seeds = 4e4 * settings.most_seeds as f64;
     2.0 * Sampled::memory(samples)
         + descents
-        + refinement.max(Deformation::BYTES)
+        + refinement
+        + seeds.max(Deformation::BYTES)
         + 260.0 * vertices as f64
 }

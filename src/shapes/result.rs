@@ -1,5 +1,19 @@
-use crate::base::{Listed, StopReason, record};
+use crate::base::{Listed, StopReason, choice, record};
 use crate::geometry::{Mesh, RepairReport};
+
+choice! {
+    /// Which of two shapes show only a part of the surface.
+    Part {
+        /// Each is matched to all of the other.
+        Neither = "neither",
+        /// The source lies inside the target.
+        Source = "source",
+        /// The target lies inside the source.
+        Target = "target",
+        /// They overlap somewhere.
+        Both = "both",
+    }
+}
 
 record! {
     /// Where each vertex of one shape goes on the other, in the caller's numbering.
@@ -33,16 +47,16 @@ record! {
     /// The correspondence of two shapes.
     #[derive(Clone, Debug, PartialEq)]
     pub struct ShapeMatch {
-        /// The target vertex of each source vertex. Only a vertex that is not finite, and has no
-        /// finite neighbour, is [`UNMATCHED`](crate::UNMATCHED).
+        /// The target vertex of each source vertex. One outside the overlap, or one that is not
+        /// finite and has no finite neighbour, is [`UNMATCHED`](crate::UNMATCHED).
         pub map: Vec<u32>,
         /// The target face that holds each source vertex's image. It is `UNMATCHED` on a point cloud.
         pub faces: Vec<u32>,
         /// The weights of that face's three corners.
         pub barycentric: Vec<[f64; 3]>,
-        /// The same from the target to the source. What a part does not cover is `UNMATCHED`.
+        /// The same from the target to the source.
         pub reverse: VertexMap,
-        /// The source's samples, each with its entry of `map`.
+        /// The source's matched samples, each with its entry of `map`.
         pub sample_pairs: Vec<[u32; 2]>,
         /// The energy of `sample_pairs`, with the target scaled to area 1.
         pub energy: f64,
@@ -52,6 +66,10 @@ record! {
         pub mirrored: bool,
         /// The estimated probability that the map is right. Maps that fit equally well share it.
         pub confidence: f64,
+        /// Which shapes were matched as parts, because the caller said so or because that fits.
+        pub part: Part,
+        /// The share of the source's area that has an image.
+        pub overlap: f64,
         /// The next best maps, the best first.
         pub runners_up: Vec<RunnerUp>,
         /// What was repaired in the source.

@@ -1,11 +1,12 @@
 //! The options of a shape match, checked and with every default filled in.
 
-use super::tuning::{FULL_SIZES, JUDGED_SAMPLES, PAPER_SIZES};
+use super::result::Part;
+use super::tuning::{FULL_SIZES, JUDGED_SAMPLES, PAPER_SIZES, parts};
 use crate::base::{Matching, Result, invalid};
 use crate::options::{Kernel, Metric, Mirror, Options, Protocol, Scale};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings {
+pub(crate) struct ShapeSettings {
     pub protocol: Protocol,
     pub metric: Metric,
     pub kernel: Kernel,
@@ -13,33 +14,44 @@ pub(crate) struct Settings {
     pub matchings: &'static [Matching],
     /// `None` keeps orientation, where the shapes have one.
     pub mirror: Option<Mirror>,
-    pub part: bool,
+    /// Which shapes the caller says are incomplete.
+    pub part: Part,
+    /// Whether one of them may turn out to be a part all the same.
+    pub may_find_part: bool,
+    /// The most couplings that a search on parts holds at once.
+    pub most_seeds: usize,
     pub keep_scale: bool,
     pub start_size: usize,
     pub samples: usize,
 }
 
-impl Settings {
+impl ShapeSettings {
     pub fn new(options: &Options) -> Result<Self> {
-        let (paper, part) = (options.protocol == Protocol::Paper, options.part_to_whole);
+        let paper = options.protocol == Protocol::Paper;
+        let part = match (options.part_to_whole, options.matching) {
+            (true, _) => Part::Source,
+            (false, Matching::Partial) => Part::Both,
+            (false, _) => Part::Neither,
+        };
+        let wholes = part == Part::Neither;
         let refusals = [
             (
-                options.matching == Matching::Partial,
-                "matching is partial; shapes take part_to_whole",
+                options.part_to_whole && options.matching == Matching::Partial,
+                "matching is partial, but part_to_whole matches all of the source",
             ),
             (
-                part && options.matching == Matching::Bijective,
+                options.part_to_whole && options.matching == Matching::Bijective,
                 "matching is bijective, but part_to_whole leaves some of the target unmatched",
             ),
             (
-                part && options.scale == Some(Scale::Remove),
-                "scale is remove, but part_to_whole needs both shapes in the same units",
+                !wholes && options.scale == Some(Scale::Remove),
+                "scale is remove, but parts need both shapes in the same units",
             ),
             (
                 paper && options.mirror.is_some_and(|mirror| mirror != Mirror::Allow),
                 "the paper's protocol cannot tell left from right, so mirror must be allow",
             ),
-            (paper && part, "the paper's protocol has no part_to_whole"),
+            (paper && !wholes, "the paper's protocol has no part_to_whole or partial matching"),
         ];
         if let Some((_, message)) = refusals.iter().find(|refusal| refusal.0) {
             return Err(invalid!("{message}"));
@@ -52,14 +64,18 @@ impl Settings {
             kernel: options.kernel.unwrap_or(if paper { Kernel::Distance } else { Kernel::C31 }),
             matchings: match options.matching {
                 // A bijection covers the target, but forces limbs of unlike sizes out of place.
-                Matching::Auto if !paper && !part => &[Matching::Bijective, Matching::OneSided],
-                Matching::Auto if part => &[Matching::OneSided],
+                Matching::Auto if !paper => &[Matching::Bijective, Matching::OneSided],
                 Matching::OneSided => &[Matching::OneSided],
                 _ => &[Matching::Injective],
             },
             mirror: options.mirror.or(paper.then_some(Mirror::Allow)),
             part,
-            keep_scale: part || options.scale == Some(Scale::Keep),
+            may_find_part: wholes
+                && !paper
+                && options.matching != Matching::Bijective
+                && options.scale != Some(Scale::Remove),
+            most_seeds: options.starts.unwrap_or(parts::STARTS).min(parts::MOST_STARTS),
+            keep_scale: options.scale == Some(Scale::Keep),
             start_size: options.start_size.unwrap_or(start_size).min(samples),
             samples,
         })
@@ -68,10 +84,5 @@ impl Settings {
     /// How many samples a prepared shape holds the distances of.
     pub fn prepared_samples(&self) -> usize {
         self.samples.max(JUDGED_SAMPLES)
-    }
-
-    /// In how many directions a coupling has a map.
-    pub fn directions(&self) -> usize {
-        if self.part { 1 } else { 2 }
     }
 }

@@ -92,3 +92,24 @@ fn a_box_of_twelve_faces_is_matched_corner_to_corner_with_no_confidence() {
     assert!((0..8).all(|k| found.map[k as usize] == found.map[0] ^ k), "{:?}", found.map);
     assert!(found.confidence < 0.5 && found.runners_up[0].misfit < 1.05, "{}", found.confidence);
 }
+
+#[test]
+fn a_model_in_pieces_goes_exactly_onto_its_copy_with_specks_and_repeated_vertices() {
+    let mut model = Mesh::default();
+    let boards = [[2.0, 1.5, 0.0], [0.2, 1.0, 0.7], [1.1, 0.3, -0.4], [0.02, 0.03, 0.3]];
+    for (at, [width, depth, slope]) in (0..).zip(boards) {
+        // The boards share a corner, and the last is a speck.
+        let board = grid((2 + at, 3), false, |u, v| {
+            [width * u, depth * v, slope * (width * u + v * v * depth)]
+        });
+        let first = model.vertices.len() as u32;
+        model.faces.extend(board.faces.iter().map(|face| face.map(|corner| corner + first)));
+        model
+            .vertices
+            .extend(board.vertices.iter().map(|&[x, y, z]| [x, y, z + f64::from(at / 3)]));
+    }
+    let (source, copy, truth) = lopsided_copies(&model);
+    let found = match_shapes(&source, &copy, &Options::default()).unwrap();
+    assert!(found.source_report.repeated_vertices > 0 && found.source_report.ignored_pieces > 0);
+    assert_eq!((&found.map, &found.reverse.map), (&truth, &truth));
+}

@@ -13,7 +13,7 @@ fn options_that_cannot_be_honoured_are_named() {
     let cases: [(Change, &str); 13] = [
         (|o| o.fixed = vec![[0, 0]], "it takes landmarks"),
         (|o| o.linear = rows(1, 0.0), "does not read the option linear"),
-        (|o| o.matching = Matching::Partial, "part_to_whole"),
+        (|o| (o.matching, o.part_to_whole) = (Matching::Partial, true), "all of the source"),
         (|o| (o.part_to_whole, o.scale) = (true, Some(Scale::Remove)), "same units"),
         (
             |o| (o.protocol, o.mirror) = (Protocol::Paper, Some(Mirror::Forbid)),

@@ -15,6 +15,7 @@ Flags: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.int32]
 Reals: TypeAlias = NDArray[np.float64]
 StopReason: TypeAlias = Literal["converged", "time_limit", "cancelled"]
+Part: TypeAlias = Literal["neither", "source", "target", "both"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,17 +228,19 @@ class ShapeMatch(VertexMap):
     """The correspondence of two shapes.
 
     Attributes:
-        map: The target vertex of each source vertex. Only a vertex that is not finite, and has no
-            finite neighbour, is -1.
+        map: The target vertex of each source vertex. One outside the overlap, or one that is not
+            finite and has no finite neighbour, is -1.
         faces: The target face that holds each source vertex's image. It is -1 on a point cloud.
         barycentric: The weights of that face's three corners.
-        reverse: The same from the target to the source. What a part does not cover is -1.
-        sample_pairs: The source's samples, each with its entry of `map`.
+        reverse: The same from the target to the source.
+        sample_pairs: The source's matched samples, each with its entry of `map`.
         energy: The energy of `sample_pairs`, with the target scaled to area 1.
         stop_reason: Why the search ended.
         mirrored: Whether the map turns left into right.
         confidence: The estimated probability that the map is right. Maps that fit equally well
             share it.
+        part: Which shapes were matched as parts, because the caller said so or because that fits.
+        overlap: The share of the source's area that has an image.
         runners_up: The next best maps, the best first.
         source_report: What was repaired in the source.
         target_report: What was repaired in the target.
@@ -255,6 +258,8 @@ class ShapeMatch(VertexMap):
     stop_reason: StopReason
     mirrored: bool
     confidence: float
+    part: Part
+    overlap: float
     runners_up: list[RunnerUp]
     source_report: dict[str, int]
     target_report: dict[str, int]

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use pcgm::internal::{Repaired, geodesic_distances, write_file, write_picture};
 use pcgm::io::write_ply;
-use pcgm::{Creature, Mesh, Options, Result, Run, ShapeMatch, StopReason, creature, match_shapes};
+use pcgm::{
+    Creature, Mesh, Options, Part, Result, Run, ShapeMatch, StopReason, creature, match_shapes,
+};
 use serde_json::json;
 
 use crate::errors::file_error;
@@ -71,6 +73,8 @@ fn solve(
         "energy": found.energy,
         "mirrored": found.mirrored,
         "confidence": found.confidence,
+        "part": found.part.name(),
+        "overlap": found.overlap,
         "runners_up": runners_up.collect::<Vec<_>>(),
         "stop_reason": found.stop_reason.name(),
         "seconds": seconds,
@@ -93,6 +97,10 @@ fn solve(
         ", cut short by the time limit"
     };
     text += &format!("matched     in {seconds:.2} s{ending}\n");
+    if found.part != Part::Neither {
+        let (part, percent) = (found.part, 100.0 * found.overlap);
+        text += &format!("part        {part}; {percent:.0}% of the source is matched\n");
+    }
     text += &format!("mirrored    {}\n", if found.mirrored { "yes" } else { "no" });
     text += &format!("confidence  {:.2}\nenergy      {:.6}\n", found.confidence, found.energy);
     for path in OUTPUTS.iter().flat_map(|name| session.paths(name)) {

@@ -168,14 +168,8 @@ fn cell_means(side: &Side, rows: &Matrix, unit: f64, run: &Run) -> Result<Matrix
     Ok(means)
 }
 
-/// The option `start` as a map from the first `sizes[0]` samples to the first `sizes[1]`. A sample
-/// takes the image of the nearest vertex that has one.
-pub(crate) fn own_start(
-    sides: &[Side; 2],
-    start: &[u32],
-    sizes: [usize; 2],
-    run: &Run,
-) -> Result<Vec<u32>> {
+/// The option `start` as a map of all nodes. One whose vertices have no image is unmatched.
+pub(crate) fn start_on_nodes(sides: &[Side; 2], start: &[u32], run: &Run) -> Result<Vec<u32>> {
     let [source, target] = sides.each_ref().map(|side| side.prepared);
     let (n, m) = (source.vertex_count(), target.vertex_count());
     if start.len() != n {
@@ -193,13 +187,26 @@ pub(crate) fn own_start(
             images[node as usize] = image;
         }
     }
+    if images.iter().all(|&image| image == UNMATCHED) {
+        return Err(invalid!("start matches no vertex"));
+    }
+    Ok(images)
+}
+
+/// The option `start` as a map from the first `sizes[0]` samples to the first `sizes[1]`. A sample
+/// takes the image of the nearest vertex that has one.
+pub(crate) fn own_start(
+    sides: &[Side; 2],
+    start: &[u32],
+    sizes: [usize; 2],
+    run: &Run,
+) -> Result<Vec<u32>> {
+    let images = start_on_nodes(sides, start, run)?;
     let snapped = sides[1].sampled.nearest_samples(sizes[1]);
     let image = |sample: u32| {
         let known = (0..).zip(&images).filter(|(_, image)| **image != UNMATCHED);
         let nearest = known.min_by_key(|&(node, _)| sides[0].distance(node, sample).to_bits());
-        nearest
-            .map(|(_, &image)| snapped[image as usize])
-            .ok_or_else(|| invalid!("start matches no vertex"))
+        nearest.map_or(0, |(_, &image)| snapped[image as usize])
     };
-    (0..sizes[0] as u32).map(image).collect()
+    Ok((0..sizes[0] as u32).map(image).collect())
 }

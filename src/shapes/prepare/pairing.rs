@@ -9,8 +9,9 @@ use super::side::{Coupling, Side};
 use crate::base::{Matching, Result, Run, UNMATCHED, invalid, inverse_map};
 use crate::energy::Pairwise;
 use crate::options::{Mirror, Options, Protocol};
-use crate::shapes::settings::Settings;
-use crate::shapes::tuning::{PAPER_STARTS, STARTS, STARTS_OF_A_PART};
+use crate::shapes::result::Part;
+use crate::shapes::settings::ShapeSettings;
+use crate::shapes::tuning::{PAPER_STARTS, STARTS, parts};
 
 /// With units kept, a source that is this many times the target's size, or its fraction, must be in
 /// other units.
@@ -19,7 +20,7 @@ const MOST_RATIO_OF_A_PART: f64 = 2.0;
 
 pub(crate) struct Pairing<'a> {
     pub sides: [Side<'a>; 2],
-    pub settings: Settings,
+    pub settings: ShapeSettings,
     pub options: &'a Options,
     pub guides: Guides,
     /// The values that a coupling's `mirrored` may have.
@@ -30,8 +31,12 @@ pub(crate) struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    pub fn new(shapes: [&'a PreparedShape; 2], options: &'a Options, run: &Run) -> Result<Self> {
-        let settings = Settings::new(options)?;
+    pub fn new(
+        shapes: [&'a PreparedShape; 2],
+        options: &'a Options,
+        settings: ShapeSettings,
+        run: &Run,
+    ) -> Result<Self> {
         for (shape, name) in shapes.iter().zip(["source", "target"]) {
             let (sampled, metric) = (&shape.sampled, settings.metric);
             if sampled.metric != metric {
@@ -45,13 +50,16 @@ impl<'a> Pairing<'a> {
                 return Err(invalid!("samples is {asked}, but {name} was prepared with {held}"));
             }
         }
-        let ratio =
-            if settings.keep_scale { shapes[0].shape.scale / shapes[1].shape.scale } else { 1.0 };
-        let most = if settings.part { MOST_RATIO_OF_A_PART } else { MOST_RATIO };
+        let ratio = if settings.keep_scale || settings.part != Part::Neither {
+            shapes[0].shape.scale / shapes[1].shape.scale
+        } else {
+            1.0
+        };
+        let most = if settings.part == Part::Source { MOST_RATIO_OF_A_PART } else { MOST_RATIO };
         if !(MOST_RATIO.recip()..=most).contains(&ratio) {
             return Err(invalid!(
-                "source has {:.3e} times the area of target, but part_to_whole and scale = keep need \
-                 both in the same units, and a part must be the source",
+                "source has {:.3e} times the area of target, but parts and scale = keep need both in \
+                 the same units, and with part_to_whole the part must be the source",
                 ratio * ratio
             ));
         }
@@ -83,34 +91,37 @@ impl<'a> Pairing<'a> {
     pub fn usual_starts(&self) -> usize {
         match self.settings.protocol {
             Protocol::Paper => PAPER_STARTS,
-            Protocol::Full if self.settings.part => self.handedness.len() * STARTS_OF_A_PART,
+            Protocol::Full if !self.are_wholes() => self.handedness.len() * parts::STARTS,
             Protocol::Full => self.handedness.len() * STARTS,
         }
     }
 
     pub fn starts(&self) -> usize {
-        self.options.starts.unwrap_or(self.usual_starts())
+        let starts = self.options.starts.unwrap_or(self.usual_starts());
+        if self.are_wholes() { starts } else { starts.min(parts::MOST_STARTS) }
+    }
+
+    pub fn are_wholes(&self) -> bool {
+        self.settings.part == Part::Neither
+    }
+
+    /// Whether all of side `own` has a partner, but not all of the other.
+    pub fn lies_inside(&self, own: usize) -> bool {
+        self.settings.part == [Part::Source, Part::Target][own]
+    }
+
+    pub fn smaller_side(&self) -> usize {
+        usize::from(!self.lies_inside(0) && self.sides[0].scale > self.sides[1].scale)
     }
 
     /// How many samples of each side a round of `size` has.
     pub fn sizes(&self, size: usize) -> [usize; 2] {
         let [n, m] = self.sample_counts();
-        match self.settings.part {
-            true => [(size * 2).div_ceil(3).min(n).min(m), m],
-            false => [size.min(n).min(m); 2],
-        }
+        [size.min(n).min(m); 2]
     }
 
     pub fn sample_counts(&self) -> [usize; 2] {
         self.sides.each_ref().map(|side| side.sampled.count())
-    }
-
-    /// How many nodes of each side candidates are refined and judged on. A small part covers too
-    /// few of the whole's samples to tell a left hand from a right one.
-    pub fn judged_sizes(&self) -> [usize; 2] {
-        let samples @ [n, _] = self.sample_counts();
-        let raced = self.sizes(self.settings.samples)[0];
-        if self.settings.part { [(n / 2).max(raced), self.node_counts()[1]] } else { samples }
     }
 
     pub fn node_counts(&self) -> [usize; 2] {
@@ -122,10 +133,10 @@ impl<'a> Pairing<'a> {
         [0, 1].map(|s| self.sides[s].shares(sizes[s]))
     }
 
-    /// Patches over the first `sizes` nodes of each side that has a map.
-    pub fn patches(&self, radius: f32, sizes: [usize; 2], run: &Run) -> Result<Vec<Patches>> {
-        let of = |s: usize| Patches::new(&self.sides[s], self.radius(radius), sizes[s], run);
-        (0..self.settings.directions()).map(of).collect()
+    /// Patches over the first `sizes` nodes of each side.
+    pub fn patches(&self, radius: f32, sizes: [usize; 2], run: &Run) -> Result<[Patches; 2]> {
+        let of = |own: usize| Patches::new(&self.sides[own], radius, sizes[own], run);
+        Ok([of(0)?, of(1)?])
     }
 
     /// The concave solver's problem on the first `sizes` samples.
@@ -148,7 +159,7 @@ impl<'a> Pairing<'a> {
     /// The coupling of a `map` into the first `targets` samples. A target that the map misses goes
     /// back with the nearest one that it hits.
     pub fn couple(&self, map: Vec<u32>, targets: usize, mirrored: bool) -> Coupling {
-        let mut back = if self.settings.part { Vec::new() } else { inverse_map(&map, targets) };
+        let mut back = inverse_map(&map, targets);
         for (target, source) in (0..).zip(&mut back).filter(|(_, source)| **source == UNMATCHED) {
             let gap = |&i: &usize| self.sides[1].distance(map[i], target).to_bits();
             *source = (0..map.len()).min_by_key(gap).unwrap_or(0) as u32;
@@ -156,19 +167,23 @@ impl<'a> Pairing<'a> {
         Coupling { maps: [map, back], mirrored }
     }
 
-    /// The root mean square distance between the images of the first samples under two maps, as a
-    /// share of the source's size.
+    /// The root mean square distance between the images of the first samples under two maps from
+    /// the source, as a share of its size.
     pub fn separation(&self, first: &[u32], second: &[u32]) -> f32 {
-        const COMPARED: usize = 60;
-        let squares = first.iter().zip(second).take(COMPARED);
-        let squares =
-            squares.map(|(&j, &l)| self.sides[1].distance(j, self.sides[1].sample_at(l)).powi(2));
-        (squares.sum::<f32>() / first.len().min(COMPARED) as f32).sqrt() / self.sides[0].scale
+        self.separation_on(1, first, second) / self.sides[0].scale
     }
 
-    /// `length` on a whole shape, shrunk for a part. It shrinks more slowly than the part does, as
-    /// the features that a part shows are no smaller than the whole's.
-    pub fn radius(&self, length: f32) -> f32 {
-        length * self.sides[0].scale.sqrt()
+    /// The root mean square distance between the first entries of two maps to side `own`.
+    pub fn separation_on(&self, own: usize, first: &[u32], second: &[u32]) -> f32 {
+        const COMPARED: usize = 60;
+        let (side, images) = (&self.sides[own], first.iter().zip(second).take(COMPARED));
+        let squares = images.map(|(&j, &l)| side.distance(j, side.sample_at(l)).powi(2));
+        (squares.sum::<f32>() / first.len().min(COMPARED) as f32).sqrt()
+    }
+
+    /// The geometric mean of the two sizes. It shrinks more slowly than a part does, as the
+    /// features that a part shows are no smaller than the whole's.
+    pub fn unit(&self) -> f32 {
+        self.sides[0].scale.sqrt()
     }
 }

@@ -95,18 +95,52 @@ impl Patches {
         sums.iter().map(|sum| sum.motion(self.radius, self.lever(), mirrored)).collect()
     }
 
+    /// The area of each patch, given that of each node.
+    pub fn areas(&self, of_nodes: &[f32]) -> Vec<f32> {
+        let mut areas = vec![0.0; self.count];
+        for (node, &(patch, membership)) in self.members.entries() {
+            areas[patch as usize] += membership * of_nodes[node as usize];
+        }
+        areas
+    }
+
+    /// As [`Self::moved`] where pairs cover only some of the patches' `areas`, with the weight of
+    /// pairs that each area around `node` has. A patch counts by that weight.
+    pub fn extended(
+        &self,
+        side: &Side,
+        motions: &[PatchMotion],
+        areas: &[f32],
+        node: usize,
+    ) -> (Oriented, f32) {
+        self.blend(side, motions, node, |patch| motions[patch].weight / areas[patch].max(1e-20))
+    }
+
     /// Where the blend of its patches' motions takes `node`.
     pub fn moved(&self, side: &Side, motions: &[PatchMotion], node: usize) -> Oriented {
+        self.blend(side, motions, node, |patch| f32::from(motions[patch].weight > 0.0)).0
+    }
+
+    fn blend(
+        &self,
+        side: &Side,
+        motions: &[PatchMotion],
+        node: usize,
+        trust: impl Fn(usize) -> f32,
+    ) -> (Oriented, f32) {
         let (mut turn, mut shift, mut total) = (Matrix3::zeros(), Vector::zeros(), 1e-20);
         for &(patch, weight) in &self.members[node] {
             let motion = &motions[patch as usize];
-            let weight = if motion.weight > 0.0 { weight } else { 0.0 };
+            let weight = weight * trust(patch as usize);
             turn += motion.turn * weight;
             shift += motion.shift * weight;
             total += weight;
         }
         let Oriented { position, normal } = side.nodes[node];
-        Oriented { position: (turn * position + shift) / total, normal: turn * normal / total }
+        (
+            Oriented { position: (turn * position + shift) / total, normal: turn * normal / total },
+            total,
+        )
     }
 }
 

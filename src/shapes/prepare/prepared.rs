@@ -2,12 +2,12 @@
 
 use super::outline::Outline;
 use super::sampled::Sampled;
-use crate::base::{Matrix, Result, Run, UNMATCHED, memory};
-use crate::geometry::{Location, Mesh, RepairReport, Repaired, Spectrum, Surface};
+use crate::base::{Result, Run, UNMATCHED, memory};
+use crate::geometry::{Location, Mesh, RepairReport, Repaired, Surface};
 use crate::geometry::{gather, nearest_in_triangle};
 use crate::options::{Job, Metric, Options};
-use crate::shapes::settings::Settings;
-use crate::shapes::tuning::{LONGEST_EDGE, MOST_FUNCTIONS, NODES};
+use crate::shapes::settings::ShapeSettings;
+use crate::shapes::tuning::{LONGEST_EDGE, NODES};
 
 /// A vertex, a face and barycentric coordinates, all in the caller's numbering.
 pub(crate) type Image = (u32, u32, [f64; 3]);
@@ -17,11 +17,9 @@ pub(crate) type Image = (u32, u32, [f64; 3]);
 pub struct PreparedShape {
     pub(crate) shape: Repaired,
     pub(crate) sampled: Sampled,
-    /// The Laplacian's eigenfunctions at each node. A rigid shape has none.
-    pub(crate) functions: Matrix<f32>,
     pub(crate) outline: Outline,
-    /// The faces as the caller gave them.
-    given_faces: Vec<[u32; 3]>,
+    /// The mesh as the caller gave it.
+    pub(crate) given: Mesh,
     /// For each of the caller's vertices, the node whose cell holds it.
     given_nodes: Vec<u32>,
     /// For each node, a face of the repaired shape that it is a corner of.
@@ -31,7 +29,7 @@ pub struct PreparedShape {
 impl PreparedShape {
     /// Prepares `mesh` for matches with the same `metric`, and no more `samples`, than in `options`.
     pub fn new(mesh: &Mesh, options: &Options) -> Result<Self> {
-        let (settings, run) = (Settings::new(options)?, Job::MatchShapes.begin(options)?);
+        let (settings, run) = (ShapeSettings::new(options)?, Job::MatchShapes.begin(options)?);
         run.require_memory("preparing the shape", Self::memory(mesh, &settings))?;
         Self::prepare(mesh, "mesh", options, &run)
     }
@@ -56,13 +54,15 @@ impl PreparedShape {
         self.shape.vertex_of.len()
     }
 
-    pub(crate) fn memory(mesh: &Mesh, settings: &Settings) -> f64 {
-        Repaired::memory(mesh) + Sampled::memory(settings.prepared_samples())
+    pub(crate) fn memory(mesh: &Mesh, settings: &ShapeSettings) -> f64 {
+        Repaired::memory(mesh)
+            + 24.0 * mesh.vertices.len() as f64
+            + Sampled::memory(settings.prepared_samples())
     }
 
     /// As [`Self::new`] within a running job, whose errors call the mesh `name`.
     pub(crate) fn prepare(mesh: &Mesh, name: &str, options: &Options, run: &Run) -> Result<Self> {
-        let settings = Settings::new(options)?;
+        let settings = ShapeSettings::new(options)?;
         let samples = settings.prepared_samples();
         let longest_edge = LONGEST_EDGE / (NODES.max(samples) as f64).sqrt();
         run.report("repairing", 0.0);
@@ -70,11 +70,8 @@ impl PreparedShape {
         run.report("sampling", 0.3);
         let sampled = Sampled::new(&shape, settings.metric, samples, run)?;
         run.report("sampling", 0.7);
+        let sampled = sampled.with_functions(run)?;
         let surface = &sampled.surface;
-        let functions = match settings.metric {
-            Metric::Geodesic => Spectrum::new(surface, MOST_FUNCTIONS, run)?.functions,
-            Metric::Euclidean => Matrix::zeros(surface.count(), 0)?,
-        };
         let mut node_faces = memory::filled(surface.count(), UNMATCHED)?;
         for (face, corners) in shape.faces.iter().enumerate() {
             run.check_at(face)?;
@@ -85,11 +82,14 @@ impl PreparedShape {
                 }
             }
         }
-        let given_faces = gather(mesh.faces.iter().copied(), run)?;
+        let given = Mesh {
+            vertices: gather(mesh.vertices.iter().copied(), run)?,
+            faces: gather(mesh.faces.iter().copied(), run)?,
+        };
         let node = |&kept: &u32| *surface.node_of.get(kept as usize).unwrap_or(&UNMATCHED);
         let given_nodes = gather(shape.vertex_of.iter().map(node), run)?;
         let outline = Outline::new(&shape, surface, mesh.faces.len(), run)?;
-        Ok(Self { shape, sampled, functions, outline, given_faces, given_nodes, node_faces })
+        Ok(Self { shape, sampled, outline, given, given_nodes, node_faces })
     }
 
     /// The caller's mesh, with each vertex where the one that stands for it is.
@@ -99,7 +99,7 @@ impl PreparedShape {
             position.map_or([f64::NAN; 3], |position| self.shape.outward(position))
         };
         let vertices = gather(self.shape.vertex_of.iter().map(position), run)?;
-        Ok(Mesh { vertices, faces: gather(self.given_faces.iter().copied(), run)? })
+        Ok(Mesh { vertices, faces: gather(self.given.faces.iter().copied(), run)? })
     }
 
     /// The node whose cell holds the caller's `vertex`, unless that has no position.
@@ -121,7 +121,7 @@ impl PreparedShape {
             return (shape.origins[location.vertex as usize], UNMATCHED, [1.0, 0.0, 0.0]);
         };
         let vertices =
-            self.given_faces[face as usize].map(|v| shape.vertex_of[v as usize] as usize);
+            self.given.faces[face as usize].map(|v| shape.vertex_of[v as usize] as usize);
         let gap = |vertex: usize| (shape.positions[vertex] - location.position).norm_squared();
         let nearer = |a: usize, b: usize| if (gap(b), b) < (gap(a), a) { b } else { a };
         let nearest = nearer(nearer(vertices[0], vertices[1]), vertices[2]);

@@ -1,9 +1,9 @@
 //! Farthest-point samples of a shape, and their distances and affinities.
 
 use crate::base::{Matrix, Result, Run, record};
-use crate::geometry::{Mesh, Repaired, Surface, geodesic_distances};
+use crate::geometry::{Mesh, Repaired, Spectrum, Surface, geodesic_distances};
 use crate::options::{Job, Kernel, Metric, Options};
-use crate::shapes::tuning::NODES;
+use crate::shapes::tuning::{MOST_FUNCTIONS, NODES};
 
 const DEFAULT_SAMPLES: usize = 100;
 
@@ -42,6 +42,8 @@ pub(crate) struct Sampled {
     pub metric: Metric,
     /// To each node (a row) from each sample (a column).
     pub distances: Matrix<f32>,
+    /// The Laplacian's eigenfunctions at each node. A rigid shape has none.
+    pub functions: Matrix<f32>,
 }
 
 impl Sampled {
@@ -56,8 +58,16 @@ impl Sampled {
             surface = surface.in_spatial_order(run)?;
         }
         let samples: Vec<u32> = (0..count.min(surface.count()) as u32).collect();
-        let bare = Self { surface, metric, distances: Matrix::default() };
+        let functions = Matrix::zeros(surface.count(), 0)?;
+        let bare = Self { surface, metric, distances: Matrix::default(), functions };
         Ok(Self { distances: bare.distances_from(&samples, run)?, ..bare })
+    }
+
+    pub fn with_functions(mut self, run: &Run) -> Result<Self> {
+        if self.metric == Metric::Geodesic {
+            self.functions = Spectrum::new(&self.surface, MOST_FUNCTIONS, run)?.functions;
+        }
+        Ok(self)
     }
 
     /// The number of samples.
@@ -94,15 +104,21 @@ impl Sampled {
         }
     }
 
-    /// For each node, the nearest of the first `count` samples. Where all nodes count, itself.
+    /// For each node, the nearest of the first `count`.
     pub fn nearest_samples(&self, count: usize) -> Vec<u32> {
         let nearest = |node: usize| {
             if node < count {
                 return node as u32;
             }
-            let row = &self.distances.row(node)[..count];
-            let keys = row.iter().zip(0u64..).map(|(d, k)| u64::from(d.to_bits()) << 32 | k);
-            keys.min().unwrap_or(0) as u32
+            let Some(row) = self.distances.row(node).get(..count) else {
+                // Beyond the samples, one of the first is always within two rings.
+                let edges =
+                    self.surface.graph[node].iter().filter(|edge| (edge.0 as usize) < count);
+                return edges
+                    .min_by_key(|edge| edge.1.to_bits())
+                    .map_or_else(|| nearest_in(self.distances.row(node)), |edge| edge.0);
+            };
+            nearest_in(row)
         };
         (0..self.surface.count()).map(nearest).collect()
     }
@@ -120,4 +136,10 @@ impl Sampled {
             }
         }
     }
+}
+
+/// The place of the least of `distances`.
+fn nearest_in(distances: &[f32]) -> u32 {
+    let keys = distances.iter().zip(0u64..).map(|(d, k)| u64::from(d.to_bits()) << 32 | k);
+    keys.min().unwrap_or(0) as u32
 }

@@ -1,9 +1,10 @@
 //! One shape of a pair, in the pair's common units.
 
-use nalgebra::Vector3;
+use nalgebra::{Matrix3, Vector3};
 
 use super::prepared::PreparedShape;
 use super::sampled::Sampled;
+use crate::base::UNMATCHED;
 
 pub(crate) type Vector = Vector3<f32>;
 
@@ -12,6 +13,14 @@ pub(crate) type Vector = Vector3<f32>;
 pub(crate) struct Oriented {
     pub position: Vector,
     pub normal: Vector,
+}
+
+impl Oriented {
+    /// The position, and the normal as an arm as long as `lever`.
+    pub fn flattened(self, lever: f32) -> [f32; 6] {
+        let (at, arm) = (self.position, self.normal * lever);
+        [at.x, at.y, at.z, arm.x, arm.y, arm.z]
+    }
 }
 
 pub(crate) struct Side<'a> {
@@ -61,6 +70,16 @@ impl<'a> Side<'a> {
         |i, k| self.distance(i as u32, k as u32).into()
     }
 
+    /// The rows are two tangents at `node` and the direction of `normal`. A far sample sets the
+    /// first, so that the frame turns with the shape.
+    pub fn frame(&self, node: u32, normal: Vector) -> Matrix3<f32> {
+        let direction = |vector: Vector| vector.try_normalize(1e-12).unwrap_or_default();
+        let (centre, normal) = (self.nodes[node as usize].position, direction(normal));
+        let tangents = self.nodes.iter().take(8).map(|far| normal.cross(&(far.position - centre)));
+        let first = direction(tangents.max_by_key(|t| t.norm().to_bits()).unwrap_or_default());
+        Matrix3::from_columns(&[first, normal.cross(&first), normal]).transpose()
+    }
+
     /// The sample nearest to `node`.
     pub fn sample_at(&self, node: u32) -> u32 {
         self.cells[node as usize]
@@ -88,7 +107,7 @@ impl<'a> Side<'a> {
 /// A map in each direction between the leading nodes of two sides.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Coupling {
-    /// From the source, then from the target. A whole has no map to its part.
+    /// From the source, then from the target. A node outside the overlap is unmatched.
     pub maps: [Vec<u32>; 2],
     pub mirrored: bool,
 }
@@ -107,6 +126,6 @@ impl Coupling {
         let listed = |side: usize| (0..).zip(&self.maps[side]).zip(&shares[side]);
         let outgoing = listed(own).map(|((node, &image), &share)| (node, image, share));
         let incoming = listed(1 - own).map(|((other, &node), &share)| (node, other, share));
-        outgoing.chain(incoming).collect()
+        outgoing.chain(incoming).filter(|pair| pair.0.max(pair.1) != UNMATCHED).collect()
     }
 }

@@ -1,8 +1,9 @@
 //! From maps between nodes to maps of every vertex.
 
 use super::charts::Charts;
+use super::copy::exact_map;
 use super::fitted::fitted_images;
-use crate::base::{Result, Run, UNMATCHED, inverse_map, memory};
+use crate::base::{Result, Run, UNMATCHED, memory};
 use crate::geometry::{Locator, gather};
 use crate::multistart::or_if_stopped;
 use crate::options::Metric;
@@ -22,15 +23,11 @@ pub(crate) fn vertex_maps(
     run: &Run,
 ) -> Result<[VertexMap; 2]> {
     let sides = &pairing.sides;
-    let forth = on_all_nodes(&sides[0], &coupling.maps[0]);
-    let back = match pairing.settings.part {
-        true => from_covered_nodes(&sides[1], &forth),
-        false => on_all_nodes(&sides[1], &coupling.maps[1]),
-    };
-    let coupling = Coupling { maps: [forth, back], mirrored: coupling.mirrored };
+    let maps = [0, 1].map(|own| on_all_nodes(&sides[own], &coupling.maps[own]));
+    let coupling = Coupling { maps, mirrored: coupling.mirrored };
     // A fit of the whole surfaces knows nothing of parts, or of what the caller has said.
     let is_free =
-        pins.is_empty() && !pairing.settings.part && pairing.options.source_descriptors.is_none();
+        pins.is_empty() && pairing.are_wholes() && pairing.options.source_descriptors.is_none();
     let fit = is_free.then_some(pairing.settings.metric);
     let smooth = run.try_map(2, |own| smooth_map(sides, &coupling, own, pins, fit, run));
     if let Ok(maps) = or_if_stopped(smooth, Some(Vec::new()))?.try_into() {
@@ -54,27 +51,16 @@ pub(crate) fn vertex_maps(
 pub(crate) fn rough_map(sides: &[Side; 2], map: &[u32], run: &Run) -> Result<Vec<u32>> {
     let (source, target) = (sides[0].prepared, sides[1].prepared);
     let nodes = on_all_nodes(&sides[0], map);
-    let images: Vec<u32> =
-        nodes.iter().map(|&node| target.image_of_node(node as usize).0).collect();
+    let images: Vec<u32> = nodes
+        .iter()
+        .map(|&node| if node == UNMATCHED { node } else { target.image_of_node(node as usize).0 })
+        .collect();
     let image = |vertex| source.node_of(vertex).map_or(UNMATCHED, |node| images[node as usize]);
     gather((0..source.vertex_count() as u32).map(image), run)
 }
 
 fn on_all_nodes(side: &Side, map: &[u32]) -> Vec<u32> {
     side.sampled.nearest_samples(map.len()).iter().map(|&sample| map[sample as usize]).collect()
-}
-
-/// The way back from a whole to its part, for the nodes that the part's map hits or surrounds.
-fn from_covered_nodes(whole: &Side, forth: &[u32]) -> Vec<u32> {
-    let (surface, hit) = (&whole.sampled.surface, inverse_map(forth, whole.nodes.len()));
-    let source = |node: usize| {
-        let around = &surface.graph[node];
-        let covered = around.iter().filter(|edge| hit[edge.0 as usize] != UNMATCHED);
-        let surrounded = hit[node] == UNMATCHED && 2 * covered.clone().count() > around.len();
-        let nearest = covered.min_by_key(|edge| edge.1.to_bits()).filter(|_| surrounded);
-        hit[nearest.map_or(node, |edge| edge.0 as usize)]
-    };
-    (0..hit.len()).map(source).collect()
 }
 
 fn smooth_map(
@@ -86,6 +72,11 @@ fn smooth_map(
     run: &Run,
 ) -> Result<VertexMap> {
     let (from, to) = (sides[own].prepared, sides[1 - own].prepared);
+    if fit.is_some()
+        && let Some(exact) = exact_map([from, to], &coupling.maps[own], run)?
+    {
+        return Ok(exact);
+    }
     let locator = Locator::new(&to.shape, run)?;
     let fitted = match fit {
         Some(metric) => fitted_images([from, to], &coupling.maps[own], metric, run)?,

@@ -1,7 +1,8 @@
 //! From a rough map of the samples to a smooth one of every vertex.
 
 mod charts;
-mod closest;
+pub(super) mod closest;
+mod copy;
 pub(super) mod dense;
 mod fitted;
 pub(super) mod steps;

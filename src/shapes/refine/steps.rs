@@ -10,7 +10,7 @@ use crate::base::vector::{add_scaled, dot};
 use crate::base::{Factor, Matrix, Result, Run, multiply};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::Patches;
-use crate::shapes::prepare::side::{Coupling, Oriented};
+use crate::shapes::prepare::side::Coupling;
 use crate::shapes::tuning::{NODE_STEPS, SAMPLE_STEPS, SPECTRAL_WEIGHT};
 
 /// The steps from couplings of one size to couplings of another.
@@ -19,18 +19,18 @@ pub(crate) struct Refinement<'a> {
     sizes: [usize; 2],
     /// The shares of the area of the nodes that come in, and of those that go out.
     shares: [[Vec<f32>; 2]; 2],
-    steps: Vec<(Vec<Patches>, usize)>,
+    steps: Vec<([Patches; 2], usize)>,
 }
 
 impl<'a> Refinement<'a> {
     /// From couplings of the first `sizes` samples to those that are judged.
     pub fn to_samples(pairing: &'a Pairing<'a>, sizes: [usize; 2], run: &Run) -> Result<Self> {
-        Self::new(pairing, [sizes, pairing.judged_sizes()], &SAMPLE_STEPS, run)
+        Self::new(pairing, [sizes, pairing.sample_counts()], &SAMPLE_STEPS, run)
     }
 
     /// From the couplings that are judged to couplings of all nodes.
     pub fn to_nodes(pairing: &'a Pairing<'a>, run: &Run) -> Result<Self> {
-        let sizes = [pairing.judged_sizes(), pairing.node_counts()];
+        let sizes = [pairing.sample_counts(), pairing.node_counts()];
         Self::new(pairing, sizes, &NODE_STEPS, run)
     }
 
@@ -41,9 +41,13 @@ impl<'a> Refinement<'a> {
         run: &Run,
     ) -> Result<Self> {
         let available =
-            pairing.sides.iter().map(|side| side.prepared.functions.cols()).min().unwrap_or(0);
-        let step =
-            |s: usize| Ok((pairing.patches(plan[s].0, sizes[1], run)?, plan[s].1.min(available)));
+            pairing.sides.iter().map(|side| side.sampled.functions.cols()).min().unwrap_or(0);
+        let step = |s: usize| {
+            Ok((
+                pairing.patches(plan[s].0 * pairing.unit(), sizes[1], run)?,
+                plan[s].1.min(available),
+            ))
+        };
         let steps = run.try_map(plan.len(), step)?;
         Ok(Self {
             pairing,
@@ -70,15 +74,12 @@ impl<'a> Refinement<'a> {
                 (0..self.sizes[side]).for_each(|node| features.push(side, node, rows.row(node)));
             }
             coupling.maps = features.closest(run)?;
-            if self.pairing.settings.part {
-                coupling.maps[1].clear();
-            }
         }
         Ok(())
     }
 
     /// With f and g the two sides' eigenfunctions and C the functional map, a pair costs
-    /// |fC − g|² + |f − gCᵀ|². A part pays only the first term.
+    /// |fC − g|² + |f − gCᵀ|².
     fn add_spectral(
         &self,
         features: &mut Features,
@@ -87,25 +88,23 @@ impl<'a> Refinement<'a> {
         count: usize,
         run: &Run,
     ) -> Result<()> {
-        let functions = self.pairing.sides.each_ref().map(|side| &side.prepared.functions);
+        let functions = self.pairing.sides.each_ref().map(|side| &side.sampled.functions);
         let leading = |s: usize, rows: usize| Factor::from(functions[s]).leading(rows, count);
         let own = |s: usize, node: usize| &functions[s].row(node)[..count];
-        let directions = self.pairing.settings.directions() as f32;
         let mut pulled = Matrix::zeros(coupling.maps[0].len(), count)?;
         for (node, image, weight) in coupling.pairs(0, shares) {
-            add_scaled(pulled.row_mut(node as usize), weight / directions, own(1, image as usize));
+            add_scaled(pulled.row_mut(node as usize), weight / 2.0, own(1, image as usize));
         }
         let transfer = multiply(leading(0, pulled.rows()).transposed(), &pulled, run)?;
         let forth = multiply(leading(0, self.sizes[0]), &transfer, run)?;
         let back = multiply(leading(1, self.sizes[1]), &transfer.transposed()?, run)?;
         // By Weyl's law, a slip of δ moves the first k eigenfunctions by kδ√π.
         let weight = SPECTRAL_WEIGHT / (PI * (count * count) as f32);
-        let squares = |first: &[f32], second: &[f32]| {
-            weight * (dot(first, first) + (directions - 1.0) * dot(second, second))
-        };
+        let squares =
+            |first: &[f32], second: &[f32]| weight * (dot(first, first) + dot(second, second));
         for node in 0..self.sizes[0] {
             let bias = squares(forth.row(node), own(0, node));
-            features.push_scaled(0, node, forth.row(node), weight * directions, bias);
+            features.push_scaled(0, node, forth.row(node), weight * 2.0, bias);
         }
         for node in 0..self.sizes[1] {
             features.push_scaled(1, node, own(1, node), 1.0, squares(own(1, node), back.row(node)));
@@ -124,15 +123,12 @@ impl<'a> Refinement<'a> {
     ) {
         let (from, to) = (&self.pairing.sides[own], &self.pairing.sides[1 - own]);
         let motions = patches.fit(from, to, &coupling.pairs(own, shares), coupling.mirrored);
-        let flat = |Oriented { position, normal }| {
-            let arm = normal * patches.lever();
-            [position.x, position.y, position.z, arm.x, arm.y, arm.z]
-        };
+        let lever = patches.lever();
         for node in 0..self.sizes[own] {
-            features.push(own, node, &flat(patches.moved(from, &motions, node)));
+            features.push(own, node, &patches.moved(from, &motions, node).flattened(lever));
         }
         for node in 0..self.sizes[1 - own] {
-            features.push(1 - own, node, &flat(to.nodes[node]));
+            features.push(1 - own, node, &to.nodes[node].flattened(lever));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The full protocol: race, refine every survivor, judge, and refine the best to the end.
 
 use super::confidence::confidence;
-use super::judge::{Judge, Judged};
+use super::judge::{Judged, MapJudge};
 use super::race::{round_sizes, survivors};
 use crate::base::{Error, Result, Run};
 use crate::multistart::{Scored, keep_distinct, or_if_stopped};
@@ -12,18 +12,20 @@ use crate::shapes::refine::steps::Refinement;
 use crate::shapes::tuning::{MIRROR_MARGIN, RUNNERS_UP, SAME_ANSWER};
 
 /// What a protocol settles on.
-pub(crate) struct Choice {
+pub(crate) struct Decision {
     pub coupling: Coupling,
     pub confidence: f64,
+    /// For wholes, how far the logarithm of the misfit is above that of a perfect map.
+    pub excess: f64,
     /// Clearly different couplings of the samples, the best first. A cost is the logarithm of the
     /// misfit over that of the chosen one.
     pub rivals: Vec<Scored<Coupling>>,
 }
 
-impl Choice {
+impl Decision {
     /// A coupling that a stop has left unjudged.
     pub fn unjudged(coupling: Coupling) -> Self {
-        Self { coupling, confidence: 0.0, rivals: Vec::new() }
+        Self { coupling, confidence: 0.0, excess: 0.0, rivals: Vec::new() }
     }
 
     /// `chosen`, weighed against those of the `field` that are another answer.
@@ -38,13 +40,13 @@ impl Choice {
         let relative =
             |rival: Judged| Scored { map: rival.coupling, cost: (rival.cost - chosen.cost).into() };
         let rivals = rivals.into_iter().take(RUNNERS_UP).map(relative).collect();
-        Self { coupling: chosen.coupling, confidence, rivals }
+        Self { excess: chosen.excess(), coupling: chosen.coupling, confidence, rivals }
     }
 }
 
 /// The best coupling, or the caller's start refined. Only with `doubt` is a start compared with
 /// what a search finds.
-pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Choice> {
+pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decision> {
     let search = |run: &Run| -> Result<Vec<Coupling>> {
         Ok(survivors(pairing, run)?.into_iter().map(|survivor| survivor.map).collect())
     };
@@ -56,14 +58,14 @@ pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Choice
     let first = candidates.first().ok_or(Error::Stopped(run.stop_reason()))?;
     let settle = || {
         let mut field = refine_and_judge(pairing, &candidates, sizes, &run.part(0.55, 0.75))?;
-        let best = take_best(&mut field);
+        let best = take_best(&mut field, |judged| (judged.cost.into(), judged.coupling.mirrored));
         if doubt && pairing.options.start.is_some() {
             let found = search(&run.quiet())?;
             field.extend(refine_and_judge(pairing, &found, raced_sizes, &run.quiet())?);
         }
-        Ok(Choice::among(pairing, best, field))
+        Ok(Decision::among(pairing, best, field))
     };
-    let mut choice = or_if_stopped(settle(), Some(Choice::unjudged(first.clone())))?;
+    let mut choice = or_if_stopped(settle(), Some(Decision::unjudged(first.clone())))?;
     let finished = Refinement::to_nodes(pairing, run)
         .and_then(|steps| steps.improve(&mut choice.coupling, &run.part(0.75, 1.0)));
     or_if_stopped(finished, Some(()))?;
@@ -72,7 +74,7 @@ pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Choice
 
 /// The caller's `start` with each handedness, and how many samples of each side it is on.
 fn from_start(pairing: &Pairing, start: &[u32], run: &Run) -> Result<(Vec<Coupling>, [usize; 2])> {
-    let sizes = [pairing.judged_sizes()[0], pairing.sample_counts()[1]];
+    let sizes = pairing.sample_counts();
     let map = own_start(&pairing.sides, start, sizes, run)?;
     let couple = |&mirrored: &bool| pairing.couple(map.clone(), sizes[1], mirrored);
     Ok((pairing.handedness.iter().map(couple).collect(), sizes))
@@ -87,7 +89,7 @@ pub(crate) fn refine_and_judge(
 ) -> Result<Vec<Judged>> {
     run.check()?;
     let (refinement, judge) =
-        (Refinement::to_samples(pairing, sizes, run)?, Judge::new(pairing, run)?);
+        (Refinement::to_samples(pairing, sizes, run)?, MapJudge::new(pairing, run)?);
     run.try_map(candidates.len(), |index| {
         run.report("choosing", index as f64 / candidates.len() as f64);
         let mut coupling = candidates[index].clone();
@@ -96,9 +98,11 @@ pub(crate) fn refine_and_judge(
     })
 }
 
-/// Takes the coupling that costs least out of `field`. A mirror image must win by a margin.
-fn take_best(field: &mut Vec<Judged>) -> Judged {
-    let cost = |judged: &Judged| judged.cost + MIRROR_MARGIN * f32::from(judged.coupling.mirrored);
-    field.sort_by(|x, y| cost(x).total_cmp(&cost(y)));
+/// Takes the best out of `field`, given each one's cost and whether it is mirrored. A mirror image
+/// must win by a margin.
+pub(crate) fn take_best<T>(field: &mut Vec<T>, standing: impl Fn(&T) -> (f64, bool)) -> T {
+    let cost =
+        |(cost, mirrored): (f64, bool)| cost + f64::from(MIRROR_MARGIN * f32::from(mirrored));
+    field.sort_by(|x, y| cost(standing(x)).total_cmp(&cost(standing(y))));
     field.remove(0)
 }

@@ -8,13 +8,21 @@ use crate::shapes::tuning::{
 };
 
 pub(crate) fn confidence(pairing: &Pairing, chosen: &Judged, rivals: &[Judged]) -> f64 {
+    let leads = rivals.iter().map(|rival| lead(chosen, rival).into());
+    probability(pairing, leads, ((chosen.excess() - UNRELATED) / UNRELATED_NOISE).exp())
+}
+
+/// From a map's `leads` over its rivals, and the odds that no map is right after a usual search.
+pub(crate) fn probability(
+    pairing: &Pairing,
+    leads: impl Iterator<Item = f64>,
+    unrelated: f64,
+) -> f64 {
     let (starts, usual) = (pairing.starts() as f64, pairing.usual_starts() as f64);
-    let odds_of = |rival: &Judged| (-f64::from(lead(chosen, rival)) / LEAD_NOISE).exp();
+    let rivals: f64 = leads.map(|lead| (-lead / LEAD_NOISE).exp()).sum();
     // A short search may have missed a rival, and a long one finds a close fit more easily.
     let missed = MISSED_RIVAL_STARTS * (starts.recip() - usual.recip()).max(0.0);
-    let excess = f64::from(chosen.misfit - chosen.floor);
-    let unrelated = ((excess - UNRELATED) / UNRELATED_NOISE).exp() * (starts / usual).max(1.0);
-    1.0 / ((1.0 + rivals.iter().map(odds_of).sum::<f64>() + missed) * (1.0 + unrelated))
+    1.0 / ((1.0 + rivals + missed) * (1.0 + unrelated * (starts / usual).max(1.0)))
 }
 
 /// By how much `chosen` fits better. Between copies, one map takes samples onto samples and so

@@ -33,9 +33,9 @@ pub(crate) fn guide_penalty(pairing: &Pairing, map: &[u32]) -> f32 {
 }
 
 /// Wendland affinities between the samples of each side.
-pub(crate) struct Affinities([Matrix<f32>; 2]);
+pub(crate) struct NearAffinities([Matrix<f32>; 2]);
 
-impl Affinities {
+impl NearAffinities {
     /// They vanish beyond the distance `reach`.
     pub fn new(pairing: &Pairing, reach: f32, sizes: [usize; 2], run: &Run) -> Result<Self> {
         let of = |s: usize| {
@@ -69,27 +69,32 @@ pub(crate) struct Judged {
     pub cost: f32,
 }
 
-pub(crate) struct Judge<'a> {
+impl Judged {
+    pub fn excess(&self) -> f64 {
+        (self.misfit - self.floor).into()
+    }
+}
+
+pub(crate) struct MapJudge<'a> {
     pairing: &'a Pairing<'a>,
     shares: [Vec<f32>; 2],
-    affinities: Option<Affinities>,
-    /// For each radius, the patches of each side that has a map.
-    patches: Vec<Vec<Patches>>,
+    affinities: NearAffinities,
+    /// For each radius, the patches of each side.
+    patches: Vec<[Patches; 2]>,
     floor: f32,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> MapJudge<'a> {
     pub fn new(pairing: &'a Pairing<'a>, run: &Run) -> Result<Self> {
-        let sizes = pairing.judged_sizes();
-        let patches =
-            JUDGING_PATCHES.iter().map(|&(radius, _)| pairing.patches(radius, sizes, run));
-        let affinities =
-            (!pairing.settings.part).then(|| Affinities::new(pairing, DISTANCE_REACH, sizes, run));
+        let sizes = pairing.sample_counts();
+        let patches = JUDGING_PATCHES
+            .iter()
+            .map(|&(radius, _)| pairing.patches(radius * pairing.unit(), sizes, run));
         let judge = Self {
             pairing,
             floor: 0.0,
             shares: pairing.shares(sizes),
-            affinities: affinities.transpose()?,
+            affinities: NearAffinities::new(pairing, DISTANCE_REACH, sizes, run)?,
             patches: patches.collect::<Result<_>>()?,
         };
         Ok(Self { floor: judge.mean_of(|own| judge.sampling_measures(own)).0, ..judge })
@@ -103,23 +108,19 @@ impl<'a> Judge<'a> {
 
     /// The mean score of the `measures` of each direction, and the weight of one direction's.
     fn mean_of(&self, measures: impl Fn(usize) -> Vec<Measure>) -> (f32, f32) {
-        let directions = self.pairing.settings.directions();
-        let measures: Vec<_> = (0..directions).flat_map(measures).collect();
+        let measures: Vec<_> = (0..2).flat_map(measures).collect();
         let total: f32 = measures.iter().map(|&(weight, _)| weight).sum();
         let sum: f32 = measures.iter().map(|&(weight, score)| weight * score).sum();
-        (sum / total, total / directions as f32)
+        (sum / total, total / 2.0)
     }
 
     fn measures(&self, coupling: &Coupling, own: usize) -> Vec<Measure> {
         let pairs = coupling.pairs(own, &self.shares);
         let mut measures = self.bending([own, 1 - own], &pairs, coupling.mirrored);
-        // A part's images lie between the whole's samples, where no distances are held.
-        if let Some(affinities) = &self.affinities {
-            let (forth, back) = (&coupling.maps[own], &coupling.maps[1 - own]);
-            let gap = |(k, &j): (u32, &u32)| self.pairing.sides[own].distance(back[j as usize], k);
-            let round_trip = (0..).zip(forth).map(gap).sum::<f32>() / forth.len() as f32;
-            measures.extend(stretching(affinities.distortion(own, forth), round_trip));
-        }
+        let (forth, back) = (&coupling.maps[own], &coupling.maps[1 - own]);
+        let gap = |(k, &j): (u32, &u32)| self.pairing.sides[own].distance(back[j as usize], k);
+        let round_trip = (0..).zip(forth).map(gap).sum::<f32>() / forth.len() as f32;
+        measures.extend(stretching(self.affinities.distortion(own, forth), round_trip));
         measures
     }
 
@@ -133,15 +134,13 @@ impl<'a> Judge<'a> {
         };
         let pairs: Vec<Pair> = (0..).zip(&self.shares[own]).map(displaced).collect();
         let mut measures = self.bending([own, own], &pairs, false);
-        if self.affinities.is_some() {
-            measures.extend(stretching(SAMPLING_DISTORTION, SAMPLING_ROUND_TRIP));
-        }
+        measures.extend(stretching(SAMPLING_DISTORTION, SAMPLING_ROUND_TRIP));
         measures
     }
 
     fn bending(&self, [from, to]: [usize; 2], pairs: &[Pair], mirrored: bool) -> Vec<Measure> {
         let sides = &self.pairing.sides;
-        let of_radius = |(patches, (_, weights)): (&Vec<Patches>, (f32, [f32; 2]))| {
+        let of_radius = |(patches, (_, weights)): (&[Patches; 2], (f32, [f32; 2]))| {
             let motions = patches[from].fit(&sides[from], &sides[to], pairs, mirrored);
             weights.into_iter().zip(misfits(&motions).map(patch_score))
         };
@@ -154,4 +153,25 @@ type Measure = (f32, f32);
 
 fn stretching(distortion: f32, round_trip: f32) -> [Measure; 2] {
     [(1.0, distance_score(distortion)), (ROUND_TRIP_WEIGHT, distance_score(round_trip))]
+}
+
+/// How far the map from side `own` is from rigid, as a logarithm. It is measured in that side's own
+/// size and on as many nodes as the map has, so that readings at different scales compare.
+pub(crate) fn bending(
+    pairing: &Pairing,
+    coupling: &Coupling,
+    own: usize,
+    run: &Run,
+) -> Result<f64> {
+    let (from, to) = (&pairing.sides[own], &pairing.sides[1 - own]);
+    let nodes = coupling.maps[own].len();
+    let mut shares = [Vec::new(), Vec::new()];
+    shares[own] = from.shares(nodes);
+    let (pairs, mut sum) = (coupling.pairs(own, &shares), 0.0);
+    for (radius, _) in JUDGING_PATCHES {
+        let patches = Patches::new(from, radius * from.scale, nodes, run)?;
+        let motions = patches.fit(from, to, &pairs, coupling.mirrored);
+        sum += misfits(&motions).map(patch_score).iter().sum::<f32>();
+    }
+    Ok(f64::from(sum) / (2 * JUDGING_PATCHES.len()) as f64)
 }

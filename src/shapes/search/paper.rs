@@ -1,6 +1,6 @@
 //! The paper's protocol: many sampled starts at one size, the lowest energy, and one upsampling.
 
-use super::choice::{Choice, refine_and_judge};
+use super::choice::{Decision, refine_and_judge};
 use super::judge::Judged;
 use crate::base::{Error, Result, Run, random};
 use crate::descent::{Effort, Start};
@@ -13,7 +13,7 @@ use crate::shapes::prepare::side::{Coupling, unweighted_pairs};
 use crate::shapes::tuning::{RANKING_RADII, RUNNERS_UP, SAME_ANSWER};
 
 /// The lowest energy. Only with `doubt` is it judged against the next lowest.
-pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Choice> {
+pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decision> {
     let [source, target] = &pairing.sides;
     let coarse = pairing.sizes(pairing.settings.start_size);
     let patches = Patches::new(source, RANKING_RADII[1], coarse[0], run)?;
@@ -30,16 +30,16 @@ pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Choice
     let coupling =
         couple(or_if_stopped(upsample(pairing, best, &run.part(0.9, 1.0)), Some(best.clone()))?);
     if !doubt {
-        return Ok(Choice::unjudged(coupling));
+        return Ok(Decision::unjudged(coupling));
     }
     // The judge knows refined maps only, so the answer takes the verdict on its refinement.
     let candidates: Vec<Coupling> = lowest.into_iter().map(|found| couple(found.map)).collect();
     let judged = refine_and_judge(pairing, &candidates, coarse, &run.quiet());
     let choice = judged.map(|mut field| {
         let chosen = Judged { coupling: coupling.clone(), ..field.remove(0) };
-        Choice::among(pairing, chosen, field)
+        Decision::among(pairing, chosen, field)
     });
-    or_if_stopped(choice, Some(Choice::unjudged(coupling)))
+    or_if_stopped(choice, Some(Decision::unjudged(coupling)))
 }
 
 /// The distinct maps between the first `sizes` samples that have the lowest energies.

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::judge::{Affinities, distance_score, guide_penalty, patch_score};
+use super::judge::{NearAffinities, distance_score, guide_penalty, patch_score};
 use super::starts::Starts;
 use crate::base::{Matching, Result, Run};
 use crate::descent::{Effort, Start};
@@ -23,8 +23,8 @@ pub(crate) fn survivors(pairing: &Pairing, run: &Run) -> Result<Vec<Scored<Coupl
     for (kind, &matching) in matchings.iter().enumerate() {
         let prepare = |round: usize, earlier: &[Scored<Coupling>], run: &Run| {
             let entrants = match round {
-                0 => Entrants::Fresh(&starts),
-                _ => Entrants::Survivors(earlier.to_vec()),
+                0 => RoundStarts::Fresh(&starts),
+                _ => RoundStarts::Survivors(earlier.to_vec()),
             };
             SampleRound::new(pairing, matching, round, rounds[round], entrants, run)
         };
@@ -49,7 +49,7 @@ pub(crate) fn round_sizes(pairing: &Pairing) -> Vec<[usize; 2]> {
     rounds
 }
 
-enum Entrants<'a> {
+enum RoundStarts<'a> {
     Fresh(&'a Starts<'a>),
     Survivors(Vec<Scored<Coupling>>),
 }
@@ -57,11 +57,11 @@ enum Entrants<'a> {
 /// A round on the leading samples. Its couplings have no map back yet.
 struct SampleRound<'a> {
     pairing: &'a Pairing<'a>,
-    entrants: Entrants<'a>,
+    entrants: RoundStarts<'a>,
     keep: usize,
     energy: Pairwise<'static>,
     patches: Patches,
-    affinities: Affinities,
+    affinities: NearAffinities,
 }
 
 impl<'a> SampleRound<'a> {
@@ -70,18 +70,18 @@ impl<'a> SampleRound<'a> {
         matching: Matching,
         round: usize,
         sizes: [usize; 2],
-        entrants: Entrants<'a>,
+        entrants: RoundStarts<'a>,
         run: &Run,
     ) -> Result<Self> {
         run.check()?;
-        let radius = pairing.radius(RANKING_RADII[round.min(1)]);
+        let radius = RANKING_RADII[round.min(1)] * pairing.unit();
         Ok(Self {
             pairing,
             entrants,
             keep: SURVIVORS[round.min(1)] * pairing.handedness.len(),
             energy: pairing.energy(matching, sizes, run)?,
             patches: Patches::new(&pairing.sides[0], radius, sizes[0], run)?,
-            affinities: Affinities::new(pairing, 1.0, sizes, run)?,
+            affinities: NearAffinities::new(pairing, 1.0, sizes, run)?,
         })
     }
 
@@ -100,8 +100,8 @@ impl Round for SampleRound<'_> {
 
     fn starts(&self) -> usize {
         match &self.entrants {
-            Entrants::Fresh(starts) => starts.count(),
-            Entrants::Survivors(survivors) => survivors.len(),
+            RoundStarts::Fresh(starts) => starts.count(),
+            RoundStarts::Survivors(survivors) => survivors.len(),
         }
     }
 
@@ -116,8 +116,10 @@ impl Round for SampleRound<'_> {
         run: &Run,
     ) -> Result<()> {
         let start = |index: usize| match &self.entrants {
-            Entrants::Fresh(fresh) => Start::Map(fresh.start(starts.start + index)),
-            Entrants::Survivors(all) => Start::Map(all[starts.start + index].map.maps[0].clone()),
+            RoundStarts::Fresh(fresh) => Start::Map(fresh.start(starts.start + index)),
+            RoundStarts::Survivors(all) => {
+                Start::Map(all[starts.start + index].map.maps[0].clone())
+            }
         };
         let mut found = descend_all(&self.energy, Effort::Quick, starts.len(), start, run)?;
         found.sort_by(|x, y| x.cost.total_cmp(&y.cost));

@@ -2,12 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use nalgebra::Matrix3;
-
 use crate::base::random;
 use crate::multistart::starts::{FEATURES, sampled};
 use crate::shapes::prepare::pairing::Pairing;
-use crate::shapes::prepare::side::{Oriented, Side, Vector};
+use crate::shapes::prepare::side::{Side, Vector};
 use crate::shapes::tuning::{HANDLES, NORMAL_REACH, TRIPLES, TURNS};
 
 /// Samples as seen from a handle: their distance, and their position in a frame on its normal.
@@ -24,10 +22,8 @@ pub(crate) struct Starts<'a> {
 
 impl<'a> Starts<'a> {
     pub fn new(pairing: &'a Pairing<'a>, sizes: [usize; 2]) -> Self {
-        let (part, hands) = (pairing.settings.part, pairing.handedness.len());
-        let count = pairing.starts();
-        // A part's far points are mostly on its cut, so they have no partners among the whole's.
-        let wanted = if part { count } else { count - (TRIPLES * count as f32) as usize };
+        let (count, hands) = (pairing.starts(), pairing.handedness.len());
+        let wanted = count - (TRIPLES * count as f32) as usize;
         let overlays = Overlays::new(pairing, sizes, wanted.div_ceil(hands));
         Self { pairing, sizes, overlay_count: overlays.count().min(wanted), overlays, count }
     }
@@ -41,8 +37,7 @@ impl<'a> Starts<'a> {
             return self.overlays.start(index);
         }
         let [n, m] = self.sizes;
-        let features =
-            (FEATURES.min(n), if self.pairing.settings.part { m } else { FEATURES.min(m) });
+        let features = (FEATURES.min(n), FEATURES.min(m));
         let distance = self.pairing.sides[0].between_samples();
         sampled(n, features, distance, &mut random::stream(self.pairing.options.seed, index as u64))
     }
@@ -62,9 +57,8 @@ impl Overlays {
         let [source, target] = &pairing.sides;
         let places = count.div_ceil(HANDLES * TURNS).min(target.sampled.count());
         let handles = central(source, pairing.settings.start_size, HANDLES);
-        // A part may lie anywhere, but a whole's middle goes to the more central half.
-        let places =
-            central(target, if pairing.settings.part { places } else { 2 * places }, places);
+        // The middle of one shape goes to the more central half of the other.
+        let places = central(target, 2 * places, places);
         Self {
             sources: handles.into_iter().map(|handle| view(source, handle, sizes[0])).collect(),
             targets: places.into_iter().map(|place| view(target, place, sizes[1])).collect(),
@@ -113,13 +107,7 @@ fn view(side: &Side, handle: u32, count: usize) -> View {
         |node: u32| (1.0 - (side.distance(node, handle) / NORMAL_REACH).powi(2)).max(0.0).powi(2);
     let near =
         (0..side.nodes.len() as u32).map(|node| side.nodes[node as usize].normal * weight(node));
-    let normal = near.sum::<Vector>().try_normalize(1e-12).unwrap_or_default();
-    // The first axis is set by a far sample, so that the frame turns with the shape.
-    let tangents =
-        side.nodes.iter().take(8).map(|node: &Oriented| normal.cross(&(node.position - centre)));
-    let longest = tangents.max_by_key(|tangent| tangent.norm().to_bits()).unwrap_or_default();
-    let first = longest.try_normalize(1e-12).unwrap_or_default();
-    let frame = Matrix3::from_columns(&[first, normal.cross(&first), normal]).transpose();
+    let frame = side.frame(handle, near.sum());
     let see = |node: usize| {
         (side.distance(node as u32, handle), frame * (side.nodes[node].position - centre))
     };

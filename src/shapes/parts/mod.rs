@@ -1,0 +1,114 @@
+//! Shapes that are incomplete.
+//!
+//! Distances along a cut surface are wrong, and its eigenfunctions are not those of the whole. So
+//! this search uses neither. It lays small pieces on each other (`seeds`), lets each grow until a
+//! surface ends (`growth`), and keeps the one that fits best against chance (`evidence`).
+
+mod evidence;
+mod growth;
+mod seeds;
+
+use self::evidence::Evidence;
+use self::growth::OverlapGrowth;
+use crate::base::{Error, Result, Run};
+use crate::multistart::{Scored, keep_distinct, or_if_stopped};
+use crate::shapes::prepare::guides::start_on_nodes;
+use crate::shapes::prepare::pairing::Pairing;
+use crate::shapes::prepare::side::Coupling;
+use crate::shapes::result::Part;
+use crate::shapes::search::choice::{Decision, take_best};
+use crate::shapes::search::confidence::probability;
+use crate::shapes::search::judge::bending;
+use crate::shapes::tuning::RUNNERS_UP;
+use crate::shapes::tuning::parts::{
+    CHANCE_FIT, CHANCE_FIT_NOISE, FINISH, SAME_OVERLAP, SEARCH, SMOOTHING, Stage, VARIANTS,
+};
+
+/// The best coupling, or the caller's start refined. Nodes outside the overlap are unmatched.
+pub(super) fn choose(pairing: &Pairing, run: &Run) -> Result<Decision> {
+    let growth = OverlapGrowth::new(pairing, SEARCH, run)?;
+    let start = pairing.options.start.as_ref().map(|map| start_on_nodes(&pairing.sides, map, run));
+    let given = start.transpose()?.map_or(Vec::new(), |images| {
+        let couple = |&mirrored: &bool| Coupling { maps: [images.clone(), Vec::new()], mirrored };
+        pairing.handedness.iter().map(|mirrored| growth.adopt(&couple(mirrored))).collect()
+    });
+    let starts = given.len();
+    let seeds = [given, seeds::overlays(pairing, &growth, &run.part(0.0, 0.1))?].concat();
+    let first = seeds.first().ok_or(Error::Stopped(run.stop_reason()))?.clone();
+    let chosen = grow_and_choose(pairing, &growth, seeds, starts, &run.part(0.1, 0.85));
+    let mut choice = or_if_stopped(chosen, Some(Decision::unjudged(first)))?;
+    or_if_stopped(refine(pairing, &FINISH, &mut choice.coupling, &run.part(0.85, 1.0)), Some(()))?;
+    growth::cover_part(pairing, &mut choice.coupling);
+    Ok(choice)
+}
+
+/// The first `starts` of `seeds` are the caller's. If there are any, one of them is chosen.
+fn grow_and_choose(
+    pairing: &Pairing,
+    growth: &OverlapGrowth,
+    seeds: Vec<Coupling>,
+    starts: usize,
+    run: &Run,
+) -> Result<Decision> {
+    let evidence = Evidence::new(pairing, growth, run)?;
+    let measured = run.try_map(seeds.len(), |index| {
+        run.report("choosing", index as f64 / seeds.len() as f64);
+        let mut coupling = seeds[index].clone();
+        growth.grow(&mut coupling, run)?;
+        Ok(evidence.measure(coupling))
+    })?;
+    let mut field = evidence.against_chance(measured);
+    let mut eligible: Vec<_> =
+        field.drain(..if starts > 0 { starts } else { field.len() }).collect();
+    let chosen = take_best(&mut eligible, |scored| (scored.cost, scored.map.mirrored));
+    field.extend(eligible);
+
+    let alike = |x: &Scored<Coupling>, y: &Scored<Coupling>| {
+        x.map.mirrored == y.map.mirrored && growth.agreement(&x.map, &y.map) > SAME_OVERLAP
+    };
+    field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+    let (variants, field): (Vec<_>, Vec<_>) =
+        field.into_iter().partition(|other| alike(&chosen, other));
+    let mut rivals = keep_distinct(field, 4 * RUNNERS_UP, alike);
+    rivals.iter_mut().for_each(|rival| rival.cost -= chosen.cost);
+    let unrelated = ((chosen.cost - CHANCE_FIT[usize::from(pairing.settings.part == Part::Both)])
+        / CHANCE_FIT_NOISE)
+        .exp();
+    let confidence = probability(pairing, rivals.iter().map(|rival| rival.cost), unrelated);
+    rivals.truncate(RUNNERS_UP);
+    let variants = variants.into_iter().take(VARIANTS).map(|variant| variant.map);
+    let coupling = best_variant(pairing, chosen.map, variants.collect(), &run.quiet())?;
+    Ok(Decision { coupling, confidence, excess: 0.0, rivals })
+}
+
+/// `chosen`, smoothed. Its `variants` are the same answer but for a limb here or there, which the
+/// search is too coarse to judge. So for a part in a whole they are smoothed too, and the one that
+/// bends least is taken. Between two parts they cover different ground, and do not compare.
+fn best_variant(
+    pairing: &Pairing,
+    chosen: Coupling,
+    variants: Vec<Coupling>,
+    run: &Run,
+) -> Result<Coupling> {
+    let part = (0..2).find(|&own| pairing.lies_inside(own));
+    let all = [vec![chosen], part.map_or(Vec::new(), |_| variants)].concat();
+    let mut smoothed = run.try_map(all.len(), |index| {
+        let mut map = all[index].clone();
+        refine(pairing, &SMOOTHING, &mut map, run)?;
+        growth::cover_part(pairing, &mut map);
+        Ok(Scored { cost: bending(pairing, &map, part.unwrap_or(0), run)?, map })
+    })?;
+    Ok(take_best(&mut smoothed, |scored| (scored.cost, false)).map)
+}
+
+/// Takes `coupling` through `stages`. If the job stops, it is as the last one left it.
+fn refine(pairing: &Pairing, stages: &[Stage], coupling: &mut Coupling, run: &Run) -> Result<()> {
+    for (at, &stage) in stages.iter().enumerate() {
+        run.report("refining", at as f64 / stages.len() as f64);
+        let growth = OverlapGrowth::new(pairing, stage, run)?;
+        let mut finer = growth.adopt(coupling);
+        growth.grow(&mut finer, run)?;
+        *coupling = finer;
+    }
+    Ok(())
+}

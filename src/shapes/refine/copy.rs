@@ -1,0 +1,86 @@
+//! Between a mesh and a moved, renumbered copy of it, every vertex has an exact partner, even one
+//! that the repair has welded or left out.
+
+use crate::base::{Result, Run, UNMATCHED, memory};
+use crate::geometry::{Motion, Point, PointTree, gather};
+use crate::shapes::prepare::prepared::PreparedShape;
+use crate::shapes::result::VertexMap;
+use crate::shapes::tuning::{COPY_GAP, FIT_LIMITS_IF_BENDING};
+
+/// The vertices that the motion is fitted to, and how often.
+const FITTED: usize = 500;
+const ROUNDS: usize = 15;
+/// A vertex is nudged this share of the way to its faces, which tells repeated ones apart.
+const NUDGE: f64 = 1e-3;
+
+/// The exact map, if the map of the `nodes` is near a motion that takes vertices onto vertices.
+pub(super) fn exact_map(
+    shapes: [&PreparedShape; 2],
+    nodes: &[u32],
+    run: &Run,
+) -> Result<Option<VertexMap>> {
+    let [from, to] = shapes;
+    if from.vertex_count() != to.vertex_count() {
+        return Ok(None);
+    }
+    let partners = nodes.iter().map(|&node| to.surface().positions[node as usize]);
+    let pairs = from.surface().positions.iter().zip(partners).map(|(&own, other)| [own, other]);
+    let mut motion = Motion::fitted_by_weight(pairs.clone().map(|pair| (pair, 1.0)), 1.0, None);
+    let gaps = pairs.map(|[own, other]| (motion.apply(&own) - other).norm());
+    if gaps.sum::<f64>() > FIT_LIMITS_IF_BENDING[0] * nodes.len() as f64 {
+        return Ok(None);
+    }
+    let (sources, targets) = (nudged(from, run)?, nudged(to, run)?);
+    if !sources.iter().chain(&targets).all(|point| point.iter().all(|x| x.abs() < 1e100)) {
+        return Ok(None);
+    }
+    let tree = PointTree::new(&targets, run)?;
+    for _ in 0..ROUNDS {
+        run.check()?;
+        let pairs = sources.iter().step_by(sources.len().div_ceil(FITTED)).map(|&own| {
+            let (other, squared) = tree.nearest(&motion.apply(&own));
+            // Each round trusts the near pairs more, so that dense detail cannot hold it off.
+            ([own, targets[other as usize]], (squared.sqrt() + COPY_GAP).recip())
+        });
+        motion = Motion::fitted_by_weight(pairs, 1.0, Some(motion.is_mirrored()));
+    }
+    let mut map = memory::with_capacity(sources.len())?;
+    for (vertex, own) in sources.iter().enumerate() {
+        run.check_at(vertex)?;
+        match tree.nearest(&motion.apply(own)) {
+            (other, squared) if squared < COPY_GAP * COPY_GAP => map.push(other),
+            _ => return Ok(None),
+        }
+    }
+    at_vertices(to, map, run).map(Some)
+}
+
+/// The caller's vertices, at area 1 about the centroid.
+fn nudged(shape: &PreparedShape, run: &Run) -> Result<Vec<Point>> {
+    let inward = |&given: &[f64; 3]| (Point::from(given) - shape.shape.centre) / shape.shape.scale;
+    let positions = gather(shape.given.vertices.iter().map(inward), run)?;
+    let mut nudged = gather(positions.iter().copied(), run)?;
+    for (step, face) in shape.given.faces.iter().enumerate() {
+        run.check_at(step)?;
+        let middle = face.iter().map(|&corner| positions[corner as usize]).sum::<Point>() / 3.0;
+        for corner in face.map(|corner| corner as usize) {
+            nudged[corner] += NUDGE * (middle - positions[corner]);
+        }
+    }
+    Ok(nudged)
+}
+
+/// `map` with each image as the corner of a face.
+fn at_vertices(to: &PreparedShape, map: Vec<u32>, run: &Run) -> Result<VertexMap> {
+    let mut corners = memory::filled(to.vertex_count(), (UNMATCHED, 0))?;
+    for (face, at) in to.given.faces.iter().zip(0..) {
+        run.check_at(at as usize)?;
+        (0..3).for_each(|corner| corners[face[corner] as usize] = (at, corner));
+    }
+    let weights = |&vertex: &u32| [0, 1, 2].map(|k| f64::from(k == corners[vertex as usize].1));
+    Ok(VertexMap {
+        faces: gather(map.iter().map(|&vertex| corners[vertex as usize].0), run)?,
+        barycentric: gather(map.iter().map(weights), run)?,
+        map,
+    })
+}
