@@ -7,13 +7,13 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import pygmtools
 from numpy.typing import NDArray
 from scipy.optimize import quadratic_assignment
 from scipy.spatial.distance import cdist
+from scipy.stats import special_ortho_group
 
 import pcgm
-from timing import duration, machine, parser, print_table, timed
+from timing import cpu_timed, duration, machine, parser, print_table
 
 Reals = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -32,7 +32,7 @@ class Scene:
     y: Reals
     truth: Indices
 
-    def rates(self, found: Indices) -> tuple[float, float, float]:
+    def rates(self, found: NDArray[np.integer]) -> tuple[float, float, float]:
         """Recall, precision and F1."""
         right = int(np.count_nonzero((found == self.truth) & (found >= 0)))
         true, given = int(np.sum(self.truth >= 0)), int(np.sum(found >= 0))
@@ -77,25 +77,31 @@ def faq(scene: Scene) -> Indices:
 
 def rrwm(scene: Scene) -> tuple[Indices, float]:
     """The map, and the time of the solver alone, on an affinity matrix that suits the noise."""
+    import pygmtools
+
     a, b = (cdist(points, points).astype(np.float32) / IMAGE for points in (scene.x, scene.y))
     n, m = len(a), len(b)
     affinity = np.exp(-(((a[None, :, None, :] - b[:, None, :, None]) / 0.02) ** 2).clip(max=50))
     affinity *= (1 - np.eye(n, dtype=np.float32))[None, :, None, :]
     affinity *= (1 - np.eye(m, dtype=np.float32))[:, None, :, None]
     matrix = affinity.reshape(n * m, n * m)
-    found, seconds = timed(lambda: pygmtools.hungarian(pygmtools.rrwm(matrix, n, m)))
+    found, seconds = cpu_timed(lambda: pygmtools.hungarian(pygmtools.rrwm(matrix, n, m)))
     return found.argmax(axis=1), seconds
 
 
+def house_frames(data: Path) -> list[Reals]:
+    return [np.loadtxt(data / f"cmu_house/house/label/house{k}") for k in range(1, 112)]
+
+
 def house(data: Path, step: int) -> Iterator[list[object]]:
-    frames = [np.loadtxt(data / f"cmu_house/house/label/house{k}") for k in range(1, 112)]
+    frames = house_frames(data)
     random = np.random.default_rng(0)
     for gap in (30, 60, 90):
         firsts = range(0, len(frames) - gap, step)
         scenes = [disguised(frames[k], frames[k + gap], 30, random) for k in firsts]
         row: list[object] = [gap, len(scenes)]
         for method in (ours, faq):
-            runs = [timed(partial(method, scene)) for scene in scenes]
+            runs = [cpu_timed(partial(method, scene)) for scene in scenes]
             right = [scene.rates(run[0])[0] for scene, run in zip(scenes, runs, strict=True)]
             row += [f"{np.mean(right):.1%}", duration(float(np.median([run[1] for run in runs])))]
         yield row
@@ -104,7 +110,7 @@ def house(data: Path, step: int) -> Iterator[list[object]]:
 def outliers(count: int, peer_count: int) -> Iterator[list[object]]:
     scenes = [synthetic(80, 40, lambda p, _: p, 0.005 * IMAGE, seed) for seed in range(count)]
     for name, runs in (
-        ("pcgm", [timed(partial(ours, scene)) for scene in scenes]),
+        ("pcgm", [cpu_timed(partial(ours, scene)) for scene in scenes]),
         ("pygmtools RRWM", [rrwm(scene) for scene in scenes[:peer_count]]),
     ):
         rates = np.mean([scene.rates(run[0]) for scene, run in zip(scenes, runs, strict=False)], 0)
@@ -153,12 +159,45 @@ def frames(count: int) -> Iterator[list[object]]:
             for seed in range(count):
                 scene = synthetic(size, round(size * (1 - share)), warp, KEYPOINT_NOISE, seed)
                 lists = nearest_descriptors(scene, seed)
-                runs = [timed(partial(method, scene, *lists)) for method in methods]
+                runs = [cpu_timed(partial(method, scene, *lists)) for method in methods]
                 results.append([(scene.rates(found)[2], seconds) for found, seconds in runs])
             row: list[object] = [warp.__name__, size, f"{share:.0%}"]
             for scores, times in np.transpose(results, (1, 2, 0)):
                 row += [f"{scores.mean():.3f}", duration(float(np.percentile(times, 99)))]
             yield row
+
+
+def large_frames(count: int) -> Iterator[list[object]]:
+    for name, warp, size, inliers in (
+        ("2,000 keypoints, 30% outliers, homography", homography, 2000, 1400),
+        ("the same, bend", bend, 2000, 1400),
+        ("2,000 keypoints, none with a partner", homography, 2000, 0),
+        ("20,000 keypoints, 30% outliers, homography", homography, 20_000, 14_000),
+    ):
+        times = []
+        for seed in range(count):
+            scene, random = synthetic(size, inliers, warp, 1.5, seed), np.random.default_rng(seed)
+            nearest, costs = random.integers(size, size=(size, 5)), random.random((size, 5))
+            nearest[:inliers, 0], costs[:inliers, 0] = scene.truth[:inliers], costs[:inliers, 0] / 8
+            times.append(cpu_timed(partial(with_candidates, scene, nearest, costs))[1])
+        yield [name, duration(float(np.median(times)))]
+
+
+def needles(count: int) -> Iterator[list[object]]:
+    """5,000 candidates in a unit cube, of which 50 are true, with noise of 0.005."""
+    for dimension, scale in ((3, 1.0), (3, 1.7), (2, 1.0)):
+        runs = []
+        for seed in range(count):
+            random = np.random.default_rng(seed)
+            x, y = random.random((2, 5000, dimension))
+            y[:50] = x[:50] + random.normal(0, 0.005, (50, dimension))
+            y = scale * y @ special_ortho_group.rvs(dimension, random_state=random)
+            job = partial(pcgm.match_points, x, y, candidates=np.c_[:5000, :5000], threads=1)
+            found, seconds = cpu_timed(job)
+            true, false = np.sum(found.map[:50] >= 0), np.sum(found.map[50:] >= 0)
+            runs.append([true >= 40 and false < 10, seconds])
+        solved, seconds = np.sum(runs, axis=0)[0], np.max(runs, axis=0)[1]
+        yield [dimension, scale, f"{solved:.0f} of {count}", duration(seconds)]
 
 
 def main() -> None:
@@ -173,6 +212,8 @@ def main() -> None:
     header = ["Warp", "Points", "Outliers", "pcgm F1", "p99"]
     header += ["Ratio 0.8, F1", "p99", "Ratio 0.95, F1", "p99"]
     print_table(header, frames(10 if quick else 100))
+    print_table(["Frame", "CPU time"], large_frames(3 if quick else 11))
+    print_table(["Dimensions", "Scale", "Solved", "Longest CPU time"], needles(4 if quick else 20))
 
 
 if __name__ == "__main__":

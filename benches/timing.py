@@ -31,6 +31,12 @@ def timed(job: Callable[[], T], repeats: int = 1) -> tuple[T, float]:
     return result, min(times)
 
 
+def cpu_timed(job: Callable[[], T]) -> tuple[T, float]:
+    """The result of `job` and the CPU time of all its threads, which load disturbs less."""
+    start = time.process_time()
+    return job(), time.process_time() - start
+
+
 def duration(seconds: float) -> str:
     """A time to three digits, in the unit that suits it."""
     return f"{seconds * 1e3:.3g} ms" if seconds < 0.9995 else f"{float(f'{seconds:.3g}'):g} s"

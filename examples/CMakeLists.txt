@@ -10,6 +10,11 @@ target_link_libraries(match_meshes_c PRIVATE pcgm::pcgm)
 add_executable(match_meshes cpp/match_meshes.cpp)
 target_link_libraries(match_meshes PRIVATE pcgm::pcgm_static)
 
+foreach(example align_scans track_video)
+  add_executable(${example} cpp/${example}.cpp)
+  target_link_libraries(${example} PRIVATE pcgm::pcgm)
+endforeach()
+
 find_path(EIGEN_INCLUDE Eigen/Core PATH_SUFFIXES eigen3)
 if(EIGEN_INCLUDE)
   add_library(with_eigen INTERFACE)

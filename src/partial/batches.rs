@@ -65,7 +65,8 @@ impl<'a> SeedPlan<'a> {
         score: PairScore<'a>,
         settings: &'a PartialSettings,
     ) -> Self {
-        Self { survey, score, settings, shortlist: None, most_batches: BATCHES, least_cosine: -1.0 }
+        let most_batches = if score.allowed.allows_most() { BATCHES.0 } else { BATCHES.1 };
+        Self { survey, score, settings, shortlist: None, most_batches, least_cosine: -1.0 }
     }
 
     /// The batches in the order in which they are tried: the kinds take turns, and looser batches

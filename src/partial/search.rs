@@ -115,18 +115,6 @@ impl<'a, J: PartialJudge> Search<'a, J> {
         }
         Ok(())
     }
-
-    /// Two real findings that do not clash may be patches of one.
-    fn join_leaders(&self, leaders: &mut Leaders<J>, run: &Run) -> Result<()> {
-        let mut findings = leaders.iter().map(|leader| &leader.map);
-        let Some(best) = findings.next() else { return Ok(()) };
-        let is_patch = |other: &&Finding<_>| other.is_significant() && !best.is_rival_of(other);
-        let Some(other) = findings.find(is_patch) else { return Ok(()) };
-        let apart = best.evidence + other.evidence * (1.0 - best.share_held(&other.trial.pairs));
-        let joined = self.finish([&best.trial.pairs[..], &other.trial.pairs].concat(), run)?;
-        enter(leaders, joined.filter(|joined| joined.evidence > apart));
-        Ok(())
-    }
 }
 
 impl<J: PartialJudge> Round for &mut Search<'_, J> {
@@ -151,9 +139,6 @@ impl<J: PartialJudge> Round for &mut Search<'_, J> {
         }
         let sure = self.settled(leaders).map_or(0, |best| best.trial.pairs.len());
         let trials = (batch.propose)(sure, &run.quiet())?;
-        if trials.is_empty() {
-            return Ok(());
-        }
         if batch.is_local {
             self.finish_best(trials, leaders, run)?;
         } else {
@@ -167,7 +152,7 @@ impl<J: PartialJudge> Round for &mut Search<'_, J> {
                 enter(leaders, found);
             }
         }
-        self.join_leaders(leaders, run)
+        Ok(())
     }
 
     fn alike(&self, better: &Self::Map, worse: &Self::Map) -> bool {

@@ -57,8 +57,9 @@ pub const SEEDS_AMONG_LISTS: usize = 24;
 
 /// Anchors in a batch if every target is allowed, and at most. A batch is the least that is done.
 pub const BATCH_ANCHORS: (f64, f64) = (16.0, 96.0);
-/// Batches of each kind. They set the time of a search that finds nothing.
-pub const BATCHES: usize = 6;
+/// Batches of each kind, among all targets and among short lists. They set the time of a search that
+/// finds nothing (frames).
+pub const BATCHES: (usize, usize) = (6, 3);
 /// The anchors of `local_start`, which only backs up another search.
 pub const LOCAL_ANCHORS: usize = 8;
 /// The ratios of sizes between which the larger side may be a denser copy of the smaller.

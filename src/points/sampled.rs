@@ -6,7 +6,7 @@ use nalgebra::{DMatrix, Matrix3};
 use super::cloud::PointCloud;
 use super::model::{Found, Placement};
 use super::samplings::{
-    Freedom, Registration, Thinning, principal_axes, register, registration_bytes,
+    Freedom, Registration, Thinning, axes_and_spreads, register, registration_bytes,
 };
 use super::scene::Scene;
 use super::tuning::{
@@ -209,7 +209,7 @@ fn sampled_dimension(cloud: &PointCloud, neighbourhoods: &Neighbourhoods) -> (us
     };
     let is_thin = |size: usize, across: usize, limit: f64| {
         let spreads = |near: &[u32]| {
-            principal_axes(near[..=size].iter().map(|&k| cloud.places[k as usize].into())).1
+            axes_and_spreads(near[..=size].iter().map(|&k| cloud.places[k as usize].into())).1
         };
         median(&|near| {
             let spreads = spreads(near);

@@ -1,6 +1,7 @@
 //! The `pcgm` command, run as a user runs it.
 #![cfg(feature = "cli")]
 
+mod align;
 mod collection;
 mod concavity;
 mod graphs;

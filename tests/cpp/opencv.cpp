@@ -47,6 +47,8 @@ static void keypoints() {
   const std::vector<cv::DMatch> matches =
       pcgm::match_keypoints(query, train, nearest, {}, &details);
   CHECK(matches.size() == 60 && details.confidence[0] > 0.5);
+  CHECK(details.model == pcgm::Model::rigid && details.transforms.size() == 1);
+  CHECK(details.transforms[0].rows == 3 && details.transforms[0].values == details.transform.values);
   for (const cv::DMatch &match : matches) {
     CHECK(match.queryIdx == match.trainIdx && match.imgIdx == 0);
     CHECK(match.distance >= 10 && match.distance <= static_cast<float>(10 + match.queryIdx % 3));

@@ -46,6 +46,17 @@ def test_the_opencv_example(programs):
     assert all(95 <= int(words[4]) <= int(words[2]) <= 105 for words in frames)
 
 
+def test_the_tracking_example(programs):
+    frames = [line.split() for line in run(programs / "examples/track_video").splitlines()]
+    assert len(frames) == 8 and frames.pop(4)[2] == "lost"
+    assert all(float(words[4]) < 0.5 for words in frames)
+
+
+def test_the_scan_example(programs, scratch, expected):
+    entries = run(programs / "examples/align_scans", FILES[1], FILES[1], cwd=scratch).split()
+    assert [round(float(entry), 3) for entry in entries] == [at % 5 == 0 for at in range(16)]
+
+
 @pytest.mark.parametrize("is_shared", [True, False])
 def test_pkg_config(prefix, is_shared, scratch, expected):
     env = {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{prefix}/lib"}

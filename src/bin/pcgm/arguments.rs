@@ -52,6 +52,18 @@ pub fn command() -> Command {
         .args(meshes.clone())
         .arg(out.required(true))
         .args(views);
+    let align =
+        subcommand("align", "Find the rigid motion that lays one scan on another", |spec| {
+            is_for(Job::AlignScans, spec)
+        })
+        .args(meshes.clone())
+        .arg(file("out", "FILE.ply", "Write the source, moved onto the target"))
+        .arg(file("transform", "FILE", "Write the 4×4 matrix, a row on each line"))
+        .arg(file(
+            "picture",
+            "FILE.png",
+            "Draw the moved source in orange, and the target in blue",
+        ));
     let dimension = Arg::new("dimension").long("dimension").value_name("N").default_value("1");
     let concavity = subcommand(
         "concavity",
@@ -83,7 +95,7 @@ pub fn command() -> Command {
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([demo, matching, graphs(), concavity, collection, transfer()])
+        .subcommands([demo, matching, align, graphs(), concavity, collection, transfer()])
 }
 
 fn transfer() -> Command {

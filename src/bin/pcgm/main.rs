@@ -1,5 +1,6 @@
 //! The `pcgm` command.
 
+mod align;
 mod arguments;
 mod collection;
 mod concavity;
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         "demo" => matching::demo,
         "match" => matching::files,
         "graphs" => graphs::files,
+        "align" => align::scans,
         "concavity" => concavity::table,
         "transfer" => transfer::batch,
         _ => collection::study,

@@ -9,9 +9,8 @@ use pcgm::{
 };
 use serde_json::json;
 
-use crate::errors::file_error;
 use crate::numbers;
-use crate::outputs::require_writable;
+use crate::outputs::{require_ending, require_writable};
 use crate::session::{Report, Session, repairs_as_json};
 use crate::view::views;
 
@@ -44,13 +43,8 @@ pub fn demo(session: &Session) -> Result<Report> {
 }
 
 fn check_outputs(session: &Session, meshes: &[&Path]) -> Result<()> {
-    for format in [("picture", "png"), ("ply", "ply")] {
-        let is_misnamed =
-            |path: &&Path| !path.extension().is_some_and(|end| end.eq_ignore_ascii_case(format.1));
-        if let Some(path) = session.paths(format.0).into_iter().find(is_misnamed) {
-            return Err(file_error(path, format_args!("the name must end in .{}", format.1)));
-        }
-    }
+    require_ending(&session.paths("picture"), "png")?;
+    require_ending(&session.paths("ply"), "ply")?;
     let inputs = session.option_files.iter().map(PathBuf::as_path).chain(meshes.iter().copied());
     require_writable(&OUTPUTS.map(|name| session.paths(name)).concat(), inputs)
 }

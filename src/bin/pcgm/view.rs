@@ -5,6 +5,9 @@ use pcgm::internal::{BestTurn, Point, Repaired, View, second_moment};
 use pcgm::{Mesh, Result, Run};
 
 const UNMATCHED_GREY: [u8; 3] = [170; 3];
+/// Of the source and the target, where two scans are drawn together.
+const SCAN_COLOURS: [[u8; 3]; 2] = [[245, 160, 50], [70, 140, 230]];
+const DRAWN_POINTS: usize = 30_000;
 
 /// The target is coloured by position, and each source vertex has the colour of its image. Each
 /// shape shows its broadest side, and the target follows the source in which side is near and up.
@@ -42,6 +45,23 @@ pub fn views(meshes: [&Mesh; 2], map: &[u32], run: &Run) -> Result<[View; 2]> {
         View { shape: source, colours, turn: tilt * source_turn },
         View { shape: target, colours: target_colours, turn: tilt * target_turn },
     ])
+}
+
+/// The points of two scans as one cloud, each scan in its own colour, from two directions.
+pub fn overlay(scans: [&Mesh; 2], run: &Run) -> Result<[View; 2]> {
+    let (mut both, mut colours) = (Mesh::default(), Vec::new());
+    for (scan, colour) in scans.into_iter().zip(SCAN_COLOURS) {
+        let stride = scan.vertices.len().div_ceil(DRAWN_POINTS).max(1);
+        both.vertices.extend(scan.vertices.iter().step_by(stride));
+        colours.resize(both.vertices.len(), colour);
+    }
+    let view = |tilt: f64| -> Result<View> {
+        let shape = Repaired::new(&both, "the two scans", run)?;
+        let tilt = Rotation3::from_axis_angle(&Point::x_axis(), tilt);
+        let turn = tilt * facing(&shape, Point::z(), Point::y());
+        Ok(View { shape, colours: colours.clone(), turn })
+    };
+    Ok([view(0.25)?, view(1.2)?])
 }
 
 fn moment(shape: &Repaired) -> Matrix3<f64> {

@@ -10,7 +10,7 @@ mod tuning;
 
 pub use contact::Adjustment;
 pub use poses::Freedom;
-pub use sampling::{Sampling, principal_axes};
+pub use sampling::{Sampling, axes_and_spreads};
 
 use self::contact::Samplings;
 use self::poses::{Pose, poses};

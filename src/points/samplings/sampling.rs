@@ -11,7 +11,7 @@ use crate::geometry::{Point, PointTree};
 const FEWEST: usize = 8;
 
 /// The principal axes of some points, the thinnest first, and the variance along each.
-pub fn principal_axes(points: impl Iterator<Item = Point> + Clone) -> ([Point; 3], [f64; 3]) {
+pub fn axes_and_spreads(points: impl Iterator<Item = Point> + Clone) -> ([Point; 3], [f64; 3]) {
     let count = points.clone().count().max(1) as f64;
     let mean = points.clone().sum::<Point>() / count;
     let scatter: Matrix3<f64> = points.map(|x| (x - mean) * (x - mean).transpose()).sum();
@@ -47,7 +47,7 @@ impl Sampling {
             tree.within(point, AXIS_RADIUS.powi(2), |k, _| near.push(thinned[k as usize]));
             if near.len() >= fewest {
                 points.push(*point);
-                axes.push(principal_axes(near.iter().copied()).0[if on_curves { 2 } else { 0 }]);
+                axes.push(axes_and_spreads(near.iter().copied()).0[if on_curves { 2 } else { 0 }]);
             }
         }
         if points.len() < FEWEST {

@@ -1,0 +1,68 @@
+//! `pcgm align`.
+
+use nalgebra::{Matrix4, Point3};
+use pcgm::internal::{write_file, write_picture};
+use pcgm::io::write_ply;
+use pcgm::{Mesh, Options, Result, StopReason, align_scans};
+use serde_json::json;
+
+use crate::outputs::{require_ending, require_writable};
+use crate::session::{Report, Session};
+use crate::view::overlay;
+
+const OUTPUTS: [&str; 3] = ["out", "transform", "picture"];
+
+pub fn scans(session: &Session) -> Result<Report> {
+    require_ending(&session.paths("out"), "ply")?;
+    require_ending(&session.paths("picture"), "png")?;
+    let outputs = OUTPUTS.map(|name| session.paths(name)).concat();
+    require_writable(&outputs, session.pair_paths())?;
+    let [mut source, target] = session.read_pair()?;
+    let found = align_scans(&source, &target, &session.options(0.0, 1.0))?;
+    let seconds = session.seconds();
+    session.require_uninterrupted()?;
+
+    let rows: Vec<&[f64]> = found.transform.values().chunks(4).collect();
+    let transform = Matrix4::from_row_slice(found.transform.values());
+    for vertex in &mut source.vertices {
+        *vertex = transform.transform_point(&Point3::from(*vertex)).into();
+    }
+    write_outputs(session, [&source, &target], &rows)?;
+
+    let mut text = String::new();
+    for (label, row) in ["transform", "", "", ""].iter().zip(&rows) {
+        let entries: String = row.iter().map(|entry| format!(" {entry:13.8}")).collect();
+        text += &format!("{label:9}{entries}\n");
+    }
+    text += &format!("overlap     {:.1}% of the source\n", 100.0 * found.overlap);
+    text += &format!("rmse        {:.3e}\nconfidence  {:.2}\n", found.rmse, found.confidence);
+    let is_cut = found.stop_reason != StopReason::Converged;
+    let ending = if is_cut { ", cut short by the time limit" } else { "" };
+    text += &format!("aligned     in {seconds:.2} s{ending}\n");
+    text.extend(outputs.iter().map(|path| format!("wrote       {}\n", path.display())));
+    let json = json!({
+        "transform": rows,
+        "overlap": found.overlap,
+        "rmse": found.rmse,
+        "confidence": found.confidence,
+        "spacing": found.spacing,
+        "stop_reason": found.stop_reason.name(),
+        "seconds": seconds,
+    });
+    Ok(Report { text, json, failures: Vec::new() })
+}
+
+fn write_outputs(session: &Session, [moved, target]: [&Mesh; 2], rows: &[&[f64]]) -> Result<()> {
+    for path in session.paths("transform") {
+        let line = |row: &&[f64]| row.iter().map(f64::to_string).collect::<Vec<_>>().join(" ");
+        write_file(path, |file| rows.iter().try_for_each(|row| writeln!(file, "{}", line(row))))?;
+    }
+    session.paths("out").iter().try_for_each(|path| write_ply(path, moved, &[]))?;
+    for path in session.paths("picture") {
+        // The time limit is for the search: what it found is still drawn.
+        let run = Options { time_limit: None, ..session.options(1.0, 1.0) }.begin()?;
+        run.report("drawing", 0.0);
+        write_picture(path, &overlay([moved, target], &run)?, &run)?;
+    }
+    Ok(())
+}
