@@ -42,8 +42,8 @@ def jobs(folder: Path) -> Iterator[tuple[str, Job]]:
         partial(pcgm.match_graphs, a, b, fixed=[[k, k] for k in range(100)]),
     )
     yield "`convexity_bound`, 4,000 nodes", partial(pcgm.convexity_bound, a, b)
-    a, b = sparse(4000, 10), sparse(4000, 10)
-    yield "`match_graphs`, networks of 4,000 nodes", partial(pcgm.match_graphs, a, b)
+    a, b = sparse(100_000, 10), sparse(100_000, 10)
+    yield "`match_graphs`, networks of 100,000 nodes", partial(pcgm.match_graphs, a, b)
     yield "`solve_qap`, 1,000 nodes", partial(pcgm.solve_qap, *random.random((2, 1000, 1000)))
     quadratic = sparse(300 * 300, 50)
     yield "`solve_quadratic`, 300×300 pairs", partial(pcgm.solve_quadratic, quadratic, (300, 300))

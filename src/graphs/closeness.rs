@@ -24,11 +24,24 @@ impl Entries {
 
     /// Whether they cluster on a few values.
     pub fn are_tied(&self) -> bool {
-        let tail = self.sorted.len() / 20;
-        let middle = &self.sorted[tail..self.sorted.len() - tail];
-        let mut gaps: Vec<f64> = middle.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        gaps.sort_unstable_by(f64::total_cmp);
-        gaps[3 * gaps.len() / 4..].iter().sum::<f64>() >= TIED * gaps.iter().sum::<f64>()
+        cluster(&self.sorted)
+    }
+
+    /// Whether most are about the same, and the rest vary freely up to the diagonal: as under a
+    /// narrow kernel, or in pieces with no path between them.
+    pub fn are_local(&self, graph: &Matrix) -> bool {
+        let (noise, reach) = self.noise_and_reach();
+        let stands_out = |entry: &f64| (entry - self.median).abs() > noise.max(0.05 * reach);
+        let near: Vec<f64> = self.sorted.iter().copied().filter(stands_out).collect();
+        noise < 0.2 * reach && stands_out(&graph[(0, 0)]) && !cluster(&near)
+    }
+
+    /// How far from the median most entries stay, and how far any goes.
+    fn noise_and_reach(&self) -> (f64, f64) {
+        let mut deviations: Vec<f64> =
+            self.sorted.iter().map(|x| (x - self.median).abs()).collect();
+        let noise = 8.0 * quantile(&mut deviations, 0.5).unwrap_or(0.0);
+        (noise, largest_magnitude(&deviations).max(f64::MIN_POSITIVE))
     }
 
     /// Whether the graphs have nearly the same size, and their nodes nearly the same strengths.
@@ -50,11 +63,9 @@ impl Entries {
     /// For each pair of nodes of either graph, a number from 1 for the same node down to 0. On a
     /// network it reaches past the neighbours, which look all alike.
     pub fn closeness(&self, [a, b]: [&Matrix; 2], run: &Run) -> Result<[Matrix<f32>; 2]> {
-        let mut deviations: Vec<f64> =
-            self.sorted.iter().map(|x| (x - self.median).abs()).collect();
-        let noise = 8.0 * quantile(&mut deviations, 0.5).unwrap_or(0.0);
-        let reach = largest_magnitude(&deviations).max(f64::MIN_POSITIVE);
-        let of = |graph| match noise < 0.2 * reach {
+        let (noise, reach) = self.noise_and_reach();
+        let is_network = noise < 0.2 * reach && !self.are_local(b);
+        let of = |graph| match is_network {
             true => self.by_hops(graph, noise, reach, run),
             false => self.by_value(graph, run),
         };
@@ -90,6 +101,13 @@ impl Entries {
         }
         Ok(closeness)
     }
+}
+
+fn cluster(sorted: &[f64]) -> bool {
+    let middle = &sorted[sorted.len() / 20..sorted.len() - sorted.len() / 20];
+    let mut gaps: Vec<f64> = middle.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    gaps.sort_unstable_by(f64::total_cmp);
+    gaps[3 * gaps.len() / 4..].iter().sum::<f64>() >= TIED * gaps.iter().sum::<f64>()
 }
 
 fn both_ways(graph: &Matrix, i: usize, k: usize) -> f64 {

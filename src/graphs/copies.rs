@@ -66,8 +66,9 @@ pub fn near_copy(problem: &GraphProblem, found: &[u32], run: &Run) -> Result<Opt
         |map: Vec<u32>, size| if reduction.swapped { inverse_map(&map, size) } else { map };
     let entries = Entries::sample(b);
     let applies = rewards_copies(settings.energy, reduction.matching) && n <= m;
-    // Huge values are ties too: to a gradient, all that lies beyond them is equally far.
-    if !applies || !(settings.is_narrowed || (entries.are_tied() && entries.are_alike([a, b]))) {
+    // Far nodes are ties too, where a narrow kernel or a huge value makes them all equally far.
+    let hides_a_part = settings.is_narrowed || (n < m && entries.are_local(b));
+    if !applies || !(hides_a_part || (entries.are_tied() && entries.are_alike([a, b]))) {
         return Ok(None);
     }
     let found = reduction.restore(found);

@@ -5,7 +5,7 @@ use pcgm::{Matching, Matrix, Options, match_graphs};
 use rand::RngExt;
 
 use crate::networks::{shuffled, undirected};
-use crate::reference::{energy, is_valid, permutation, plain, random, uniform};
+use crate::reference::{distances, energy, is_valid, permutation, plain, random, uniform};
 
 /// The union of random perfect matchings that share no edge.
 fn regular(n: usize, degree: usize, seed: u64) -> Matrix {
@@ -177,5 +177,20 @@ fn a_near_copy_keeps_fixed_and_forbidden_pairs_at_any_thread_count() {
     for threads in [Some(1), Some(3)] {
         let options = Options { fixed: vec![[0, 40]], linear: linear.clone(), threads, ..plain() };
         assert_eq!(match_graphs(&path, &cycle, &options).unwrap().map, backward);
+    }
+}
+
+#[test]
+fn a_noisy_part_is_found_under_a_narrow_kernel() {
+    for (seed, (n, m, width)) in (0..).zip([(35, 110, 0.2), (60, 160, 0.3)]) {
+        let random = &mut random(seed);
+        let (points, noise) = (uniform(m, 2, random), uniform(n, 2, random));
+        let (apart, mut truth) = (distances(&points), permutation(m, random));
+        truth.sort_by(|&j, &l| apart[(0, j as usize)].total_cmp(&apart[(0, l as usize)]));
+        let part =
+            Matrix::from_fn(n, 2, |i, k| points[(truth[i] as usize, k)] + 0.01 * noise[(i, k)]);
+        let [a, b] = [distances(&part.unwrap()), apart]
+            .map(|apart| apart.map(|x| (-(x / width).powi(2)).exp()).unwrap());
+        assert!(least_found(&a, &b) <= 1.05 * energy(&a, &b, &plain(), &truth[..n]), "{n} in {m}");
     }
 }

@@ -23,6 +23,8 @@ struct EdgeColumns {
     skipped: usize,
     ends: [usize; 2],
     weight: Option<usize>,
+    /// Whether a header says that every edge has a weight.
+    needs_weight: bool,
 }
 
 pub fn parse(bytes: &[u8], directed: bool, run: &Run) -> Result<(Vec<String>, SparseMatrix)> {
@@ -118,7 +120,7 @@ fn headed_ends(row: &[String]) -> Option<[usize; 2]> {
 impl EdgeColumns {
     fn find(rows: &[Vec<String>]) -> Self {
         let Some(last) = rows.last() else {
-            return Self { skipped: 0, ends: [0, 1], weight: None };
+            return Self { skipped: 0, ends: [0, 1], weight: None, needs_weight: false };
         };
         let is_numbered =
             |row: &[String]| row.len() > 1 && row[..2].iter().all(|cell| is_number(cell));
@@ -126,20 +128,26 @@ impl EdgeColumns {
         let all_numbered =
             rows.iter().skip_while(|row| !is_numbered(row)).all(|row| is_numbered(row))
                 && is_numbered(last);
-        let is_title = |at: usize| {
-            let row = &rows[at];
-            // Nodes may be called "node1" and "node2", but then they are likely to come again.
-            let recurs =
-                |column: usize| rows[at + 1..].iter().any(|later| later.contains(&row[column]));
-            row.len() < 2
-                || row[0].is_empty()
-                || headed_ends(row).is_some_and(|ends| !ends.into_iter().any(recurs))
-                || (all_numbered && !row[..2].iter().any(|cell| is_number(cell)))
-                || (is_weighted(last)
-                    && row.len() > 2
-                    && !row[2].starts_with(|c: char| c.is_ascii_digit() || "+-.{".contains(c)))
+        // Nodes may be called "node1" and "node2", but then they are likely to come again.
+        let recurs = |at: usize, column: usize| {
+            rows[at + 1..].iter().any(|later| later.contains(&rows[at][column]))
         };
-        let skipped = (0..rows.len() - 1).take_while(|&at| is_title(at)).count();
+        let is_header = |at: usize| {
+            headed_ends(&rows[at]).is_some_and(|ends| !ends.iter().any(|&end| recurs(at, end)))
+        };
+        let is_title = |at: usize| match &rows[at][..] {
+            [] | [_] => true,
+            [first, ..] if first.is_empty() => at == 0,
+            _ if is_header(at) => true,
+            [first, second, ..] if all_numbered => !is_number(first) && !is_number(second),
+            [_, _, third, ..] if is_weighted(last) && !recurs(at, 0) && !recurs(at, 1) => {
+                third.starts_with(char::is_alphabetic) && !is_number(third)
+            }
+            _ => false,
+        };
+        let titles = (0..rows.len() - 1).take_while(|&at| is_title(at)).count();
+        // Whatever follows a known header is an edge, or a mistake that must be reported.
+        let skipped = (0..titles).find(|&at| is_header(at)).map_or(titles, |header| header + 1);
         let mut header = rows[..skipped].last().cloned().unwrap_or_default();
         // R has no cell above its row names, and pandas an empty one.
         if header.len() + 1 == last.len()
@@ -148,7 +156,7 @@ impl EdgeColumns {
             header.insert(0, String::new());
         }
         if header.len() != last.len() && headed_ends(&header).is_none() {
-            return Self { skipped, ends: [0, 1], weight: Some(2) };
+            return Self { skipped, ends: [0, 1], weight: Some(2), needs_weight: false };
         }
         let first = header.iter().take_while(|cell| cell.is_empty()).count();
         let ends = headed_ends(&header).unwrap_or([first, first + 1]);
@@ -165,11 +173,8 @@ impl EdgeColumns {
             }
             _ => None,
         };
-        Self {
-            skipped,
-            ends,
-            weight: others.into_iter().find(|&column| is_named(column, &WEIGHT_WORDS)).or(lone),
-        }
+        let weight = others.into_iter().find(|&column| is_named(column, &WEIGHT_WORDS)).or(lone);
+        Self { skipped, ends, weight, needs_weight: weight.is_some() }
     }
 
     /// The names and the weight in a row.
@@ -183,6 +188,7 @@ impl EdgeColumns {
             return Err(format!("an edge needs two names, but the line has {:?}", cells.join(" ")));
         };
         let weight = match self.weight.and_then(|column| cells.get(column..)).unwrap_or_default() {
+            [] if self.needs_weight => return Err("the weight is missing".into()),
             [] => None,
             // The attributes that NetworkX writes.
             attributes @ [first, ..] if first.starts_with('{') => {

@@ -4,6 +4,12 @@ use crate::base::{Error, Result, Run, SparseMatrix, memory};
 use crate::io::text::Text;
 
 const BANNER: &[u8] = b"%MatrixMarket";
+/// A banner has a word of each.
+const KINDS: [&[&str]; 3] = [
+    &["coordinate", "array"],
+    &["real", "double", "integer", "unsigned-integer", "pattern"],
+    &["general", "symmetric", "skew-symmetric"],
+];
 
 /// Some collections write the banner with one percent sign.
 pub fn is_one(bytes: &[u8]) -> bool {
@@ -20,9 +26,9 @@ pub fn parse(bytes: &[u8], run: &Run) -> Result<(Vec<String>, SparseMatrix)> {
     let banner: Vec<Vec<u8>> =
         std::iter::from_fn(|| text.word()).map(<[u8]>::to_ascii_lowercase).collect();
     let says = |word: &str| banner.iter().any(|own| own == word.as_bytes());
-    if says("complex") || says("coordinate") == says("array") {
+    if !KINDS.iter().all(|choices| choices.iter().any(|word| says(word))) {
         return Err(
-            text.error("a graph must be a real, integer or pattern matrix, as coordinate or array")
+            text.error("the banner must say coordinate or array; real, integer or pattern; and general, symmetric or skew-symmetric")
         );
     }
     let mirror = [("symmetric", 1.0), ("skew-symmetric", -1.0)]
