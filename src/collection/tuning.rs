@@ -72,8 +72,9 @@ pub(super) const DECISIVE_FOR_A_PAIR: f64 = 3.0;
 /// The same for a very large collection.
 pub(super) const DECISIVE_FOR_MANY: f64 = 1.4;
 
-// The study's flags. Lower limits find more faults, and flag more sound shapes. They were set so
-// that no skull or tooth is flagged, but skulls that were cut or copied on purpose are.
+// The study's flags. Lower limits find more faults, and flag more sound shapes. These flag none
+// of the 30 skulls, but do flag one with a fifth cut off. Of the 116 teeth, one counts as broken, and
+// the two most alike as duplicates.
 
 /// A shape is broken if it fits the template this many times worse than the median shape,
 pub(super) const BROKEN_MISFIT: f64 = 2.5;
