@@ -34,49 +34,26 @@ template <class Range> auto put(const Range &range) -> decltype(range.begin(), v
 }
 template <class T> void put(const pcgm::Matrix<T> &matrix) { put(matrix.values); }
 
-template <class T> void line(const string &name, const T &value) {
-  printf("%s", name.c_str()), put(value), printf("\n");
-}
-
-#define LINE(field) line(#field, found.field)
+template <class T, class = void> constexpr bool is_struct = false;
+template <class T>
+constexpr bool is_struct<T, decltype(std::declval<T &>().for_each_field(0))> = true;
+template <class T> constexpr bool is_list = false;
+template <class T>
+constexpr bool is_list<std::vector<T>> = is_struct<T> || std::is_same_v<T, pcgm::RepairReport>;
 
 // Lines of the same name add up.
-void print(const string &part, const pcgm::RepairReport &report) {
-  for (const auto &[name, count] : report) line(part + "." + name, count);
-}
-
-void print(const pcgm::Match &found) { LINE(map), LINE(energy), LINE(scale), LINE(tolerance); }
-void print(const pcgm::Mesh &found) { LINE(vertices), LINE(faces); }
-void print(const pcgm::SampledKernel &found) { LINE(matrix), LINE(vertices); }
-
-void print(const pcgm::PointMatch &found) {
-  LINE(map), LINE(energy), LINE(confidence), LINE(scale), LINE(tolerance), LINE(mirrored);
-}
-
-void print(const pcgm::ConvexityBound &found) {
-  LINE(bound), LINE(log_bound), LINE(concave), LINE(t), LINE(epsilon), LINE(probability);
-  LINE(log_probability), LINE(estimate), LINE(positive), LINE(negative), LINE(zero);
-}
-
-void print(const pcgm::ShapeMatch &found) {
-  LINE(map), LINE(energy), LINE(faces), LINE(barycentric), LINE(sample_pairs), LINE(mirrored);
-  LINE(confidence), LINE(reverse.map), LINE(reverse.faces), LINE(reverse.barycentric);
-  LINE(images), LINE(source.vertices), LINE(source.faces), LINE(target.vertices);
-  LINE(target.faces);
-  print("source_report", found.source_report), print("target_report", found.target_report);
-  for (const auto &other : found.runners_up) {
-    line("runners_up.map", other.map), line("runners_up.mirrored", other.mirrored);
-    line("runners_up.misfit", other.misfit);
+template <class T> void print(T &&value, const string &name = "") {
+  using Plain = std::decay_t<T>;
+  const string part = name.empty() ? name : name + ".";
+  if constexpr (is_struct<Plain>) {
+    value.for_each_field([&](const char *field, auto &member) { print(member, part + field); });
+  } else if constexpr (std::is_same_v<Plain, pcgm::RepairReport>) {
+    for (const auto &[fault, count] : value) print(count, part + fault);
+  } else if constexpr (is_list<Plain>) {
+    for (auto &item : value) print(item, name);
+  } else if constexpr (!std::is_enum_v<Plain>) {
+    printf("%s", name.c_str()), put(value), printf("\n");
   }
-}
-
-void print(const pcgm::Collection &found) {
-  LINE(dissimilarity), LINE(embedding), LINE(mirrored), LINE(doubtful), LINE(template_shape);
-  LINE(correspondences), LINE(points), LINE(aligned_points), LINE(motions);
-  LINE(computed), LINE(mended), LINE(suggested_templates), LINE(procrustes), LINE(mean_shape);
-  LINE(components), LINE(scores), LINE(variance_shares), LINE(sizes), LINE(misfits);
-  LINE(broken), LINE(duplicate_of), LINE(other_unit);
-  for (const auto &report : found.reports) print("reports", report);
 }
 
 void run(const string &name, const pcgm::Options &o) {

@@ -13,7 +13,7 @@ from tools import run
 INPUTS = ["A", "B", "C", "M", "values", "X", "Y", "path"]
 INDEX_ARGUMENTS = {"F1", "F2", "fixed", "start", "landmarks", "candidates"}
 INDEX_FIELDS = {"map", "faces", "sample_pairs", "doubtful", "correspondences", "template_shape"}
-INDEX_FIELDS |= {"suggested_templates", "duplicate_of"}
+INDEX_FIELDS |= {"suggested_templates", "duplicate_of", "groups"}
 # Python's classes tell fewer kinds apart than the statuses do.
 PYTHON_ERRORS = {"infeasible": pcgm.InfeasibleError, "out_of_memory": MemoryError, "io": OSError}
 
