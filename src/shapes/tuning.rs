@@ -197,6 +197,8 @@ pub mod parts {
     pub const FUNCTION_WEIGHT: f32 = 6.0;
     /// How many variants of the chosen coupling are smoothed. Each costs a third of the search.
     pub const VARIANTS: usize = 4;
+    /// Rivals that trail by less than this are smoothed too: three times the noise of a lead.
+    pub const CLOSE_CALL: f64 = 3.0 * super::LEAD_NOISE;
     /// A node is reached once pairs weigh this much of the area about it. The overlap itself has
     /// 2. Less grows faster and more rashly: 0.2 did a little better than 0.4.
     pub const SUPPORT: f32 = 0.25;

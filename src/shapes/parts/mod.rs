@@ -21,7 +21,8 @@ use crate::shapes::search::confidence::probability;
 use crate::shapes::search::judge::bending;
 use crate::shapes::tuning::RUNNERS_UP;
 use crate::shapes::tuning::parts::{
-    CHANCE_FIT, CHANCE_FIT_NOISE, FINISH, SAME_OVERLAP, SEARCH, SMOOTHING, Stage, VARIANTS,
+    CHANCE_FIT, CHANCE_FIT_NOISE, CLOSE_CALL, FINISH, SAME_OVERLAP, SEARCH, SMOOTHING, Stage,
+    VARIANTS,
 };
 
 /// The best coupling, or the caller's start refined. Nodes outside the overlap are unmatched.
@@ -71,34 +72,57 @@ fn grow_and_choose(
         field.into_iter().partition(|other| alike(&chosen, other));
     let mut rivals = keep_distinct(field, 4 * RUNNERS_UP, alike);
     rivals.iter_mut().for_each(|rival| rival.cost -= chosen.cost);
-    let unrelated = ((chosen.cost - CHANCE_FIT[usize::from(pairing.settings.part == Part::Both)])
-        / CHANCE_FIT_NOISE)
-        .exp();
+    let chance = CHANCE_FIT[usize::from(pairing.settings.part == Part::Both)];
+    let unrelated = ((chosen.cost - chance) / CHANCE_FIT_NOISE).exp();
+
+    let run = &run.quiet();
+    let mut best = smoothed(pairing, &chosen.map, run)?;
+    // Between two parts, couplings cover different ground, and how they bend does not compare.
+    if pairing.settings.part != Part::Both {
+        // Variants differ in a limb here or there, which the search is too coarse to judge.
+        let variants = &variants[..variants.len().min(VARIANTS)];
+        let variants = run.try_map(variants.len(), |k| smoothed(pairing, &variants[k].map, run))?;
+        best = variants.into_iter().fold(best, |best, x| if x.cost < best.cost { x } else { best });
+        if starts == 0 {
+            settle_close_calls(pairing, &mut best, &mut rivals, run)?;
+        }
+    }
     let confidence = probability(pairing, rivals.iter().map(|rival| rival.cost), unrelated);
     rivals.truncate(RUNNERS_UP);
-    let variants = variants.into_iter().take(VARIANTS).map(|variant| variant.map);
-    let coupling = best_variant(pairing, chosen.map, variants.collect(), &run.quiet())?;
-    Ok(Decision { coupling, confidence, excess: 0.0, rivals })
+    Ok(Decision { coupling: best.map, confidence, excess: 0.0, rivals })
 }
 
-/// `chosen`, smoothed. Its `variants` are the same answer but for a limb here or there, which the
-/// search is too coarse to judge. So for a part in a whole they are smoothed too, and the one that
-/// bends least is taken. Between two parts they cover different ground, and do not compare.
-fn best_variant(
+/// A left forearm differs from a right one in finer detail than the search sees. So the `rivals`
+/// that came close are smoothed too, and each one's cost becomes the mean of the two leads over it.
+fn settle_close_calls(
     pairing: &Pairing,
-    chosen: Coupling,
-    variants: Vec<Coupling>,
+    best: &mut Scored<Coupling>,
+    rivals: &mut [Scored<Coupling>],
     run: &Run,
-) -> Result<Coupling> {
-    let part = (0..2).find(|&own| pairing.lies_inside(own));
-    let all = [vec![chosen], part.map_or(Vec::new(), |_| variants)].concat();
-    let mut smoothed = run.try_map(all.len(), |index| {
-        let mut map = all[index].clone();
-        refine(pairing, &SMOOTHING, &mut map, run)?;
-        growth::cover_part(pairing, &mut map);
-        Ok(Scored { cost: bending(pairing, &map, part.unwrap_or(0), run)?, map })
-    })?;
-    Ok(take_best(&mut smoothed, |scored| (scored.cost, false)).map)
+) -> Result<()> {
+    let is_close = |rival: &&mut Scored<Coupling>| {
+        rival.cost < CLOSE_CALL && rival.map.mirrored == best.map.mirrored
+    };
+    for rival in rivals.iter_mut().take(RUNNERS_UP).filter(is_close) {
+        let finer = smoothed(pairing, &rival.map, run)?;
+        *rival = Scored { cost: f64::midpoint(rival.cost, finer.cost - best.cost), map: finer.map };
+    }
+    rivals.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+    if let Some(winner) = rivals.first_mut().filter(|rival| rival.cost < 0.0) {
+        std::mem::swap(&mut winner.map, &mut best.map);
+        let lead = -std::mem::take(&mut winner.cost);
+        rivals.iter_mut().for_each(|rival| rival.cost += lead);
+        rivals.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+    }
+    Ok(())
+}
+
+/// `coupling` on finer nodes, and how far it bends the smaller shape.
+fn smoothed(pairing: &Pairing, coupling: &Coupling, run: &Run) -> Result<Scored<Coupling>> {
+    let mut map = coupling.clone();
+    refine(pairing, &SMOOTHING, &mut map, run)?;
+    growth::cover_part(pairing, &mut map);
+    Ok(Scored { cost: bending(pairing, &map, pairing.smaller_side(), run)?, map })
 }
 
 /// Takes `coupling` through `stages`. If the job stops, it is as the last one left it.
