@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -29,7 +30,7 @@ def one_to_one(x: Reals, y: Reals) -> pcgm.PointMatch:
 
 
 def adelaide(data: Path) -> Iterator[list[object]]:
-    peers = {"H": cv2.findHomography, "F": cv2.findFundamentalMat}
+    peers: dict[str, Any] = {"H": cv2.findHomography, "F": cv2.findFundamentalMat}
     for kind, peer in peers.items():
         rows = []
         for scene, _ in sift_matches(data, kind):

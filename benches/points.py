@@ -186,7 +186,7 @@ def large_frames(count: int) -> Iterator[list[object]]:
 def needles(count: int) -> Iterator[list[object]]:
     """5,000 candidates in a unit cube, of which 50 are true, with noise of 0.005."""
     for dimension, scale in ((3, 1.0), (3, 1.7), (2, 1.0)):
-        runs = []
+        runs: list[list[float]] = []
         for seed in range(count):
             random = np.random.default_rng(seed)
             x, y = random.random((2, 5000, dimension))
@@ -195,7 +195,7 @@ def needles(count: int) -> Iterator[list[object]]:
             job = partial(pcgm.match_points, x, y, candidates=np.c_[:5000, :5000], threads=1)
             found, seconds = cpu_timed(job)
             true, false = np.sum(found.map[:50] >= 0), np.sum(found.map[50:] >= 0)
-            runs.append([true >= 40 and false < 10, seconds])
+            runs.append([bool(true >= 40 and false < 10), seconds])
         solved, seconds = np.sum(runs, axis=0)[0], np.max(runs, axis=0)[1]
         yield [dimension, scale, f"{solved:.0f} of {count}", duration(seconds)]
 

@@ -19,13 +19,13 @@ const LINE: f64 = 0.15;
 /// A lone point stands for no more than this many times the median area.
 const MOST_AREA: f64 = 20.0;
 
-pub(super) struct Neighbourhoods {
+pub(super) struct NearestPoints {
     pub edges: Vec<[u32; 2]>,
     pub normals: Vec<Point>,
     pub areas: Vec<f64>,
 }
 
-impl Neighbourhoods {
+impl NearestPoints {
     pub fn new(positions: &[Point], run: &Run) -> Result<Self> {
         let count = positions.len();
         let tree = PointTree::new(positions, run)?;

@@ -1,7 +1,7 @@
 //! From a mesh as people save it to one that can be measured.
 
 use super::bridges::bridges;
-use super::cloud::Neighbourhoods;
+use super::cloud::NearestPoints;
 use super::crumbs::drop_crumbs;
 use super::geodesic::join_both_ways;
 use super::lists::gather;
@@ -75,7 +75,7 @@ impl Repaired {
 
         let mut links = Vec::new();
         if shape.faces.is_empty() {
-            let cloud = Neighbourhoods::new(&shape.positions, run)?;
+            let cloud = NearestPoints::new(&shape.positions, run)?;
             (links, shape.normals, shape.areas) = (cloud.edges, cloud.normals, cloud.areas);
         } else {
             shape.measure_faces(run)?;
