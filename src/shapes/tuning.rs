@@ -143,7 +143,8 @@ pub(super) const FIT_LIMITS_IF_BENDING: [f64; 2] = [0.06, 0.045];
 pub(super) const FIT_LIMITS_IF_RIGID: [f64; 2] = [0.15, 0.1];
 
 /// The search on incomplete shapes. Its unit of length is the geometric mean of the two sizes.
-/// Set on the two thirds of the pairs of `benches/shapes_parts.py` that it does not hold out.
+/// Set on the two thirds of the pairs of `benches/shapes_parts.py` that it does not hold out,
+/// but for `CLOSE_CALL`, which a held-out part of pfarm led to.
 pub mod parts {
     use std::ops::Range;
 
