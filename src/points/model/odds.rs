@@ -144,7 +144,7 @@ impl<'a> Odds<'a> {
                 continue;
             }
             // Far from all matches, a point is less likely to belong to the same object (photos).
-            let prior = if is_listed { prior * fit.noise / variance } else { prior };
+            let prior = prior * fit.noise / variance;
             // Beyond this squared distance, not even the rarest target has the least odds.
             let reach = || {
                 let peak = prior * likeliest * volume / count * self.density(0.0, variance);
