@@ -11,6 +11,7 @@ from tools import ROOT, STRICT, cmake_project, octave, run
 
 FILES = ["source.off", "target.off"]
 EXAMPLES = ROOT / "examples"
+EVERY_JOB = ROOT / "tests/install/every_job.py"
 
 
 @pytest.fixture(scope="module")
@@ -98,6 +99,10 @@ def test_the_python_example(scratch, expected):
     assert len(pcgm.read_mesh(scratch / "coloured_source.ply").vertices) == len(expected)
 
 
+def test_every_job_runs_from_the_wheel(scratch):
+    assert run(sys.executable, EVERY_JOB, cwd=scratch) == "passed\n"
+
+
 def test_the_matlab_example(matlab_package, scratch, expected):
     code = "figure('Visible', 'off'); m = match_meshes('source.off', 'target.off'); disp(m.map - 1)"
     assert octave(code, matlab_package, EXAMPLES / "matlab", cwd=scratch).split() == expected
@@ -109,6 +114,7 @@ def test_pip_install_from_git(git_url, scratch, expected):
     run(scratch / "venv/bin/pip", "install", f"git+{git_url}", env=env)
     example = [scratch / "venv/bin/python", EXAMPLES / "python/match_meshes.py", *FILES]
     assert run(*example, cwd=scratch, env=env).split() == expected
+    assert run(example[0], EVERY_JOB, cwd=scratch, env=env) == "passed\n"
 
 
 def test_cargo_install_from_git(git_url, scratch, expected):

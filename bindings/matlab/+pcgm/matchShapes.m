@@ -10,7 +10,7 @@ function match = matchShapes(varargin)
 %   MATCH.reverse              map, faces and barycentric from the target to the source
 %   MATCH.sample_pairs         the matched samples, whose energy is MATCH.energy
 %   MATCH.mirrored             whether the map turns left into right
-%   MATCH.confidence           0 when a different map fitted as well, 1 when none came near
+%   MATCH.confidence           the probability that the map is right
 %   MATCH.runners_up           the next best maps; pass one as 'start' to have it refined
 %   MATCH.source_report        what was repaired in the source; also MATCH.target_report
 %
