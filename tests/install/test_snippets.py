@@ -75,7 +75,13 @@ def run_shell(_, code, folder, fixture):
     }
     for line in code.replace("\\\n", "").splitlines():
         if not NOT_RUN.search(line):
-            run("bash", "-ec", line, cwd=folder if line.startswith("pcgm ") else ROOT, env=env)
+            run(
+                "bash",
+                "-ec",
+                line,
+                cwd=folder if line.startswith(("pcgm ", "printf ")) else ROOT,
+                env=env,
+            )
 
 
 def run_python(_, code, folder, fixture):
