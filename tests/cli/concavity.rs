@@ -21,7 +21,7 @@ fn the_numbers_are_those_of_the_library() {
     let [a, b] = [pair.source, pair.target].map(|mesh| {
         sample_kernel(&mesh, &Options { draws: None, ..options.clone() }).unwrap().matrix
     });
-    let expected = convexity_bound(&a, &b, 400, &options).unwrap();
+    let expected = convexity_bound(&a, &b, 400, &Options { kernel: None, ..options }).unwrap();
     let line = "concavity a.off b.off --kernel squared --draws 5000 --dimension 400";
     let row = &desk.json(line)["kernels"][0];
     assert!((row["log_bound"].as_f64().unwrap() - expected.log_bound).abs() < 1e-9);
