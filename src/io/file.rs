@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
@@ -46,13 +46,32 @@ pub(super) fn in_file(path: &Path, error: Error) -> Error {
     }
 }
 
+/// Makes the system's error one that names `path`.
+pub(super) fn failure_at(path: &Path) -> impl Fn(io::Error) -> Error {
+    |error| in_file(path, Error::Io(error.to_string()))
+}
+
+/// Makes the folder `path`, and those above it, if need be.
+pub(super) fn make_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(failure_at(path))
+}
+
+/// The paths directly inside `folder` that are `wanted`, in the order of their names.
+pub(super) fn list(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths.map_err(failure_at(folder))?;
+    paths.retain(|path| wanted(path));
+    paths.sort();
+    Ok(paths)
+}
+
 /// Writes what `content` gives it. A file that was there stays whole until the new one is.
 pub fn write_file(
     path: impl AsRef<Path>,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     let path = path.as_ref();
-    replace(path, content).map_err(|error| in_file(path, Error::Io(error.to_string())))
+    replace(path, content).map_err(failure_at(path))
 }
 
 fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

@@ -6,15 +6,17 @@ pub(crate) mod graph;
 mod landmarks;
 pub(crate) mod mesh;
 pub(crate) mod picture;
+pub(crate) mod rows;
 mod spreadsheet;
 pub(crate) mod text;
-mod transfer;
+pub(crate) mod transfer;
 
 pub use collection::{Label, resume_collection, write_collection};
 pub use graph::{NamedGraph, read_graph, read_graph_within};
 pub use landmarks::{
     Landmarks, parse_landmarks, read_landmarks, read_landmarks_within, write_landmarks,
 };
+pub use mesh::folder::mesh_files;
 pub use mesh::write::write_ply;
 pub use mesh::{parse_mesh, read_mesh, read_mesh_within};
 pub use transfer::{LANDMARK_FORMATS, TransferBatch, TransferFiles, transfer_files};

@@ -134,7 +134,7 @@ impl<'a> Text<'a> {
     }
 
     pub fn error(&self, cause: impl Display) -> Error {
-        Error::Format(format!("{}: {cause}", self.place()))
+        at_line(self.line, cause)
     }
 
     pub fn expected(&self, what: &str, found: Option<&[u8]>) -> Error {
@@ -173,7 +173,7 @@ impl<'a> Text<'a> {
 }
 
 /// The bytes of a text file, less a byte-order mark and closing NULs.
-pub fn plain_bytes(bytes: &[u8]) -> Result<&[u8]> {
+pub(super) fn plain_bytes(bytes: &[u8]) -> Result<&[u8]> {
     if matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [_, 0, _, 0, ..] | [0, _, 0, ..]) {
         return Err(Error::Format("UTF-16 or binary data; save it as ASCII or UTF-8".into()));
     }
@@ -191,6 +191,10 @@ pub fn plain_text(bytes: &[u8]) -> Result<&str> {
              Windows-1252; save the file as UTF-8 (in Excel, as \"CSV UTF-8\")"
         ))
     })
+}
+
+pub(super) fn at_line(line: usize, cause: impl Display) -> Error {
+    Error::Format(format!("line {line}: {cause}"))
 }
 
 #[inline]

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, from_value, json};
 
-use super::file::{in_file, load, write_file};
+use super::file::{in_file, load, make_folder, write_file};
 use super::landmarks::{Landmarks, read_landmarks_within, write_landmarks};
 use super::mesh::folder::mesh_files;
 use super::mesh::read_mesh_within;
@@ -37,6 +37,15 @@ pub struct TransferFiles {
     pub format: String,
 }
 
+/// A target, and the two files that it gets below the folder `out`.
+#[derive(Clone)]
+pub struct TargetFiles {
+    pub mesh: PathBuf,
+    pub landmarks: PathBuf,
+    /// It is written last.
+    pub record: PathBuf,
+}
+
 /// What [`transfer_files`] did.
 #[derive(Clone, Debug)]
 pub struct TransferBatch {
@@ -52,51 +61,50 @@ pub struct TransferBatch {
 /// done. A target that fails does not hold up the others. A later call passes over those whose
 /// inputs are unchanged, so it goes on after a stop, and keeps files that were corrected by hand.
 pub fn transfer_files(files: &TransferFiles, options: &Options) -> Result<TransferBatch> {
-    let run = Job::TransferLandmarks.begin(options)?;
-    let (meshes, landmarks) = read_templates(&files.templates, &run)?;
-    let targets = mesh_files(&files.targets)?;
-    let outputs = outputs_of(&targets, files)?;
-    let pairs: Vec<_> = meshes.iter().zip(landmarks.iter().map(|set| &set.points[..])).collect();
-    let name = |at: usize| {
-        let [mesh, landmarks] = &files.templates[at];
-        format!("{} ({})", mesh.display(), landmarks.display())
+    let work = TransferWork::new(files, options)?;
+    let (templates, run) = (work.prepare(options)?, &work.run);
+    let (finished, computed) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let place = |target: &TargetFiles, run: &Run| {
+        let mesh = read_mesh_within(&target.mesh, run)?;
+        let inputs = work.inputs(&mesh, run)?;
+        if let Some(found) = work.recorded(target, &inputs, run) {
+            return Ok(found);
+        }
+        let found = templates.transfer(&mesh, &target.mesh.display().to_string(), run)?;
+        work.keep(target, &inputs, &found)?;
+        computed.fetch_add(1, Ordering::Relaxed);
+        Ok(found)
     };
-    let placer = Placer {
-        templates: Templates::new(&pairs, name, options, &run.part(0.0, 0.0))?,
-        setup: setup_of(&meshes, &landmarks, options, &run)?,
-        labels: &landmarks[0].labels,
-        computed: AtomicUsize::new(0),
-    };
-    let records = files.out.join(RECORDS);
-    fs::create_dir_all(&records)
-        .map_err(|error| in_file(&records, Error::Io(error.to_string())))?;
-
-    let finished = AtomicUsize::new(0);
-    let outcomes = placer.templates.fitting(&run).try_map(targets.len(), |at| {
-        run.report(
-            "placing landmarks",
-            finished.load(Ordering::Relaxed) as f64 / targets.len() as f64,
-        );
-        let outcome = placer.place(&targets[at], &outputs[at], &run.quiet());
+    let targets = templates.fitting(run).try_map(work.targets.len(), |at| {
+        let share = finished.load(Ordering::Relaxed) as f64 / work.targets.len() as f64;
+        run.report("placing landmarks", share);
+        let outcome = place(&work.targets[at], &run.quiet());
         finished.fetch_add(1, Ordering::Relaxed);
+        let name = work.targets[at].mesh.file_name().unwrap_or_default();
         match outcome {
             Err(Error::Stopped(reason)) => Err(Error::Stopped(reason)),
-            outcome => {
-                Ok((targets[at].file_name().unwrap_or_default().to_string_lossy().into(), outcome))
-            }
+            outcome => Ok((name.to_string_lossy().into(), outcome)),
         }
     })?;
-    let computed = placer.computed.into_inner();
-    let batch = TransferBatch { labels: landmarks[0].labels.clone(), targets: outcomes, computed };
-    // An empty result must not replace that of an earlier run.
-    if batch.spreads().next().is_some() {
-        let number =
-            |spread: f64| if spread.is_nan() { "NA".into() } else { format!("{spread:?}") };
-        let rows =
-            batch.spreads().map(|(name, label, x)| vec![as_text(name), as_text(label), number(x)]);
-        write_table(&files.out.join(SPREAD_TABLE), &["name", "landmark", "spread"], rows)?;
-    }
-    Ok(batch)
+    let labels = work.labels().to_vec();
+    let batch = TransferBatch { labels, targets, computed: computed.into_inner() };
+    batch.write_spreads(&files.out.join(SPREAD_TABLE)).map(|()| batch)
+}
+
+/// The targets that [`transfer_files`] would work on. It refuses the same input.
+pub fn missing_targets(files: &TransferFiles, options: &Options) -> Result<Vec<TargetFiles>> {
+    let work = TransferWork::new(files, options)?;
+    work.prepare(options)?;
+    let is_missing = |target: &&TargetFiles| {
+        let run = &work.run.quiet();
+        let recorded = || {
+            let inputs = work.inputs(&read_mesh_within(&target.mesh, run).ok()?, run).ok()?;
+            work.recorded(target, &inputs, run)
+        };
+        !files.out.join(&target.record).is_file() || recorded().is_none()
+    };
+    let missing = work.targets.iter().filter(is_missing).cloned().collect();
+    work.run.check().map(|()| missing)
 }
 
 impl TransferBatch {
@@ -106,6 +114,16 @@ impl TransferBatch {
             let spreads = outcome.iter().flat_map(|found| &found.spread);
             self.labels.iter().zip(spreads).map(|(label, &spread)| (&name[..], &label[..], spread))
         })
+    }
+
+    fn write_spreads(&self, path: &Path) -> Result<()> {
+        // An empty result must not replace that of an earlier run.
+        if self.spreads().next().is_none() {
+            return Ok(());
+        }
+        let number = |x: f64| if x.is_nan() { "NA".into() } else { format!("{x:?}") };
+        let row = |(name, label, spread)| vec![as_text(name), as_text(label), number(spread)];
+        write_table(path, &["name", "landmark", "spread"], self.spreads().map(row))
     }
 }
 
@@ -131,84 +149,100 @@ fn in_order_of(first: &Landmarks, set: &Landmarks) -> Option<Landmarks> {
         .then(|| Landmarks { points, labels: first.labels.clone() })
 }
 
-/// The landmark file of each target. None may be another's, or a template's.
-fn outputs_of(targets: &[PathBuf], files: &TransferFiles) -> Result<Vec<PathBuf>> {
-    let TransferFiles { templates, out, format, .. } = files;
+/// The files of each target. Its landmarks must not replace another's, or a template's.
+fn target_files(files: &TransferFiles) -> Result<Vec<TargetFiles>> {
+    let TransferFiles { templates, targets, out, format } = files;
     if !LANDMARK_FORMATS.contains(&format.as_str()) {
-        return Err(invalid!(
-            "format is {format:?}, but must be one of {}",
-            LANDMARK_FORMATS.join(", ")
-        ));
+        let formats = LANDMARK_FORMATS.join(", ");
+        return Err(invalid!("format is {format:?}, but must be one of {formats}"));
     }
     let inputs: Vec<_> =
         templates.iter().filter_map(|[_, file]| fs::canonicalize(file).ok()).collect();
     let mut taken = HashSet::from([out.join(SPREAD_TABLE)]);
-    let output_of = |target: &PathBuf| {
-        let output = out.join(target.file_name().unwrap_or("_".as_ref())).with_extension(format);
+    let files_of = |mesh: PathBuf| {
+        let landmarks = Path::new(mesh.file_name().unwrap_or("_".as_ref())).with_extension(format);
+        let output = out.join(&landmarks);
         if fs::canonicalize(&output).is_ok_and(|output| inputs.contains(&output)) {
             return Err(invalid!("{} is an input, and would be overwritten", output.display()));
         } else if !taken.insert(output.clone()) {
             return Err(invalid!("{} is named for two outputs", output.display()));
         }
-        Ok(output)
+        let mut record = Path::new(RECORDS).join(&landmarks);
+        record.as_mut_os_string().push(".record");
+        Ok(TargetFiles { mesh, landmarks, record })
     };
-    targets.iter().map(output_of).collect()
+    mesh_files(targets)?.into_iter().map(files_of).collect()
 }
 
-/// Stands for everything but the target that a result depends on.
-fn setup_of(
-    meshes: &[Mesh],
-    sets: &[Landmarks],
-    options: &Options,
-    run: &Run,
-) -> Result<Fingerprint> {
-    let meshes = meshes.iter().map(|mesh| fingerprint::of_mesh(mesh, run));
-    let sets: Vec<_> = sets.iter().map(|set| json!([set.points, set.labels])).collect();
-    let choices = [options.metric.map(|x| x.name()), options.mirror.map(|x| x.name())];
-    let all = json!([meshes.collect::<Result<Vec<_>>>()?, sets, choices, options.seed]);
-    Ok(fingerprint::of_text(&all.to_string()))
-}
-
-struct Placer<'a> {
-    templates: Templates<'a>,
+/// A batch whose templates have been read.
+struct TransferWork<'a> {
+    files: &'a TransferFiles,
+    run: Run,
+    meshes: Vec<Mesh>,
+    sets: Vec<Landmarks>,
+    targets: Vec<TargetFiles>,
+    /// Stands for everything but the target that a result depends on.
     setup: Fingerprint,
-    labels: &'a [String],
-    computed: AtomicUsize,
 }
 
-impl Placer<'_> {
-    /// Writes the landmarks of `target` to `output`, unless an earlier run has.
-    fn place(&self, target: &Path, output: &Path, run: &Run) -> Result<LandmarkTransfer> {
-        let mesh = read_mesh_within(target, run)?;
-        let inputs = json!([self.setup, fingerprint::of_mesh(&mesh, run)?]);
-        let mut path = output.with_file_name(RECORDS).join(output.file_name().unwrap_or_default());
-        path.as_mut_os_string().push(".record");
-        let earlier = load(&path, run).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let is_current = |record: &Value| record["inputs"] == inputs && output.is_file();
-        if let Some(found) = earlier.filter(is_current).and_then(|record| self.recorded(record)) {
-            return Ok(found);
-        }
-        let found = self.templates.transfer(&mesh, &target.display().to_string(), run)?;
-        write_landmarks(output, &found.points, Some(self.labels))?;
-        let LandmarkTransfer { points, spread, mirrored, bent } = &found;
-        let record = json!({"inputs": inputs, "result": [points, spread, mirrored, bent]});
-        write_file(path, |file| writeln!(file, "{record}"))?;
-        self.computed.fetch_add(1, Ordering::Relaxed);
-        Ok(found)
+impl<'a> TransferWork<'a> {
+    fn new(files: &'a TransferFiles, options: &Options) -> Result<Self> {
+        let run = Job::TransferLandmarks.begin(options)?;
+        let (meshes, sets) = read_templates(&files.templates, &run)?;
+        let shapes = meshes.iter().map(|mesh| fingerprint::of_mesh(mesh, &run));
+        let points: Vec<_> = sets.iter().map(|set| json!([set.points, set.labels])).collect();
+        let choices = [options.metric.map(|x| x.name()), options.mirror.map(|x| x.name())];
+        let setup = json!([shapes.collect::<Result<Vec<_>>>()?, points, choices, options.seed]);
+        let setup = fingerprint::of_text(&setup.to_string());
+        Ok(Self { files, run, meshes, sets, targets: target_files(files)?, setup })
     }
 
-    fn recorded(&self, mut record: Value) -> Option<LandmarkTransfer> {
+    /// Checks and prepares the templates, and makes the folders.
+    fn prepare(&self, options: &Options) -> Result<Templates<'_>> {
+        let points = self.sets.iter().map(|set| &set.points[..]);
+        let pairs: Vec<_> = self.meshes.iter().zip(points).collect();
+        let name = |at: usize| {
+            let [mesh, landmarks] = &self.files.templates[at];
+            format!("{} ({})", mesh.display(), landmarks.display())
+        };
+        let templates = Templates::new(&pairs, name, options, &self.run.part(0.0, 0.0))?;
+        make_folder(&self.files.out.join(RECORDS)).map(|()| templates)
+    }
+
+    fn labels(&self) -> &[String] {
+        &self.sets[0].labels
+    }
+
+    /// Stands for everything that the result on `target` depends on.
+    fn inputs(&self, target: &Mesh, run: &Run) -> Result<Value> {
+        Ok(json!([self.setup, fingerprint::of_mesh(target, run)?]))
+    }
+
+    fn keep(&self, target: &TargetFiles, inputs: &Value, found: &LandmarkTransfer) -> Result<()> {
+        let (out, LandmarkTransfer { points, spread, mirrored, bent }) = (&self.files.out, found);
+        write_landmarks(out.join(&target.landmarks), points, Some(self.labels()))?;
+        let record = json!({"inputs": inputs, "result": [points, spread, mirrored, bent]});
+        write_file(out.join(&target.record), |file| writeln!(file, "{record}"))
+    }
+
+    /// What an earlier run has kept of the same `inputs`.
+    fn recorded(
+        &self,
+        target: &TargetFiles,
+        inputs: &Value,
+        run: &Run,
+    ) -> Option<LandmarkTransfer> {
+        let bytes = load(&self.files.out.join(&target.record), run).ok()?;
+        let record: Value = serde_json::from_slice(&bytes).ok()?;
+        let (points, spread, mirrored, bent): (Vec<[_; 3]>, Vec<_>, _, _) =
+            from_value(record["result"].clone()).ok()?;
+        let is_current = record["inputs"] == *inputs
+            && self.files.out.join(&target.landmarks).is_file()
+            && [points.len(), spread.len()] == [self.labels().len(); 2];
         // JSON has null for NaN.
         let real = |x: Option<f64>| x.unwrap_or(f64::NAN);
-        let (points, spread, mirrored, bent): (Vec<[_; 3]>, Vec<_>, _, _) =
-            from_value(record["result"].take()).ok()?;
-        let is_whole = [points.len(), spread.len()] == [self.labels.len(); 2];
         let points = points.into_iter().map(|point| point.map(real)).collect();
-        is_whole.then(|| LandmarkTransfer {
-            points,
-            spread: spread.into_iter().map(real).collect(),
-            mirrored,
-            bent,
-        })
+        let spread = spread.into_iter().map(real).collect();
+        is_current.then_some(LandmarkTransfer { points, spread, mirrored, bent })
     }
 }

@@ -16,7 +16,8 @@ choice! {
         SampleKernel = "sample_kernel",
         MatchCollection = "match_collection",
         TransferLandmarks = "transfer_landmarks",
-        AlignScans = "align_scans",
+        Transfer = "transfer",
+AlignScans = "align_scans",
         ReadMesh = "read_mesh",
     }
 }

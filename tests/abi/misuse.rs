@@ -239,6 +239,20 @@ fn unknown_names_and_values() {
 }
 
 #[test]
+fn carrying_points_along_a_match_refuses_an_option_that_it_does_not_read() {
+    let solver = Solver::new();
+    let corners = distances(3, 0);
+    unsafe {
+        for slot in 0..2 {
+            ok(pcgm_solver_set_mesh(solver.0, slot, &view(&corners), null()));
+        }
+        ok(pcgm_solver_set_number(solver.0, c"samples".as_ptr(), 5.0));
+        let refusal = "transfer does not read the option samples";
+        fails(pcgm_solver_transfer(solver.0), PCGM_INVALID, refusal);
+    }
+}
+
+#[test]
 fn an_option_must_serve_the_next_job_unless_it_has_served_one_or_is_kept() {
     let solver = Solver::new();
     let (s, set) = (solver.0, |name: &CStr| unsafe {

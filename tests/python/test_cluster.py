@@ -53,6 +53,13 @@ def test_each_shape_is_sent_once_and_few_tasks_are_in_flight(shapes, client, mon
     np.testing.assert_array_equal(found.dissimilarity, pcgm.match_collection(shapes).dissimilarity)
 
 
+def test_the_scheduler_is_asked_for_its_threads_once_for_each_task(shapes, client, monkeypatch):
+    asked, nthreads = [], client.nthreads
+    monkeypatch.setattr(client, "nthreads", lambda: asked.append(1) or nthreads())
+    pcgm.match_collection(shapes[:5], executor=client)
+    assert 1 <= len(asked) <= 10
+
+
 def test_a_batch_of_transfers_gives_the_same_files_and_keeps_corrections(shapes, client, tmp_path):
     (tmp_path / "bones").mkdir()
     for k, shape in enumerate(shapes[:4]):
@@ -68,6 +75,9 @@ def test_a_batch_of_transfers_gives_the_same_files_and_keeps_corrections(shapes,
     (tmp_path / "many/2.v2.mrk.json").write_text("corrected")
     pcgm.transfer_files(*job, tmp_path / "many", executor=client, metric="euclidean")
     assert (tmp_path / "many/2.v2.mrk.json").read_text() == "corrected"
+    pcgm.write_ply(tmp_path / "bones/2.v2.ply", shapes[5])
+    again = pcgm.transfer_files(*job, tmp_path / "many", executor=client, metric="euclidean")
+    assert again.computed == 0 and not np.array_equal(again.points[2], many.points[2])
     with pytest.raises(ValueError, match="named for two outputs"):
         pcgm.transfer_files(job[0], [job[1]] * 2, tmp_path / "many", executor=client)
 

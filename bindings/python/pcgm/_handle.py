@@ -136,6 +136,11 @@ def path_of(path: str | os.PathLike[str]) -> bytes:
     return text(os.fsencode(path), "path")
 
 
+def paths_in(fields: Mapping[str, Any]) -> list[str]:
+    """The paths that a job has listed."""
+    return [os.fsdecode(path) for path in fields["paths"].split(b"\0")[:-1]]
+
+
 def build(kind: type[_Result], fields: Mapping[str, Any]) -> _Result:
     """A result of the class `kind`, with its parts, from what `Handle.run` gave."""
 

@@ -2,15 +2,13 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Unpack
 
 from numpy.typing import ArrayLike
 
-from ._handle import Handle, build, path_of
-from ._library import StoppedError
-from ._meshes import MeshLike, PathLike, listed, mesh_views
+from ._handle import Handle, build, path_of, paths_in
+from ._meshes import MeshLike, PathLike, mesh_views
 from ._options import CommonOptions, TransferLandmarksOptions
 from ._remote_transfer import place_remotely
 from ._results import Landmarks, LandmarkTransfer, TransferBatch
@@ -65,26 +63,14 @@ def transfer_files(
     with Handle(options) as handle:
         handle.call("set_transfer_files", *paths, text(format, "format"))
         if executor is not None:
-            _check_input(handle)
-            files = [Path(str(file)) for path in targets for file in _files_at(path)]
-            given = [Path(source) for source in sources]
-            place_remotely(executor, transfer_files, given, files, Path(out), format, options)
+            handle.set({"progress": None})
+            # This also finds a bad template or output here.
+            missing = paths_in(handle.run("missing_targets"))
+            place_remotely(executor, transfer_files, sources, missing, Path(out), format, options)
         fields = handle.run("transfer_files")
     fields.update({name: _entries(fields[name]) for name in ("names", "labels", "errors")})
     fields["points"] = fields["points"].reshape(*fields["spread"].shape, 3)
     return TransferBatch(**fields)
-
-
-def _check_input(handle: Handle) -> None:
-    """Runs the batch up to its first target, so that a bad template or output is refused here."""
-    handle.set({"progress": lambda stage, _: stage != "placing landmarks"})
-    with suppress(StoppedError):
-        handle.run("transfer_files")
-    handle.set({"progress": None})
-
-
-def _files_at(path: PathLike) -> Iterable[MeshLike]:
-    return listed(path) if os.path.isdir(path) else [os.fspath(path)]
 
 
 def read_landmarks(path: PathLike, **options: Unpack[CommonOptions]) -> Landmarks:

@@ -2,19 +2,16 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any, Protocol, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._handle import Handle, path_of
+from ._handle import Handle, path_of, paths_in
 from ._library import CMatrix
 from ._options import CommonOptions
 from ._results import Mesh
 from ._views import view
-
-_ENDINGS = {".off", ".obj", ".ply", ".stl", ".pcd", ".xyz", ".xyzn", ".xyzrgb"}
 
 
 class HasVertices(Protocol):
@@ -68,8 +65,10 @@ def listed(shapes: Iterable[MeshLike] | PathLike) -> list[MeshLike]:
     """The shapes, or the mesh files directly inside a folder, in the order of their names."""
     if not isinstance(shapes, str | os.PathLike):
         return list(shapes)
-    visible = (path for path in sorted(Path(shapes).iterdir()) if not path.name.startswith("."))
-    files: list[MeshLike] = [path for path in visible if path.suffix.lower() in _ENDINGS]
+    os.stat(shapes)  # A missing folder raises FileNotFoundError, and not a plain OSError.
+    with Handle({}) as handle:
+        handle.call("set_path", path_of(shapes))
+        files: list[MeshLike] = [*paths_in(handle.run("mesh_files"))]
     if not files:
         raise ValueError(f"{os.fspath(shapes)} holds no mesh file")
     return files

@@ -116,17 +116,22 @@ def share_out(
         waiting.append(task)
 
     try:
+        threads = 0
         while waiting or flying:
-            if waiting and len(flying) < _TASKS_PER_THREAD * workers.threads():
+            # Each count is a call to the scheduler, so it stands until a task ends.
+            if waiting and not threads:
+                threads = workers.threads()
+            if waiting and len(flying) < _TASKS_PER_THREAD * threads:
                 task = waiting.popleft()
                 try:
                     flying[workers.submit(task, remote)] = task
                 except CancelledError as error:
+                    threads = 0
                     try_again(task, error)
             else:
                 time.sleep(_POLL_SECONDS)
             for future in [future for future in flying if future.done()]:
-                task = flying.pop(future)
+                task, threads = flying.pop(future), 0
                 try:
                     yield future.result()
                     uses.subtract(task.used)

@@ -3,11 +3,11 @@
 use nalgebra::{Matrix4, Point3};
 use pcgm::internal::{write_file, write_picture};
 use pcgm::io::write_ply;
-use pcgm::{Mesh, Options, Result, StopReason, align_scans};
+use pcgm::{Mesh, Result, align_scans};
 use serde_json::json;
 
 use crate::outputs::{require_ending, require_writable};
-use crate::session::{Report, Session};
+use crate::session::{Report, Session, duration, wrote};
 use crate::view::overlay;
 
 const OUTPUTS: [&str; 3] = ["out", "transform", "picture"];
@@ -36,10 +36,8 @@ pub fn scans(session: &Session) -> Result<Report> {
     }
     text += &format!("overlap     {:.1}% of the source\n", 100.0 * found.overlap);
     text += &format!("rmse        {:.3e}\nconfidence  {:.2}\n", found.rmse, found.confidence);
-    let is_cut = found.stop_reason != StopReason::Converged;
-    let ending = if is_cut { ", cut short by the time limit" } else { "" };
-    text += &format!("aligned     in {seconds:.2} s{ending}\n");
-    text.extend(outputs.iter().map(|path| format!("wrote       {}\n", path.display())));
+    text += &format!("aligned     {}\n", duration(seconds, found.stop_reason));
+    text += &wrote(&outputs);
     let json = json!({
         "transform": rows,
         "overlap": found.overlap,
@@ -59,9 +57,7 @@ fn write_outputs(session: &Session, [moved, target]: [&Mesh; 2], rows: &[&[f64]]
     }
     session.paths("out").iter().try_for_each(|path| write_ply(path, moved, &[]))?;
     for path in session.paths("picture") {
-        // The time limit is for the search: what it found is still drawn.
-        let run = Options { time_limit: None, ..session.options(1.0, 1.0) }.begin()?;
-        run.report("drawing", 0.0);
+        let run = session.drawing()?;
         write_picture(path, &overlay([moved, target], &run)?, &run)?;
     }
     Ok(())

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pcgm::internal::{CollectionJob, PairStore, Specimen, all_pairs};
-use pcgm::internal::{collection_files, mesh_files, surface_files, write_surfaces};
-use pcgm::io::{Label, read_mesh_within, write_collection};
+use pcgm::internal::{study_files, write_surfaces};
+use pcgm::io::{Label, mesh_files, read_mesh_within, write_collection};
 use pcgm::{Collection, Error, Result, Run, StopReason, UNMATCHED};
 use serde_json::{Value, json};
 
@@ -24,8 +24,7 @@ pub fn study(session: &Session) -> Result<Report> {
     let mut job = CollectionJob::for_all_pairs(files.len(), &session.options(0.0, 1.0))?;
     let store = PairStore::open(folder.join("pairs"), &mut job)?;
     fs::create_dir_all(folder.join("aligned")).map_err(|error| file_error(folder, error))?;
-    let outputs = collection_files().map(PathBuf::from).chain(surface_files(&labels));
-    let outputs: Vec<_> = outputs.map(|name| folder.join(name)).collect();
+    let outputs: Vec<_> = study_files(&labels).map(|name| folder.join(name)).collect();
     require_writable(
         &outputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
         files.iter().map(PathBuf::as_path).chain(table),

@@ -1,8 +1,8 @@
 //! `pcgm concavity`.
 
 use pcgm::internal::Job;
-use pcgm::{Kernel, Options, Result, convexity_bound, sample_kernel};
-use serde_json::json;
+use pcgm::{ConvexityBound, Kernel, Options, Result, convexity_bound, sample_kernel};
+use serde_json::{Value, json};
 
 use crate::session::{Report, Session};
 
@@ -11,12 +11,6 @@ pub fn table(session: &Session) -> Result<Report> {
     let dimension = session.arguments.get_one("dimension").copied().unwrap_or(1);
     let kernels =
         session.options(0.0, 0.0).kernel.map_or(Kernel::ALL.to_vec(), |kernel| vec![kernel]);
-    let row = |[kernel, concave, bound, probability, estimate]: [&str; 5]| {
-        format!("{kernel:<13} {concave:<8} {bound:>12} {probability:>12} {estimate:>10}")
-            .trim_end()
-            .to_owned()
-            + "\n"
-    };
     let (mut lines, mut rows, mut samples, mut last_column) = (String::new(), Vec::new(), 0, "");
     for (number, &kernel) in kernels.iter().enumerate() {
         let at = |share: f64| (number as f64 + share) / kernels.len() as f64;
@@ -33,32 +27,36 @@ pub fn table(session: &Session) -> Result<Report> {
         let [bound, probability] = [found.log_bound, found.log_probability].map(from_logarithm);
         let estimate = found.estimate.map_or(String::new(), |share| from_logarithm(share.ln()));
         last_column = if found.estimate.is_some() { "estimate" } else { last_column };
-        lines += &row([
-            kernel.name(),
-            if found.concave { "yes" } else { "no" },
-            &bound,
-            &probability,
-            &estimate,
-        ]);
-        rows.push(json!({
-            "kernel": kernel.name(),
-            "concave": found.concave,
-            "bound": found.bound,
-            "log_bound": found.log_bound,
-            "t": found.t,
-            "epsilon": found.epsilon,
-            "probability": found.probability,
-            "log_probability": found.log_probability,
-            "estimate": found.estimate,
-            "positive": found.positive,
-            "negative": found.negative,
-            "zero": found.zero,
-        }));
+        let concave = if found.concave { "yes" } else { "no" };
+        lines += &row([kernel.name(), concave, &bound, &probability, &estimate]);
+        rows.push(as_json(kernel, &found));
     }
     Ok(Report {
         text: row(["kernel", "concave", "bound", "probability", last_column]) + &lines,
         json: json!({"samples": samples, "dimension": dimension, "kernels": rows}),
         failures: Vec::new(),
+    })
+}
+
+fn row([kernel, concave, bound, probability, estimate]: [&str; 5]) -> String {
+    let cells = format!("{kernel:<13} {concave:<8} {bound:>12} {probability:>12} {estimate:>10}");
+    format!("{}\n", cells.trim_end())
+}
+
+fn as_json(kernel: Kernel, found: &ConvexityBound) -> Value {
+    json!({
+        "kernel": kernel.name(),
+        "concave": found.concave,
+        "bound": found.bound,
+        "log_bound": found.log_bound,
+        "t": found.t,
+        "epsilon": found.epsilon,
+        "probability": found.probability,
+        "log_probability": found.log_probability,
+        "estimate": found.estimate,
+        "positive": found.positive,
+        "negative": found.negative,
+        "zero": found.zero,
     })
 }
 

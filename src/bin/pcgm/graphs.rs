@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use pcgm::internal::{NameTable, node_name, write_file};
+use pcgm::internal::{Rows, node_name, write_file};
 use pcgm::io::{NamedGraph, read_graph_within};
-use pcgm::{Match, Matrix, Options, Result, Run, StopReason, UNMATCHED, match_graphs};
-use serde_json::json;
+use pcgm::{Match, Matrix, Options, Result, Run, UNMATCHED, match_graphs};
+use serde_json::{Value, json};
 
 use crate::arguments::{BY_NAME, by_name};
-use crate::errors::file_error;
+use crate::errors::{file_error, read_file};
 use crate::outputs::require_writable;
-use crate::session::{Report, Session};
+use crate::session::{Report, Session, duration, wrote};
 
 /// The confidence from which the summary calls a pair sure.
 const SURE: f64 = 0.9;
@@ -31,10 +31,9 @@ pub fn files(session: &Session) -> Result<Report> {
     let seconds = session.seconds();
     session.require_uninterrupted()?;
     for (flag, with_confidence) in [("out", false), ("confidence", true)] {
-        session
-            .paths(flag)
-            .iter()
-            .try_for_each(|path| write_pairs(path, &graphs, &found, with_confidence))?;
+        for path in session.paths(flag) {
+            write_pairs(path, &graphs, &found, with_confidence)?;
+        }
     }
 
     let matched = found.map.iter().filter(|&&j| j != UNMATCHED).count();
@@ -49,33 +48,32 @@ pub fn files(session: &Session) -> Result<Report> {
     });
     let mut text = String::new();
     for (side, role) in ["source", "target"].into_iter().enumerate() {
-        let (name, NamedGraph { names, matrix }) =
-            (paths[side].display().to_string(), &graphs[side]);
-        let directed =
-            matrix.entries().any(|(i, k, weight)| matrix.get(k as usize, i as usize) != weight);
-        let weighted = matrix.entries().any(|edge| edge.2 != 1.0);
-        let (nodes, edges) =
-            (names.len(), matrix.entries().filter(|&(i, k, _)| directed || i <= k).count());
-        json[role] = json!({"name": name, "nodes": nodes, "edges": edges, "directed": directed, "weighted": weighted});
-        let kind = [
-            ["undirected", "directed"][usize::from(directed)],
-            ["", ", weighted"][usize::from(weighted)],
-        ]
-        .concat();
-        text += &format!("{role:11} {name}: {nodes} nodes, {edges} edges, {kind}\n");
+        let (words, facts) = described(paths[side], &graphs[side]);
+        text += &format!("{role:11} {words}\n");
+        json[role] = facts;
     }
-    let ending = if found.stop_reason == StopReason::Converged {
-        ""
-    } else {
-        ", cut short by the time limit"
-    };
-    text += &format!("matched     {matched} nodes in {seconds:.2} s{ending}\n");
-    text.extend(
-        sure.map(|sure| format!("sure        {sure} of them, at a confidence of {SURE} or more\n")),
-    );
-    text += &format!("energy      {}\n", found.energy);
-    text.extend(outputs.iter().map(|path| format!("wrote       {}\n", path.display())));
+    text += &format!("matched     {matched} nodes {}\n", duration(seconds, found.stop_reason));
+    if let Some(sure) = sure {
+        text += &format!("sure        {sure} of them, at a confidence of {SURE} or more\n");
+    }
+    text += &format!("energy      {}\n{}", found.energy, wrote(&outputs));
     Ok(Report { text, json, failures: Vec::new() })
+}
+
+/// What was read from `path`, in words and as JSON.
+fn described(path: &Path, NamedGraph { names, matrix }: &NamedGraph) -> (String, Value) {
+    let (name, nodes) = (path.display().to_string(), names.len());
+    let directed =
+        matrix.entries().any(|(i, k, weight)| matrix.get(k as usize, i as usize) != weight);
+    let weighted = matrix.entries().any(|edge| edge.2 != 1.0);
+    let edges = matrix.entries().filter(|&(i, k, _)| directed || i <= k).count();
+    let direction = if directed { "directed" } else { "undirected" };
+    let weights = if weighted { ", weighted" } else { "" };
+    let words = format!("{name}: {nodes} nodes, {edges} edges, {direction}{weights}");
+    let facts = json!({
+        "name": name, "nodes": nodes, "edges": edges, "directed": directed, "weighted": weighted,
+    });
+    (words, facts)
 }
 
 fn write_pairs(
@@ -112,11 +110,8 @@ fn with_named_options(session: &Session, graphs: &[NamedGraph; 2], run: &Run) ->
         graphs.each_ref().map(|graph| graph.names.iter().map(String::as_str).zip(0..).collect());
     let pairs = |name| file(name).map(|path| read_pairs(path, &numbers, run)).transpose();
     let descriptors = |name, side: usize| {
-        file(name)
-            .map(|path| {
-                read_descriptors(path, &graphs[side].names, &numbers[side], run).map(Into::into)
-            })
-            .transpose()
+        let read = |path| read_descriptors(path, &graphs[side].names, &numbers[side], run);
+        file(name).map(|path| read(path).map(Into::into)).transpose()
     };
     let start = pairs("start")?.map(|pairs| {
         let mut map = vec![UNMATCHED; graphs[0].names.len()];
@@ -138,10 +133,8 @@ fn read_pairs(path: &Path, numbers: &[HashMap<&str, u32>; 2], run: &Run) -> Resu
     let NamedGraph { names, matrix } = read_graph_within(path, true, run)?;
     let number = |side: usize, node: u32| {
         let (name, role) = (names[node as usize].as_str(), ["source", "target"][side]);
-        numbers[side]
-            .get(name)
-            .copied()
-            .ok_or_else(|| file_error(path, format_args!("the {role} has no node {name:?}")))
+        let unknown = || file_error(path, format_args!("the {role} has no node {name:?}"));
+        numbers[side].get(name).copied().ok_or_else(unknown)
     };
     matrix.entries().map(|(i, j, _)| Ok([number(0, i)?, number(1, j)?])).collect()
 }
@@ -154,9 +147,8 @@ fn read_descriptors(
     numbers: &HashMap<&str, u32>,
     run: &Run,
 ) -> Result<Matrix> {
-    let bytes = std::fs::read(path).map_err(|error| file_error(path, error))?;
     let (mut rows, mut width) = (vec![None; names.len()], None);
-    let take = |cells: &[&str]| {
+    let take = |_, cells: &[&str]| {
         let Some(&node) = numbers.get(&*node_name(cells[0])) else { return Ok(true) };
         let parse =
             |cell: &&str| cell.parse().map_err(|_| format!("{cell:?} is not a number like 1234.5"));
@@ -170,18 +162,11 @@ fn read_descriptors(
             None => Ok(true),
         }
     };
-    NameTable::new(&bytes, run)
-        .and_then(|table| table.for_each(run, take))
-        .map_err(|error| file_error(path, error))?;
+    read_file(path, |bytes| Rows::of_names(bytes, run)?.for_each(run, take))?;
     if let Some(node) = rows.iter().position(Option::is_none) {
-        return Err(file_error(
-            path,
-            format_args!("no row begins with the node {:?}", names[node]),
-        ));
+        let name = &names[node];
+        return Err(file_error(path, format_args!("no row begins with the node {name:?}")));
     }
-    Matrix::from_vec(
-        names.len(),
-        width.unwrap_or(0),
-        rows.into_iter().flatten().flatten().collect(),
-    )
+    let values = rows.into_iter().flatten().flatten().collect();
+    Matrix::from_vec(names.len(), width.unwrap_or(0), values)
 }

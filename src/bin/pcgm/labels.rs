@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use csv::{ReaderBuilder, StringRecord, Trim};
 use pcgm::Result;
-use pcgm::internal::plain_text;
+use pcgm::internal::{Row, Rows, plain_text};
 use pcgm::io::Label;
 
-use crate::errors::file_error;
+use crate::errors::{file_error, read_file};
 
 /// A label for each file, from the rows of `table` if there is one. A file goes by its name, or by
 /// its path where two have the same name.
@@ -35,49 +34,37 @@ pub fn labels(files: &[PathBuf], table: Option<&Path>) -> Result<Vec<Label>> {
 }
 
 fn read_table(path: &Path) -> Result<HashMap<String, Label>> {
-    let bytes = std::fs::read(path).map_err(|error| file_error(path, error))?;
-    let text = plain_text(&bytes).map_err(|error| file_error(path, error))?;
-    // The header is the first line that, with some separator, has the columns.
-    for separator in *b",;\t" {
-        let reader = ReaderBuilder::new()
-            .delimiter(separator)
-            .has_headers(false)
-            .flexible(true)
-            .trim(Trim::All)
-            .from_reader(text.as_bytes());
-        let mut records = reader.into_records().flatten();
-        let column = |header: &StringRecord, name| {
-            header.iter().position(|cell| cell.eq_ignore_ascii_case(name))
-        };
-        let columns = records.by_ref().map(|header| {
-            (["name", "group", "time"].map(|name| column(&header, name)), header.len())
-        });
-        let is_header = |([name, group, time], _): &([Option<usize>; 3], usize)| {
-            name.and(group.or(*time)).is_some()
-        };
-        if let Some((columns, width)) = { columns }.find(is_header) {
-            let mut rows = HashMap::new();
-            for record in records {
-                let line = record.position().map_or(0, |position| position.line());
-                add_row(&mut rows, &record, columns, width)
-                    .map_err(|cause| file_error(path, format_args!("line {line}: {cause}")))?;
-            }
-            return Ok(rows);
-        }
+    let is_header = |row: &Row| {
+        let [name, group, time] = columns_of(row);
+        name.and(group.or(time)).is_some()
+    };
+    let rows = read_file(path, |bytes| Rows::of_sheet(plain_text(bytes)?, is_header))?;
+    let mut rows = rows.iter().skip_while(|row| !is_header(row));
+    let Some(header) = rows.next() else {
+        let cause = "no header with the columns \"name\", and \"group\" or \"time\"";
+        return Err(file_error(path, cause));
+    };
+    let mut labels = HashMap::new();
+    for row in rows {
+        add_row(&mut labels, row, header)
+            .map_err(|cause| file_error(path, format_args!("line {}: {cause}", row.line)))?;
     }
-    Err(file_error(path, "no header with the columns \"name\", and \"group\" or \"time\""))
+    Ok(labels)
+}
+
+fn columns_of(header: &Row) -> [Option<usize>; 3] {
+    ["name", "group", "time"].map(|name| header.column(name))
 }
 
 fn add_row(
-    rows: &mut HashMap<String, Label>,
-    record: &StringRecord,
-    columns: [Option<usize>; 3],
-    width: usize,
+    labels: &mut HashMap<String, Label>,
+    row: &Row,
+    header: &Row,
 ) -> std::result::Result<(), String> {
-    let [name, group, time] =
-        columns.map(|column| column.and_then(|at| record.get(at)).unwrap_or_default());
-    if record.iter().skip(width).any(|cell| !cell.is_empty()) {
-        return Err(format!("{} cells, but the header has {width}", record.len()));
+    let [name, group, time] = columns_of(header).map(|column| row.cell(column));
+    let width = header.cells.len();
+    if row.is_wider_than(width) {
+        return Err(format!("{} cells, but the header has {width}", row.cells.len()));
     } else if name.is_empty() || name.eq_ignore_ascii_case("name") {
         return Ok(());
     }
@@ -87,7 +74,7 @@ fn add_row(
         _ => return Err(format!("the time {time:?} is not a number like 1234.5")),
     };
     let label = Label { name: name.into(), group: group.into(), time };
-    match rows.insert(name.into(), label.clone()) {
+    match labels.insert(name.into(), label.clone()) {
         Some(earlier) if earlier != label => {
             Err(format!("{name:?} has another label on an earlier line"))
         }

@@ -4,14 +4,12 @@ use std::path::{Path, PathBuf};
 
 use pcgm::internal::{Repaired, geodesic_distances, write_file, write_picture};
 use pcgm::io::write_ply;
-use pcgm::{
-    Creature, Mesh, Options, Part, Result, Run, ShapeMatch, StopReason, creature, match_shapes,
-};
+use pcgm::{Creature, Mesh, Part, Result, Run, ShapeMatch, creature, match_shapes};
 use serde_json::json;
 
 use crate::numbers;
 use crate::outputs::{require_ending, require_writable};
-use crate::session::{Report, Session, repairs_as_json};
+use crate::session::{Report, Session, duration, repairs_as_json, wrote};
 use crate::view::views;
 
 const OUTPUTS: [&str; 5] = ["out", "reverse", "barycentric", "ply", "picture"];
@@ -85,21 +83,14 @@ fn solve(
             text += &format!("  repaired  {repairs}\n");
         }
     }
-    let ending = if found.stop_reason == StopReason::Converged {
-        ""
-    } else {
-        ", cut short by the time limit"
-    };
-    text += &format!("matched     in {seconds:.2} s{ending}\n");
+    text += &format!("matched     {}\n", duration(seconds, found.stop_reason));
     if found.part != Part::Neither {
         let (part, percent) = (found.part, 100.0 * found.overlap);
         text += &format!("part        {part}; {percent:.0}% of the source is matched\n");
     }
     text += &format!("mirrored    {}\n", if found.mirrored { "yes" } else { "no" });
     text += &format!("confidence  {:.2}\nenergy      {:.6}\n", found.confidence, found.energy);
-    for path in OUTPUTS.iter().flat_map(|name| session.paths(name)) {
-        text += &format!("wrote       {}\n", path.display());
-    }
+    text += &wrote(&OUTPUTS.map(|name| session.paths(name)).concat());
     Ok((found, Report { text, json, failures: Vec::new() }))
 }
 
@@ -123,9 +114,7 @@ fn write_outputs(session: &Session, meshes: [&Mesh; 2], found: &ShapeMatch) -> R
     if coloured.is_empty() && pictures.is_empty() {
         return Ok(());
     }
-    // The time limit is for the search: what it found is still drawn.
-    let run = Options { time_limit: None, ..session.options(1.0, 1.0) }.begin()?;
-    run.report("drawing", 0.0);
+    let run = session.drawing()?;
     let views = views(meshes, &found.map, &run)?;
     for (side, path) in coloured.iter().enumerate() {
         write_ply(path, meshes[side], &views[side].colours)?;

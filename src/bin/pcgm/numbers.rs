@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use csv::{ReaderBuilder, Trim};
-use pcgm::internal::plain_bytes;
+use pcgm::internal::{Row, Rows};
 use pcgm::{Matrix, Options, Result, UNMATCHED};
 
-use crate::errors::file_error;
+use crate::errors::{file_error, read_file};
 
 /// What pandas, R and people call a column that only numbers the rows.
 const ROW_NAMES: [&str; 10] =
@@ -15,9 +14,6 @@ const SOURCE_NAMES: [&str; 3] = ["source", "src", "from"];
 const TARGET_NAMES: [&str; 5] = ["target", "tgt", "dst", "to", "map"];
 /// Fewer rows than this may count up by chance.
 const FEWEST_COUNTED_ROWS: usize = 8;
-
-/// A line's number, and its cells.
-type Row = (u64, Vec<String>);
 
 struct NumberTable<'a> {
     path: &'a Path,
@@ -72,19 +68,17 @@ pub fn drop_numbered_headers(options: &mut Options, vertices: [usize; 2]) -> Res
 impl<'a> NumberTable<'a> {
     /// Passes over empty lines, comments after `# `, titles, and the unnamed index of pandas or R.
     fn read(path: &'a Path) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(|error| file_error(path, error))?;
-        let bytes = plain_bytes(&bytes).map_err(|error| file_error(path, error))?;
-        let mut rows = rows_of(&String::from_utf8_lossy(bytes));
+        let mut rows = read_file(path, Rows::of_numbers)?;
         let is_title = |at: usize| {
-            let cells = &rows[at].1;
+            let cells = &rows[at].cells;
             // pandas heads columns that have no names with their numbers, after an empty cell.
             let named = &cells[usize::from(cells[0].is_empty())..];
             let is_over_index =
-                rows.get(at + 1).is_some_and(|next| next.1.len() == named.len() + 1);
+                rows.get(at + 1).is_some_and(|next| next.cells.len() == named.len() + 1);
             !cells.iter().any(|cell| looks_numeric(cell)) || (is_over_index && counts(named, 0))
         };
         let titles = (0..rows.len()).take_while(|&at| is_title(at)).count();
-        let lower = |row: Row| Vec::from_iter(row.1.iter().map(|name| name.to_lowercase()));
+        let lower = |row: Row| Vec::from_iter(row.cells.iter().map(|name| name.to_lowercase()));
         let titles: Vec<Vec<String>> = rows.drain(..titles).map(lower).collect();
         // A row of units may stand below the header.
         let is_telling = |title: &&Vec<String>| {
@@ -99,18 +93,18 @@ impl<'a> NumberTable<'a> {
     }
 
     fn width(&self) -> usize {
-        self.rows[0].1.len()
+        self.rows[0].cells.len()
     }
 
     fn require_even_rows(&self) -> Result<()> {
         if self.rows.is_empty() {
             return Err(file_error(self.path, "no line of numbers"));
         }
-        match self.rows.iter().find(|row| row.1.len() != self.width()) {
-            Some((line, cells)) => Err(self.fault(
-                *line,
-                format!("{} numbers, but earlier lines have {}", cells.len(), self.width()),
-            )),
+        match self.rows.iter().find(|row| row.cells.len() != self.width()) {
+            Some(Row { line, cells }) => {
+                let (count, width) = (cells.len(), self.width());
+                Err(self.fault(*line, format!("{count} numbers, but earlier lines have {width}")))
+            }
             None => Ok(()),
         }
     }
@@ -147,13 +141,13 @@ impl<'a> NumberTable<'a> {
     }
 
     fn first_column_counts(&self) -> bool {
-        let column = Vec::from_iter(self.rows.iter().map(|row| row.1[0].clone()));
+        let column = Vec::from_iter(self.rows.iter().map(|row| row.cells[0].clone()));
         column.len() > 1 && (counts(&column, 0) || counts(&column, 1))
     }
 
     fn drop_first_column(&mut self) {
         self.header.remove(0);
-        self.rows.iter_mut().for_each(|row| _ = row.1.remove(0));
+        self.rows.iter_mut().for_each(|row| _ = row.cells.remove(0));
     }
 
     fn require_width(&self, width: usize) -> Result<()> {
@@ -163,7 +157,7 @@ impl<'a> NumberTable<'a> {
 
     fn numbers(&self, columns: &[usize]) -> Result<Matrix> {
         let mut values = Vec::with_capacity(self.rows.len() * columns.len());
-        for (line, cells) in &self.rows {
+        for Row { line, cells } in &self.rows {
             for cell in columns.iter().map(|&column| &cells[column]) {
                 let fault = |_| self.fault(*line, format!("{cell:?} is not a number like 1234.5"));
                 values.push(cell.parse().map_err(fault)?);
@@ -176,45 +170,16 @@ impl<'a> NumberTable<'a> {
         let index = |(at, &value): (usize, &f64)| match value as u32 {
             index if f64::from(index) == value && index != UNMATCHED => Ok(index),
             _ if value == -1.0 => Ok(UNMATCHED),
-            _ => Err(self.fault(self.rows[at / columns.len()].0, format!("{value} is no vertex"))),
+            _ => {
+                Err(self.fault(self.rows[at / columns.len()].line, format!("{value} is no vertex")))
+            }
         };
         self.numbers(columns)?.values().iter().enumerate().map(index).collect()
     }
 
-    fn fault(&self, line: u64, cause: String) -> pcgm::Error {
+    fn fault(&self, line: usize, cause: String) -> pcgm::Error {
         file_error(self.path, format_args!("line {line}: {cause}"))
     }
-}
-
-/// The rows that have a cell. A file has one kind of separator, that of its last line, so a decimal
-/// comma beside another kind is an error.
-fn rows_of(text: &str) -> Vec<Row> {
-    // A spreadsheet's errors, such as #N/A, must not pass for comments.
-    let uncommented =
-        |line| str::split(line, "# ").next().unwrap_or_default().trim_end_matches('#');
-    let text = text.replace("\r\n", "\n");
-    let lines: Vec<&str> = text.split(['\n', '\r']).map(uncommented).collect();
-    let last = lines.iter().rfind(|line| line.contains(char::is_numeric));
-    let last = last.map_or("", |line| line.trim());
-    let is_tabbed = lines.iter().all(|line| line.contains('\t') || line.trim().is_empty());
-    let blank =
-        if is_tabbed && !last.contains(' ') && !last.contains("\t\t") { b'\t' } else { b' ' };
-    let separator = (*b";,").into_iter().find(|&mark| last.contains(mark as char)).unwrap_or(blank);
-    // The reader counts no empty lines, so each gets a blank.
-    let mut text = lines.join(" \n");
-    if separator == b' ' {
-        text = text.replace('\t', " ");
-    }
-    let mut reader = ReaderBuilder::new();
-    reader.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
-    let records = reader.from_reader(text.as_bytes()).into_records().flatten();
-    let rows = records.map(|record| {
-        let cells = record.iter().filter(|cell| separator != b' ' || !cell.is_empty());
-        let mut cells: Vec<String> = cells.map(|cell| cell.trim_matches('"').into()).collect();
-        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        (record.position().map_or(0, |position| position.line()), cells)
-    });
-    rows.filter(|row| !row.1.is_empty()).collect()
 }
 
 /// The column with one of `names` as a word of its own, as in "target_vertex".

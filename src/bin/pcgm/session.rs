@@ -7,7 +7,7 @@ use std::time::Instant;
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pcgm::internal::{OPTIONS, OptionKind};
-use pcgm::{Error, Mesh, OptionValue, Options, Progress, RepairReport, Result, StopReason};
+use pcgm::{Error, Mesh, OptionValue, Options, Progress, RepairReport, Result, Run, StopReason};
 use serde_json::Value;
 
 use crate::numbers;
@@ -76,6 +76,13 @@ impl<'a> Session<'a> {
         Options { time_limit, progress: Some(Arc::new(progress)), ..self.options.clone() }
     }
 
+    /// The limits for drawing. The time limit is for the search: what it found is still drawn.
+    pub fn drawing(&self) -> Result<Run> {
+        let run = Options { time_limit: None, ..self.options(1.0, 1.0) }.begin()?;
+        run.report("drawing", 0.0);
+        Ok(run)
+    }
+
     pub fn seconds(&self) -> f64 {
         self.started.elapsed().as_secs_f64()
     }
@@ -109,6 +116,19 @@ impl<'a> Session<'a> {
         let [source, target] = self.pair_paths();
         Ok([pcgm::io::read_mesh_within(source, &run)?, pcgm::io::read_mesh_within(target, &run)?])
     }
+}
+
+/// How long a search took, and whether it was cut short.
+pub fn duration(seconds: f64, stop_reason: StopReason) -> String {
+    match stop_reason {
+        StopReason::Converged => format!("in {seconds:.2} s"),
+        _ => format!("in {seconds:.2} s, cut short by the time limit"),
+    }
+}
+
+/// A line of a report for each of `outputs`.
+pub fn wrote(outputs: &[&Path]) -> String {
+    outputs.iter().map(|path| format!("wrote       {}\n", path.display())).collect()
 }
 
 pub fn repairs_as_json(report: &RepairReport) -> Value {

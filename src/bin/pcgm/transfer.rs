@@ -12,14 +12,9 @@ use crate::session::{Report, Session};
 const NAMED: usize = 5;
 
 pub fn batch(session: &Session) -> Result<Report> {
+    let templates = session.paths("template");
     let files = TransferFiles {
-        templates: session
-            .paths("template")
-            .as_chunks()
-            .0
-            .iter()
-            .map(|pair: &[_; 2]| pair.map(PathBuf::from))
-            .collect(),
+        templates: templates.as_chunks().0.iter().map(|pair| pair.map(PathBuf::from)).collect(),
         targets: session.paths("targets").into_iter().map(PathBuf::from).collect(),
         out: session.paths("out")[0].into(),
         format: session.arguments.get_one("format").cloned().expect("it has a default"),

@@ -1,5 +1,7 @@
 //! The jobs by name.
 
+use std::path::Path;
+
 use super::landmarks;
 use super::problem::{Input, Problem};
 use super::record::Record;
@@ -93,19 +95,30 @@ const JOBS: &[NamedJob] = jobs! { |problem, options|
     transfer_landmarks as TransferLandmarks needs "templates and a target" {
         Input::Shapes(all) if all.count() > 0 => landmarks::from_templates(all, options),
     }
-    transfer as MatchShapes needs "two meshes" {
+    transfer as Transfer needs "two meshes" {
         Input::Shapes(all) if all.count() == 2 => landmarks::along_images(all, options),
     }
     transfer_files as TransferLandmarks needs "the files of a transfer" {
         Input::TransferFiles(files) => landmarks::between_files(files, options),
     }
+    missing_targets as TransferLandmarks needs "the files of a transfer" {
+        Input::TransferFiles(files) => landmarks::missing(files, options),
+    }
     read_landmarks as ReadMesh needs "a path" {
         Input::File(path) => landmarks::from_file(path, options),
+    }
+    mesh_files as ReadMesh needs "a path" {
+        Input::File(folder) => mesh_files(folder, options),
     }
     read_mesh as ReadMesh needs "a path" {
         Input::File(path) => io::read_mesh_within(path, &Job::ReadMesh.begin(options)?),
     }
 };
+
+fn mesh_files(folder: &Path, options: &Options) -> Outcome<Record> {
+    Job::ReadMesh.begin(options)?;
+    Ok(Record::of_paths(io::mesh::folder::meshes_in(folder)?))
+}
 
 fn dimension(problem: &Problem) -> usize {
     problem.dimension.unwrap_or(1)

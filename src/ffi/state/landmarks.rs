@@ -7,6 +7,7 @@ use super::shapes::Shapes;
 use crate::base::{Matrix, NamedArray, Values};
 use crate::ffi::pointers;
 use crate::ffi::status::{Outcome, fail};
+use crate::io::transfer::missing_targets;
 use crate::io::{Landmarks, TransferBatch, TransferFiles, read_landmarks_within, transfer_files};
 use crate::landmarks::{LandmarkTransfer, transfer_landmarks};
 use crate::options::{Job, Options};
@@ -23,7 +24,7 @@ pub fn from_templates(shapes: &Shapes, options: &Options) -> Outcome<LandmarkTra
 
 /// The landmarks of the source, carried along the images.
 pub fn along_images(shapes: &Shapes, options: &Options) -> Outcome<Record> {
-    let (meshes, run) = (shapes.meshes()?, options.begin()?);
+    let (meshes, run) = (shapes.meshes()?, Job::Transfer.begin(options)?);
     let points =
         transfer_points([&meshes[0], &meshes[1]], &shapes.images, landmarks_in(shapes, 0)?, &run)?;
     Ok(Record::named("points", points))
@@ -39,6 +40,11 @@ fn landmarks_in(shapes: &Shapes, slot: usize) -> Outcome<&[[f64; 3]]> {
 pub fn from_file(path: &Path, options: &Options) -> Outcome<Record> {
     let Landmarks { points, labels } = read_landmarks_within(path, &Job::ReadMesh.begin(options)?)?;
     Ok(with_lines(Record::named("points", points), "labels", &labels))
+}
+
+pub fn missing(files: &TransferFiles, options: &Options) -> Outcome<Record> {
+    let targets = missing_targets(files, options)?.into_iter();
+    Ok(Record::of_paths(targets.flat_map(|target| [target.mesh, target.landmarks, target.record])))
 }
 
 pub fn between_files(files: &TransferFiles, options: &Options) -> Outcome<Record> {

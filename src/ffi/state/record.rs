@@ -1,6 +1,7 @@
 //! The result that a solver holds.
 
 use std::ffi::CString;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::base::{NamedArray, Recorded};
@@ -19,6 +20,12 @@ impl Record {
         let arrays = value.into_arrays(name).into_iter();
         let fields = arrays.map(|array| (c_string(array.name.as_str()), array)).collect();
         Self { fields, shape: None }
+    }
+
+    /// The bytes `paths`, in which each ends with a NUL. A file's name may hold any other byte.
+    pub fn of_paths(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        let ended = |path: PathBuf| [path.as_os_str().as_encoded_bytes(), b"\0"].concat();
+        Self::named("paths", paths.into_iter().flat_map(ended).collect::<Vec<u8>>())
     }
 
     pub fn of_prepared(shape: PreparedShape) -> Self {

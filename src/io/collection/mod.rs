@@ -6,7 +6,14 @@ mod store;
 mod surfaces;
 mod tables;
 
+use std::path::PathBuf;
+
 pub use label::Label;
 pub use store::{PairStore, resume_collection};
-pub use surfaces::{surface_files, write_surfaces};
-pub use tables::{collection_files, write_collection};
+pub use surfaces::write_surfaces;
+pub use tables::write_collection;
+
+/// The files, below a study's folder, that [`write_collection`] and [`write_surfaces`] write.
+pub fn study_files(labels: &[Label]) -> impl Iterator<Item = PathBuf> {
+    tables::collection_files().map(PathBuf::from).chain(surfaces::surface_files(labels))
+}

@@ -6,11 +6,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use crate::base::{Error, Result};
+use crate::base::Result;
 use crate::collection::{Collection, CollectionJob, MeshSource, Specimen, all_pairs};
 use crate::geometry::Mesh;
-use crate::io::file::{in_file, load};
-use crate::io::file::{new_file_in, write_file};
+use crate::io::file::{failure_at, in_file, list, load, make_folder, new_file_in, write_file};
 use crate::options::Options;
 
 /// Every file with this ending is read. The number is the version of the format.
@@ -44,17 +43,10 @@ impl PairStore {
     /// Makes `folder` if need be, and adds the pairs in it to the results of `job`.
     pub fn open(folder: impl AsRef<Path>, job: &mut CollectionJob) -> Result<Self> {
         let folder = folder.as_ref().to_owned();
-        let list = || {
-            fs::read_dir(&folder)?
-                .map(|entry| Ok(entry?.path()))
-                .collect::<std::io::Result<Vec<_>>>()
-        };
-        let mut paths =
-            fs::create_dir_all(&folder).and_then(|()| list()).map_err(failure(&folder))?;
+        make_folder(&folder)?;
         let name =
-            |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        paths.retain(|path| name(path).ends_with(ENDING));
-        paths.sort();
+            |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut paths = list(&folder, |path| name(path).ends_with(ENDING))?;
         for path in &paths {
             let merged = load(path, &job.run).and_then(|bytes| job.results.merge(&bytes, &job.run));
             merged.map_err(|error| in_file(path, error))?;
@@ -70,7 +62,9 @@ impl PairStore {
         shapes: &[Specimen],
         pairs: &[[u32; 2]],
     ) -> Result<()> {
-        job.match_pairs(shapes, pairs, &|record| self.append(record).map_err(failure(&self.folder)))
+        job.match_pairs(shapes, pairs, &|record| {
+            self.append(record).map_err(failure_at(&self.folder))
+        })
     }
 
     /// Matches all missing pairs, gathers the folder's parts into one file, and finishes the job.
@@ -107,8 +101,4 @@ impl PairStore {
         };
         file.write_all(record)
     }
-}
-
-fn failure(path: &Path) -> impl Fn(std::io::Error) -> Error {
-    |error| in_file(path, Error::Io(error.to_string()))
 }

@@ -1,17 +1,16 @@
 //! A collection's meshes: each aligned, their mean, and pictures of how they vary.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use nalgebra::{Matrix3, Matrix3x4};
 
 use super::label::Label;
-use crate::base::{Error, Result, Run, memory};
+use crate::base::{Result, Run, memory};
 use crate::collection::{Collection, MeshSource};
 use crate::geometry::{Deformation, Mesh, Motion, Point, Repaired, Tiles};
 use crate::geometry::{gather, principal_axes, second_moment};
-use crate::io::file::in_file;
+use crate::io::file::make_folder;
 use crate::io::mesh::is_mesh_name;
 use crate::io::mesh::write::write_ply;
 use crate::io::picture::{View, write_picture};
@@ -53,9 +52,7 @@ pub fn write_surfaces(
         return Ok(());
     }
     let (files, template) = (surface_files(labels), found.template_shape as usize);
-    let aligned = folder.join("aligned");
-    fs::create_dir_all(&aligned)
-        .map_err(|error| in_file(&aligned, Error::Io(error.to_string())))?;
+    make_folder(&folder.join("aligned"))?;
     run.report("writing meshes", 1.0);
     run.try_map(labels.len(), |at| {
         let motion = Matrix3x4::from_row_slice(found.motion(at, template)?.as_flattened());

@@ -1,13 +1,12 @@
 //! A collection's results as files that a spreadsheet, MATLAB or R reads.
 
-use std::fs;
 use std::path::Path;
 
 use super::label::Label;
 use super::plot::{Captions, write_plot};
-use crate::base::{Error, Matrix, Result, invalid};
+use crate::base::{Matrix, Result, invalid};
 use crate::collection::Collection;
-use crate::io::file::{in_file, write_file};
+use crate::io::file::{make_folder, write_file};
 use crate::io::landmarks::tps::write_specimen;
 use crate::io::spreadsheet::{as_text, write_table};
 
@@ -47,7 +46,7 @@ pub fn write_collection(
     if let Some(at) = labels.iter().position(is_untimely) {
         return Err(invalid!("times{at} must be finite"; at = [at]));
     }
-    fs::create_dir_all(folder).map_err(|error| in_file(folder, Error::Io(error.to_string())))?;
+    make_folder(folder)?;
     FILES.iter().try_for_each(|(name, write)| write(&folder.join(name), collection, labels))
 }
 

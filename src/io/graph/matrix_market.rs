@@ -1,6 +1,6 @@
 //! Square matrices in the Matrix Market format.
 
-use crate::base::{Error, Result, Run, SparseMatrix, memory};
+use crate::base::{Result, Run, SparseMatrix, memory};
 use crate::io::text::Text;
 
 const BANNER: &[u8] = b"%MatrixMarket";
@@ -20,22 +20,34 @@ pub fn is_one(bytes: &[u8]) -> bool {
     starts(bytes) || bytes.strip_prefix(b"%").is_some_and(starts)
 }
 
+/// What the first line says.
+struct Banner {
+    /// Whether each entry has its row and its column. If not, all are listed, column by column.
+    is_sparse: bool,
+    has_values: bool,
+    /// The factor from an entry to its mirror image, if only one triangle is listed.
+    mirror: Option<f64>,
+}
+
+impl Banner {
+    fn parse(text: &mut Text) -> Result<Self> {
+        text.require_line("the banner")?;
+        let words: Vec<&[u8]> = std::iter::from_fn(|| text.word()).collect();
+        let says = |word: &str| words.iter().any(|own| own.eq_ignore_ascii_case(word.as_bytes()));
+        if !KINDS.iter().all(|choices| choices.iter().any(|word| says(word))) {
+            return Err(text.error(
+                "the banner must say coordinate or array; real, integer or pattern; and general, \
+                 symmetric or skew-symmetric",
+            ));
+        }
+        let mirror = says("symmetric").then_some(1.0).or(says("skew-symmetric").then_some(-1.0));
+        Ok(Self { is_sparse: says("coordinate"), has_values: !says("pattern"), mirror })
+    }
+}
+
 pub fn parse(bytes: &[u8], run: &Run) -> Result<(Vec<String>, SparseMatrix)> {
     let mut text = Text::new(bytes, run)?;
-    text.require_line("the banner")?;
-    let banner: Vec<Vec<u8>> =
-        std::iter::from_fn(|| text.word()).map(<[u8]>::to_ascii_lowercase).collect();
-    let says = |word: &str| banner.iter().any(|own| own == word.as_bytes());
-    if !KINDS.iter().all(|choices| choices.iter().any(|word| says(word))) {
-        return Err(
-            text.error("the banner must say coordinate or array; real, integer or pattern; and general, symmetric or skew-symmetric")
-        );
-    }
-    let mirror = [("symmetric", 1.0), ("skew-symmetric", -1.0)]
-        .into_iter()
-        .find(|kind| says(kind.0))
-        .map(|kind| kind.1);
-
+    let Banner { is_sparse, has_values, mirror } = Banner::parse(&mut text)?;
     next_data(&mut text)?;
     let (n, cols) = (text.count("the number of rows")?, text.count("the number of columns")?);
     if n != cols || n > i32::MAX as u64 {
@@ -47,7 +59,7 @@ pub fn parse(bytes: &[u8], run: &Run) -> Result<(Vec<String>, SparseMatrix)> {
     let first_row = |k: u64| mirror.map_or(0, |sign| k + u64::from(sign < 0.0));
     let mut places = (0..n).flat_map(|k| (first_row(k)..n).map(move |i| (i, k)));
     let count = match mirror {
-        _ if says("coordinate") => text.count("the number of entries")?,
+        _ if is_sparse => text.count("the number of entries")?,
         None => n * n,
         Some(_) => (n - first_row(0).min(n)) * (n + 1 - first_row(0)) / 2,
     };
@@ -61,27 +73,22 @@ pub fn parse(bytes: &[u8], run: &Run) -> Result<(Vec<String>, SparseMatrix)> {
         if !next_data(&mut text)? {
             return Err(text.error(format_args!("the file ends before its {count} entries")));
         }
-        let (i, k) = match says("coordinate") {
+        let (i, k) = match is_sparse {
             true => (index(&mut text, n)?, index(&mut text, n)?),
             false => places.next().unwrap_or_default(),
         };
-        let value = if says("pattern") { 1.0 } else { text.number("a value")? };
+        let value = if has_values { text.number("a value")? } else { 1.0 };
         if !value.is_finite() {
             return Err(text.error(format_args!("the value is {value}, but must be finite")));
         }
-        let mirrored = mirror.filter(|_| i != k).map(|sign| (k as u32, i as u32, sign * value));
-        entries.extend(
-            [(i as u32, k as u32, value)]
-                .into_iter()
-                .chain(mirrored)
-                .filter(|entry| entry.2 != 0.0),
-        );
+        if value != 0.0 {
+            entries.push((i as u32, k as u32, value));
+            entries
+                .extend(mirror.filter(|_| i != k).map(|sign| (k as u32, i as u32, sign * value)));
+        }
     }
     if next_data(&mut text)? {
-        return Err(Error::Format(format!(
-            "{}: there are more than {count} entries",
-            text.place()
-        )));
+        return Err(text.error(format_args!("there are more than {count} entries")));
     }
     let matrix = SparseMatrix::from_entries_in((n as usize, n as usize), entries, run)?;
     Ok(((1..=n).map(|number| number.to_string()).collect(), matrix))

@@ -1,10 +1,12 @@
 //! Graphs in edge lists and Matrix Market files.
 
+mod edge_columns;
 mod edge_list;
 mod matrix_market;
-pub(crate) mod rows;
 
 use std::path::Path;
+
+pub use edge_list::node_name;
 
 use super::file::{in_file, load};
 use super::text::plain_bytes;

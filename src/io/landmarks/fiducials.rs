@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::set::{AnatomicalFrame, Landmarks, UNPLACED, at_line, cells_of, is_placed, point_in};
-use super::table::{rows, separator_of};
+use super::set::{AnatomicalFrame, Landmarks, UNPLACED, cells_of, is_placed, point_in};
+use super::table::rows;
 use crate::base::Result;
+use crate::io::rows::Row;
+use crate::io::text::at_line;
 
 const COLUMNS: &str = "id,x,y,z,ow,ox,oy,oz,vis,sel,lock,label,desc,associatedNodeID";
 const LABEL: usize = 11;
@@ -16,7 +18,7 @@ const NOT_PLACED: [&str; 3] = ["0", "1", "3"];
 pub(super) fn parse(text: &str) -> Result<Landmarks> {
     // Files from before the header named a frame are in RAS.
     let (mut landmarks, mut frame) = (Landmarks::default(), AnatomicalFrame::Ras);
-    for (line, row) in rows(text, separator_of(text))? {
+    for Row { line, cells: row } in rows(text)? {
         if let Some(comment) = row[0].strip_prefix('#') {
             if let Some((key, value)) = comment.split_once('=')
                 && key.trim().eq_ignore_ascii_case("CoordinateSystem")
@@ -27,10 +29,11 @@ pub(super) fn parse(text: &str) -> Result<Landmarks> {
         } else if row.len() < 4 {
             return Err(at_line(line, "a point needs an id, and then x, y and z"));
         }
-        let point = match row.get(STATUS).is_some_and(|status| NOT_PLACED.contains(&status)) {
-            true => UNPLACED,
-            false => point_in([&row[1], &row[2], &row[3]], line)?,
-        };
+        let point =
+            match row.get(STATUS).is_some_and(|status| NOT_PLACED.contains(&status.as_str())) {
+                true => UNPLACED,
+                false => point_in([&row[1], &row[2], &row[3]], line)?,
+            };
         // The oldest files have six columns, and the label for an id.
         landmarks.push(point, frame, row.get(LABEL).unwrap_or(&row[0]));
     }

@@ -85,11 +85,7 @@ pub fn write_landmarks(
 
 fn format_of(path: &Path) -> Result<&'static LandmarkFormat> {
     let extension = path.extension().unwrap_or_default();
-    FORMATS.iter().find(|format| extension.eq_ignore_ascii_case(format.extension)).ok_or_else(
-        || {
-            Error::Format(
-                "the name must end in .mrk.json, .fcsv, .tps or .csv, to give the format".into(),
-            )
-        },
-    )
+    let format = FORMATS.iter().find(|format| extension.eq_ignore_ascii_case(format.extension));
+    let cause = "the name must end in .mrk.json, .fcsv, .tps or .csv, to give the format";
+    format.ok_or_else(|| Error::Format(cause.into()))
 }

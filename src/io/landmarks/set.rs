@@ -1,6 +1,7 @@
 //! What a landmark file holds, and what its formats share.
 
 use crate::base::{Error, Result};
+use crate::io::text::at_line;
 
 /// A landmark that is not placed.
 pub(super) const UNPLACED: [f64; 3] = [f64::NAN; 3];
@@ -69,8 +70,4 @@ pub(super) fn point_in(cells: [&str; 3], line: usize) -> Result<[f64; 3]> {
 /// The cells of `point`, or three times `missing`.
 pub(super) fn cells_of(point: &[f64; 3], missing: &str) -> [String; 3] {
     point.map(|x| if is_placed(point) { format!("{x:?}") } else { missing.into() })
-}
-
-pub(super) fn at_line(line: usize, cause: impl std::fmt::Display) -> Error {
-    Error::Format(format!("line {line}: {cause}"))
 }

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::set::{AnatomicalFrame, Landmarks, at_line, cells_of, coordinate, point_in};
+use super::set::{AnatomicalFrame, Landmarks, cells_of, coordinate, point_in};
 use crate::base::{Error, Result};
+use crate::io::text::at_line;
 
 pub(super) fn parse(text: &str) -> Result<Landmarks> {
     let (mut landmarks, mut count, mut scale) = (Landmarks::default(), None, 1.0);

@@ -30,11 +30,9 @@ function files = filesIn(folder)
 if ~isfolder(folder)
     error('pcgm:io', '%s is not a folder', folder);
 end
-entries = dir(folder);
-names = sort({entries.name});
-isMesh = ~cellfun(@isempty, regexpi(names, '^[^.].*\.(off|obj|ply|stl|pcd|xyz(n|rgb)?)$', 'once'));
-if ~any(isMesh)
+listing = pcgm.internal.once('mesh_files', pcgm.internal.parseOptions({}), 'set_path', folder);
+if isempty(listing.paths)
     error('pcgm:io', '%s holds no mesh file', folder);
 end
-files = cellfun(@(name) fullfile(folder, name), names(isMesh), 'UniformOutput', false);
+files = strsplit(native2unicode(listing.paths(1:end - 1), 'UTF-8'), char(0));
 end
