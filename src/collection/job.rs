@@ -67,14 +67,8 @@ impl CollectionJob {
         let steps = [PREPARATION_IN_PAIRS * shapes, pairs, MENDING_SHARE * pairs];
         let total = steps.iter().sum::<f64>() + FIT_IN_PAIRS * shapes + 1.0;
         let stages = [1, 2, 3].map(|done| steps[..done].iter().sum::<f64>() / total);
-        Ok(Self {
-            results: PairResults::default(),
-            computed: 0,
-            run,
-            template: None,
-            settings,
-            stages,
-        })
+        let results = PairResults::default();
+        Ok(Self { results, computed: 0, run, template: None, settings, stages })
     }
 
     /// A job on all pairs of this many `shapes`.
@@ -132,11 +126,8 @@ impl CollectionJob {
             };
             if !self.is_known([first, second]) {
                 memory::reserve(&mut missing, 1)?;
-                missing.push(if first.comes_before(second) {
-                    [first, second]
-                } else {
-                    [second, first]
-                });
+                let in_order = first.comes_before(second);
+                missing.push(if in_order { [first, second] } else { [second, first] });
             }
         }
         let (run, quiet) = (self.run.part(self.stages[0], self.stages[1]), self.run.quiet());
@@ -165,12 +156,8 @@ impl CollectionJob {
         for (step, pair) in pairs.iter().enumerate() {
             self.run.check_at(step)?;
             let known = self.known(pair.map(|shape| &shapes[shape as usize]));
-            let (alignment, is_reversed) = known.expect("every pair has just been matched");
-            table.alignments.push(if is_reversed {
-                alignment.reversed()
-            } else {
-                alignment.clone()
-            });
+            let (found, is_reversed) = known.expect("every pair has just been matched");
+            table.alignments.push(if is_reversed { found.reversed() } else { found.clone() });
         }
         self.results = PairResults::default();
 

@@ -98,20 +98,14 @@ impl<'a> Templates<'a> {
         };
         // Each keeps its own error, so that the first bad template is always the one told.
         let subjects = run.try_map(templates.len(), |at| Ok(prepare(at)))?;
-        Ok(Self {
-            subjects: subjects.into_iter().collect::<Result<_>>()?,
-            landmarks,
-            settings,
-            bytes,
-        })
+        let subjects = subjects.into_iter().collect::<Result<_>>()?;
+        Ok(Self { subjects, landmarks, settings, bytes })
     }
 
     /// `run` on only as many threads as can each hold a target like the templates.
     pub fn fitting(&self, run: &Run) -> Run {
-        run.fitting(
-            self.bytes,
-            2.0 * (self.bytes / self.subjects.len() as f64 + Deformation::BYTES),
-        )
+        let one_target = self.bytes / self.subjects.len() as f64 + Deformation::BYTES;
+        run.fitting(self.bytes, 2.0 * one_target)
     }
 
     /// The landmarks on `target`, which errors call `name`.
@@ -143,11 +137,6 @@ fn combined(estimates: &[Estimate], target: &Repaired, run: &Run) -> Result<Land
         points[landmark] = target.outward(&position);
         spread[landmark] = target.scale * (squares / images.len() as f64).sqrt();
     }
-    let mirrored = estimates.iter().map(|one| one.mirrored).collect();
-    Ok(LandmarkTransfer {
-        points,
-        spread,
-        mirrored,
-        bent: estimates.iter().map(|one| one.bent).collect(),
-    })
+    let (mirrored, bent) = estimates.iter().map(|one| (one.mirrored, one.bent)).unzip();
+    Ok(LandmarkTransfer { points, spread, mirrored, bent })
 }

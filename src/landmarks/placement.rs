@@ -2,7 +2,7 @@
 
 use super::tuning::{EXPLAINED, FAR, FAR_ON_AVERAGE, SUSPECT};
 use crate::base::{Result, Run, invalid};
-use crate::geometry::{Projector, Repaired};
+use crate::geometry::{Point, Projector, Repaired};
 
 /// The ratios between metres, inches, centimetres, millimetres and micrometres.
 const UNIT_RATIOS: [f64; 5] = [10.0, 25.4, 100.0, 1e3, 1e6];
@@ -17,38 +17,25 @@ pub(super) fn require_on_surface(
     name: &str,
     run: &Run,
 ) -> Result<()> {
-    let projector = Projector::new(shape, run)?;
-    let gap = |point: [f64; 3]| {
-        let inside = shape.inward(point);
-        inside.map_or(f64::INFINITY, |point| (projector.nearest(&point).position - point).norm())
-    };
+    let surface = Gaps { shape, projector: Projector::new(shape, run)? };
     let placed =
         || points.iter().enumerate().filter(|(_, point)| !point.iter().any(|x| x.is_nan()));
     let tried: Vec<[f64; 3]> = placed().map(|(_, &point)| point).take(MOST_TRIED).collect();
-    // Shrinking brings all points to one spot, so their gaps count as they were before it.
-    let mean_gap = |(factor, side): (f64, f64)| {
-        let changed = |&[x, y, z]: &[f64; 3]| [side * x, side * y, z].map(|x| x * factor);
-        tried.iter().map(changed).map(gap).sum::<f64>() / tried.len() as f64 / factor.min(1.0)
-    };
-    let as_given = mean_gap((1.0, 1.0));
+    let as_given = surface.mean(&tried, (1.0, 1.0));
     let too_far = |cause: &str| {
         let distance = as_given * shape.scale;
         invalid!("the landmarks of {name} lie {distance:.3} from its surface on average; {cause}")
     };
-    if tried.len() >= 3 && as_given > SUSPECT {
-        let factors = UNIT_RATIOS.into_iter().flat_map(|ratio| [ratio, ratio.recip()]);
-        let changes = [1.0].into_iter().chain(factors).flat_map(|by| [(by, 1.0), (by, -1.0)]);
-        let best = changes.map(|change| (mean_gap(change), change));
-        if let Some((least, change)) = best.min_by(|a, b| a.0.total_cmp(&b.0))
-            && EXPLAINED * least < as_given
-        {
-            return Err(too_far(&cause(change)));
-        }
+    if tried.len() >= 3
+        && as_given > SUSPECT
+        && let Some(change) = surface.explanation(&tried, as_given)
+    {
+        return Err(too_far(&cause(change)));
     }
     for (at, &point) in placed() {
         run.check_at(at)?;
-        if gap(point) > FAR {
-            let distance = gap(point) * shape.scale;
+        if surface.of(point) > FAR {
+            let distance = surface.of(point) * shape.scale;
             return Err(invalid!(
                 "landmarks{at} of {name} lies {distance:.3} from its surface; {DOUBT}"; at = [at]
             ));
@@ -60,7 +47,38 @@ pub(super) fn require_on_surface(
     }
 }
 
-fn cause((factor, side): (f64, f64)) -> String {
+/// A factor on all coordinates, and the sign of x and y.
+type Change = (f64, f64);
+
+/// How far points in the caller's coordinates lie from a shape, at area 1.
+struct Gaps<'a> {
+    shape: &'a Repaired,
+    projector: Projector<'a>,
+}
+
+impl Gaps<'_> {
+    fn of(&self, point: [f64; 3]) -> f64 {
+        let gap = |point: Point| (self.projector.nearest(&point).position - point).norm();
+        self.shape.inward(point).map_or(f64::INFINITY, gap)
+    }
+
+    fn mean(&self, points: &[[f64; 3]], (factor, side): Change) -> f64 {
+        let gap = |&[x, y, z]: &[f64; 3]| self.of([side * x, side * y, z].map(|x| x * factor));
+        // Shrinking brings all points to one spot, so their gaps count as they were before it.
+        points.iter().map(gap).sum::<f64>() / points.len() as f64 / factor.min(1.0)
+    }
+
+    /// The change of unit or frame that makes the mean gap of `points` far less than it is `as_given`.
+    fn explanation(&self, points: &[[f64; 3]], as_given: f64) -> Option<Change> {
+        let factors = UNIT_RATIOS.into_iter().flat_map(|ratio| [ratio, ratio.recip()]);
+        let changes = [1.0].into_iter().chain(factors).flat_map(|by| [(by, 1.0), (by, -1.0)]);
+        let means = changes.map(|change| (self.mean(points, change), change));
+        let (least, change) = means.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (EXPLAINED * least < as_given).then_some(change)
+    }
+}
+
+fn cause((factor, side): Change) -> String {
     let frame = "with x and y negated, so one of the two is in the frame RAS and the other in LPS";
     let unit = match factor < 1.0 {
         true => format!("when divided by {:.1}, so their unit is not the mesh's", factor.recip()),

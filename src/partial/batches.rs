@@ -10,7 +10,7 @@ use super::seeds::Seeding;
 use super::settings::PartialSettings;
 use super::survey::SideSurvey;
 use super::trial::Trial;
-use super::tuning::{BATCH_ANCHORS, BATCHES, LOOSENESS, NEIGHBOURS};
+use super::tuning::{BATCH_ANCHORS, BATCHES, NEIGHBOURS};
 use crate::base::{Result, Run, random};
 
 type Propose<'a> = Box<dyn Fn(usize, &Run) -> Result<Vec<Trial>> + 'a>;
@@ -69,19 +69,16 @@ impl<'a> SeedPlan<'a> {
         Self { survey, score, settings, shortlist: None, most_batches, least_cosine: -1.0 }
     }
 
-    /// The batches in the order in which they are tried: the kinds take turns, and looser batches
-    /// come a little later.
+    /// The batches in the order in which they are tried: the kinds take turns.
     pub fn batches(self, judge: &'a impl PartialJudge) -> Vec<Batch<'a>> {
         let mut batches = Vec::new();
         for kind in self.kinds() {
             let (anchors, size) = self.anchors(kind);
-            for (pass, looseness) in LOOSENESS.into_iter().enumerate() {
-                let batch = |anchors: &[u32]| {
-                    let anchors = anchors.to_vec();
-                    Batch::local(move |run| self.trials(kind, looseness, &anchors, judge, run))
-                };
-                batches.extend((2 * pass..).zip(anchors.chunks(size).map(batch)));
-            }
+            let batch = |anchors: &[u32]| {
+                let anchors = anchors.to_vec();
+                Batch::local(move |run| self.trials(kind, &anchors, judge, run))
+            };
+            batches.extend(anchors.chunks(size).map(batch).enumerate());
         }
         batches.sort_by_key(|(turn, _)| *turn);
         batches.into_iter().map(|(_, batch)| batch).collect()
@@ -121,7 +118,6 @@ impl<'a> SeedPlan<'a> {
     fn trials(
         &self,
         SeedKind { score, neighbourhoods, swapped }: SeedKind,
-        looseness: f64,
         anchors: &[u32],
         judge: &impl PartialJudge,
         run: &Run,
@@ -133,7 +129,6 @@ impl<'a> SeedPlan<'a> {
             neighbourhoods,
             scale: survey.scale.map(|scale| if swapped { scale.recip() } else { scale }),
             widest: survey.widest() * if swapped { survey.overall_scale } else { 1.0 },
-            looseness,
             least_cosine: self.least_cosine,
         };
         let upright = |trial: Trial| if swapped { trial.swapped() } else { trial };

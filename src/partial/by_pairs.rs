@@ -4,9 +4,7 @@ use super::finding::{Finding, Pair, PartialJudge, log_choose, pairs_of};
 use super::pair_score::{Gauge, PairScore, REWARD};
 use super::survey::SideSurvey;
 use super::trial::{Trial, spread_sample};
-use super::tuning::{
-    DEVIATIONS, ENUMERATED_PAIRS, GAUGE_PAIRS, MOST_FITS, RIVALS, TAIL, WIDENINGS,
-};
+use super::tuning::{DEVIATIONS, ENUMERATED_PAIRS, GAUGE_PAIRS, MOST_FITS, TAIL};
 use crate::base::{AnyMatrix, Matching, Matrix, Result, Run};
 use crate::descent::{Reduction, enumerate, is_enumerable};
 use crate::energy::General;
@@ -56,8 +54,10 @@ impl ByPairs<'_> {
         let (gauge, handicap) = (best.gauge, (self.handicap)(&best.pairs));
         let outcome = (|| {
             let mut least = self.score.energy(&best.pairs, gauge, run)?;
-            let rivals = findings.iter().take(RIVALS).map(|rival| rival.trial.pairs.clone());
-            for pairs in rivals.chain(self.optimum(gauge, nodes, run)?).chain([Vec::new()]) {
+            let found = findings.first().map(|found| found.trial.pairs.clone());
+            for pairs in
+                found.into_iter().chain(self.optimum(gauge, nodes, run)?).chain([Vec::new()])
+            {
                 let mut trial = Trial { pairs, gauge };
                 let energy = trial.descend(&self.score, run)?;
                 let own = (self.handicap)(&trial.pairs);
@@ -92,34 +92,18 @@ impl ByPairs<'_> {
 
     fn settle(&self, trial: &mut Trial, best: &mut Option<Finding<()>>, run: &Run) -> Result<()> {
         let (score, survey) = (&self.score, self.survey);
-        let refit_scale = |trial: &mut Trial| {
+        for _ in 0..MOST_FITS {
+            let before = trial.pairs.clone();
+            let fitted = || DEVIATIONS * survey.noise(score, &before, trial.gauge.scale);
+            trial.gauge.tolerance = survey.tolerance.unwrap_or_else(fitted);
+            trial.descend(score, run)?;
             if survey.scale.is_none() {
                 trial.refit_scale(score);
             }
-        };
-        let rows: Vec<u32> = (0..score.source.size() as u32).collect();
-        let mut size = 0;
-        while trial.pairs.len() * 3 > size * 4 && 2 * trial.pairs.len() < rows.len() {
-            size = trial.pairs.len();
-            trial.grow(score, &rows, run)?;
-            refit_scale(trial);
-        }
-        let fitted =
-            |trial: &Trial| DEVIATIONS * survey.noise(score, &trial.pairs, trial.gauge.scale);
-        for _ in 0..MOST_FITS {
-            let before = trial.pairs.clone();
-            trial.gauge.tolerance = survey.tolerance.unwrap_or_else(|| fitted(trial));
-            trial.descend(score, run)?;
-            refit_scale(trial);
             self.keep_if_better(trial, best);
             if trial.pairs == before {
                 break;
             }
-        }
-        for widening in WIDENINGS.iter().filter(|_| survey.tolerance.is_none()) {
-            trial.gauge.tolerance = widening * fitted(trial);
-            trial.descend(score, run)?;
-            self.keep_if_better(trial, best);
         }
         Ok(())
     }
@@ -144,8 +128,6 @@ impl ByPairs<'_> {
 
         let pinned_by = |earlier: usize| profile.dimension.min(earlier as f64);
         let agreement: f64 = surprises.iter().enumerate().map(|(t, s)| pinned_by(t) * s).sum();
-        let target_choices: f64 = (0..k).map(|t| (choices * (m - t) as f64 / m as f64).ln()).sum();
-        let matchings = log_choose(n, k) + target_choices + (n.min(m) as f64 + 1.0).ln();
         // A huge cost says no more than a large one.
         let cost = |&pair: &Pair| (score.allowed.cost(pair) / k as f64).clamp(-10.0, 10.0);
         let costs: f64 = pairs.iter().map(cost).sum();
@@ -153,7 +135,8 @@ impl ByPairs<'_> {
         let is_rescaled =
             (gauge.scale / self.survey.same_units - 1.0).abs() * profile.level > 2.0 * noise;
         let fitted = if is_rescaled { surprise } else { 0.0 };
-        let evidence = agreement - matchings - costs - fitted - (self.handicap)(pairs);
+        let evidence =
+            agreement - log_matchings((n, m), k, choices) - costs - fitted - (self.handicap)(pairs);
 
         let prior = (k * m) as f64 / ((n - k + 1) as f64 * (m - k + 1) as f64 * choices);
         let odds = |surprise: &f64| prior * (pinned_by(k.saturating_sub(1)) * surprise).exp();
@@ -172,4 +155,11 @@ impl ByPairs<'_> {
         };
         pairs.iter().map(of_pair).collect()
     }
+}
+
+/// The log of the number of matchings with `size` pairs, if a source has so many `choices`, and of
+/// the number of sizes.
+fn log_matchings((n, m): (usize, usize), size: usize, choices: f64) -> f64 {
+    let targets: f64 = (0..size).map(|taken| (choices * (m - taken) as f64 / m as f64).ln()).sum();
+    log_choose(n, size) + targets + (n.min(m) as f64 + 1.0).ln()
 }

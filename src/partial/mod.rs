@@ -32,7 +32,7 @@ pub use pair_score::PairScore;
 pub use search::Search;
 pub use settings::PartialSettings;
 pub use survey::SideSurvey;
-pub use trial::{Trial, spread_sample};
+pub use trial::{Trial, spread_nodes, spread_sample};
 
 use crate::base::{Matrix, Result, Run};
 use crate::descent::Reduction;

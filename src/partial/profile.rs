@@ -47,21 +47,8 @@ impl Profile {
 
         // One point far away must not set the spread of the distances.
         let cap = if !is_stored && median > 0.0 { 5.0 * median } else { f64::INFINITY };
-        let share = (nodes.len().pow(2).max(1) as f64).recip();
-        let (mut deviation, mut level, mut differing, mut counted) = (0.0, 0.0, 0.0, 0.0);
-        for (step, &i) in nodes.iter().enumerate() {
-            run.check_at(step)?;
-            for entry in entries(i).filter(|entry| entry.abs() <= ceiling).map(|x| x.min(cap)) {
-                deviation += (entry - median).abs() * share;
-                level += entry.abs() * share;
-                differing += f64::from(entry != median) * share;
-                counted += share;
-            }
-        }
-        let counted = f64::max(counted, share);
-        let (level, ties) = (level / counted, 1.0 - differing / counted);
-        let spread =
-            [deviation / differing, level].into_iter().find(|x| x.is_normal()).unwrap_or(1.0);
+        let ordinary = |i| entries(i).filter(|entry| entry.abs() <= ceiling).map(|x| x.min(cap));
+        let [spread, level, ties] = spread_level_and_ties(nodes, ordinary, median, run)?;
         let standardised = |i: usize, k: usize| {
             let entry = Some(side.at(few[i], few[k])).filter(|entry| entry.abs() <= ceiling);
             (entry.map_or(3.0, |entry| (entry.min(cap) - median) / spread)).clamp(-10.0, 10.0)
@@ -89,6 +76,31 @@ impl Profile {
         // Where the sample is too small to see it, the chance is that of a normal distribution.
         counted.max(0.45 * difference / self.spread).min(1.0)
     }
+}
+
+/// Those of a [`Profile`], from the entries in the `row` of each of `nodes`.
+fn spread_level_and_ties<R: Iterator<Item = f64>>(
+    nodes: &[u32],
+    row: impl Fn(u32) -> R,
+    median: f64,
+    run: &Run,
+) -> Result<[f64; 3]> {
+    // Sums of shares cannot overflow.
+    let share = (nodes.len().pow(2).max(1) as f64).recip();
+    let (mut deviation, mut level, mut differing, mut counted) = (0.0, 0.0, 0.0, 0.0);
+    for (step, &i) in nodes.iter().enumerate() {
+        run.check_at(step)?;
+        for entry in row(i) {
+            deviation += (entry - median).abs() * share;
+            level += entry.abs() * share;
+            differing += f64::from(entry != median) * share;
+            counted += share;
+        }
+    }
+    let counted = f64::max(counted, share);
+    let level = level / counted;
+    let spread = [deviation / differing, level].into_iter().find(|x| x.is_normal()).unwrap_or(1.0);
+    Ok([spread, level, 1.0 - differing / counted])
 }
 
 /// The participation ratio of the squared singular values, once rows and columns are centred.

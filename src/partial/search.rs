@@ -93,6 +93,13 @@ impl<'a, J: PartialJudge> Search<'a, J> {
             .is_some_and(|best| best.map.is_significant() && self.judge.is_handicapped(&best.map))
     }
 
+    /// What matches the sides as wholes leaves no room for better, and so settles the search.
+    fn as_whole(&self, found: Finding<J::Form>) -> Finding<J::Form> {
+        let (n, m) = self.score.shape();
+        let is_whole = found.trial.pairs.len() as f64 >= WHOLE_SHARE * n.min(m) as f64;
+        Finding { starts: if is_whole { SETTLING_STARTS.0 } else { 1 }, ..found }
+    }
+
     fn finish_best(&self, trials: Vec<Trial>, leaders: &mut Leaders<J>, run: &Run) -> Result<()> {
         let (mut left, mut finished) = (FINALISTS.0, 0);
         for trial in trials {
@@ -143,13 +150,8 @@ impl<J: PartialJudge> Round for &mut Search<'_, J> {
             self.finish_best(trials, leaders, run)?;
         } else {
             for trial in trials {
-                let found = self.judge.finish(trial, run)?.map(|found| {
-                    // What matches the sides as wholes leaves no room for better.
-                    let (n, m) = self.score.shape();
-                    let is_whole = found.trial.pairs.len() as f64 >= WHOLE_SHARE * n.min(m) as f64;
-                    Finding { starts: if is_whole { SETTLING_STARTS.0 } else { 1 }, ..found }
-                });
-                enter(leaders, found);
+                let found = self.judge.finish(trial, run)?;
+                enter(leaders, found.map(|found| self.as_whole(found)));
             }
         }
         Ok(())

@@ -8,8 +8,8 @@ use super::neighbourhood::{Neighbourhood, Neighbourhoods};
 use super::pair_score::{Gauge, PairScore};
 use super::trial::Trial;
 use super::tuning::{
-    BASELINES, GROWTH_STEPS, LEAST_VOTES, MOST_WIDENING, NEIGHBOURS, SEED_TOLERANCE,
-    SEEDS_AMONG_LISTS, SEEDS_PER_ANCHOR, SEEDS_PER_BATCH, STRETCH, SURROUNDINGS, SURVIVORS,
+    BASELINES, GROWTH_STEPS, NEIGHBOURS, SEED_TOLERANCE, SEEDS_PER_ANCHOR, SEEDS_PER_BATCH,
+    STRETCH, SURROUNDINGS, SURVIVORS,
 };
 use crate::base::{Result, Run};
 use crate::geometry::Point;
@@ -31,8 +31,6 @@ pub struct Seeding<'a> {
     pub scale: Option<f64>,
     /// No tolerance is above this.
     pub widest: f64,
-    /// Multiplies the tolerance, and the ratio of densities that is believed. At least 1.
-    pub looseness: f64,
     /// For points, the least cosine between a seed's baselines on the two sides.
     pub least_cosine: f64,
 }
@@ -78,7 +76,7 @@ impl Round for SeedRound<'_> {
     }
 
     fn keep(&self) -> usize {
-        if self.seeding.score.allowed.allows_most() { SURVIVORS } else { SURVIVORS / 2 }
+        SURVIVORS
     }
 
     fn descend(
@@ -119,18 +117,12 @@ impl Seeding<'_> {
         admits: &(dyn Fn(&Trial) -> bool + Sync),
         run: &Run,
     ) -> Result<Vec<Trial>> {
-        let crowding = self.neighbourhoods[1].size as f64 / NEIGHBOURS as f64;
-        let sparsity = self.score.target.size() as f64 / self.score.allowed.choices() / crowding;
-        let tolerance = SEED_TOLERANCE * self.looseness * sparsity.sqrt().min(MOST_WIDENING);
-        let seeds =
-            run.try_map(anchors.len(), |at| self.seeds(&self.anchor(anchors[at], tolerance), run))?;
+        let seeds = run.try_map(anchors.len(), |at| self.seeds(&self.anchor(anchors[at]), run))?;
         let mut seeds = seeds.concat();
         seeds.sort_by(|x, y| y.votes.total_cmp(&x.votes));
-        let is_listed = !self.score.allowed.allows_most();
-        seeds.truncate(if is_listed { SEEDS_AMONG_LISTS } else { SEEDS_PER_BATCH });
+        seeds.truncate(SEEDS_PER_BATCH);
 
-        let enter =
-            |seed: &Seed| (seed.first[0], self.trial(&self.anchor(seed.first[0], tolerance), seed));
+        let enter = |seed: &Seed| (seed.first[0], self.trial(&self.anchor(seed.first[0]), seed));
         let round = |round: usize, survivors: &[Scored<(u32, Trial)>], _: &Run| {
             let racers = match round {
                 0 => seeds.iter().map(enter).collect(),
@@ -142,7 +134,7 @@ impl Seeding<'_> {
         Ok(standings.leaders.into_iter().map(|leader| leader.map.1).collect())
     }
 
-    fn anchor(&self, i: u32, tolerance: f64) -> Anchor<'_> {
+    fn anchor(&self, i: u32) -> Anchor<'_> {
         let around = self.neighbourhoods[0].around(i);
         let gaps_from = |&k: &u32| {
             let mut gaps = [MISSING; NEIGHBOURS];
@@ -150,7 +142,9 @@ impl Seeding<'_> {
             gaps
         };
         let gaps = around.nodes.iter().map(gaps_from).collect();
-        let tolerance = tolerance.min(self.looseness * self.widest / around.radius) as f32;
+        // A crowded target would give more votes by chance.
+        let crowding = self.neighbourhoods[1].size as f64 / NEIGHBOURS as f64;
+        let tolerance = (SEED_TOLERANCE / crowding.sqrt()).min(self.widest / around.radius) as f32;
         let (mut unless_listed, mut listed) = ([1.0; NEIGHBOURS], Vec::new());
         for (p, &k) in around.neighbours().iter().enumerate() {
             let list = self.score.allowed.list(k);
@@ -163,12 +157,9 @@ impl Seeding<'_> {
 
     fn seeds(&self, anchor: &Anchor, run: &Run) -> Result<Vec<Seed>> {
         let (i, mut seeds) = (anchor.around.nodes[0], Vec::new());
-        for (step, (j, cost)) in self.score.allowed.targets(i).enumerate() {
+        for (step, (j, _)) in self.score.allowed.targets(i).enumerate() {
             run.check_at(step)?;
-            let around = self.neighbourhoods[1].around(j);
-            let Some(mut seed) = self.best_seed(anchor, around) else { continue };
-            seed.votes -= 0.5 * cost.clamp(-4.0, 4.0) as f32;
-            seeds.push(seed);
+            seeds.extend(self.best_seed(anchor, self.neighbourhoods[1].around(j)));
         }
         seeds.sort_by(|x, y| y.votes.total_cmp(&x.votes));
         seeds.truncate(SEEDS_PER_ANCHOR);
@@ -198,18 +189,19 @@ impl Seeding<'_> {
         let few = self.score.allowed.choices() < NEIGHBOURS as f64;
         let ranks =
             if few || source.gaps.len() < BASELINES.end { 0..source.gaps.len() } else { BASELINES };
-        let ratio = if few { STRETCH.1 } else { STRETCH.0 * self.looseness as f32 };
+        let ratio = if few { STRETCH.1 } else { STRETCH.0 };
+        // That of a seed whose baselines have these lengths, if it is plausible.
+        let stretch_of = |here: f32, there: f32| match known {
+            Some(known) => ((here - known * there).abs() < anchor.tolerance).then_some(known),
+            None => Some(here / there).filter(|&stretch| stretch < ratio && stretch * ratio > 1.0),
+        };
         let first = [source.nodes[0], target.nodes[0]];
         let (mut best, mut between) = (None::<Seed>, vec![0.0; target.gaps.len()]);
         for (q, &l) in target.neighbours().iter().enumerate() {
             let mut measured = false;
             for p in ranks.clone().filter(|&p| barred[q][p] == 0.0) {
-                let stretch = known.unwrap_or(source.gaps[p] / target.gaps[q]);
-                let plausible = match known {
-                    Some(_) => (source.gaps[p] - stretch * target.gaps[q]).abs() < anchor.tolerance,
-                    None => stretch < ratio && stretch * ratio > 1.0,
-                };
-                if !plausible || self.turns_too_far(first, [source.neighbours()[p], l]) {
+                let Some(stretch) = stretch_of(source.gaps[p], target.gaps[q]) else { continue };
+                if self.turns_too_far(first, [source.neighbours()[p], l]) {
                     continue;
                 }
                 if !std::mem::replace(&mut measured, true) {
@@ -220,7 +212,7 @@ impl Seeding<'_> {
                 best = best.filter(|best| best.votes >= seed.votes).or(Some(seed));
             }
         }
-        best.filter(|best| best.votes >= LEAST_VOTES || self.score.allowed.allows_most())
+        best
     }
 
     fn turns_too_far(&self, [i, j]: [u32; 2], [k, l]: [u32; 2]) -> bool {

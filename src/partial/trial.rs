@@ -156,8 +156,13 @@ impl Trial {
 
 /// At most `count` of `items`, evenly spaced.
 pub fn spread_sample<T: Copy>(items: &[T], count: usize) -> Vec<T> {
-    let count = count.min(items.len());
-    (0..count).map(|at| items[at * items.len() / count]).collect()
+    spread_nodes(items.len(), count).map(|at| items[at as usize]).collect()
+}
+
+/// At most `count` of the numbers below `size`, evenly spaced.
+pub fn spread_nodes(size: usize, count: usize) -> impl Iterator<Item = u32> {
+    let count = count.min(size);
+    (0..count).map(move |at| (at * size / count) as u32)
 }
 
 /// A rough gradient in single precision, from a sample of the matched pairs.

@@ -24,10 +24,6 @@ pub const HUGE_RATIO: f64 = 1e3;
 pub const NEIGHBOURS: usize = 16;
 /// The tolerance of a vote, in radii of a neighbourhood. One node in six then has a chance partner.
 pub const SEED_TOLERANCE: f64 = 0.1;
-/// The most by which short lists of candidates, which make chance rarer, widen it (frames).
-pub const MOST_WIDENING: f64 = 2.5;
-/// Factors on that tolerance: tight for clutter (outliers), and loose for perspective (house).
-pub const LOOSENESS: [f64; 2] = [1.0, 1.8];
 /// The neighbours, by rank, that are tried as second anchors if any target may be theirs. Nearer
 /// ones give a poor scale, and farther ones are often outside the target's neighbourhood.
 pub const BASELINES: std::ops::Range<usize> = 2..10;
@@ -39,7 +35,7 @@ pub const SEEDS_PER_ANCHOR: usize = 6;
 pub const SEEDS_PER_BATCH: usize = 64;
 /// The nodes around its anchor among which a seed grows, round by round.
 pub const SURROUNDINGS: [usize; 2] = [28, 64];
-/// The steps of growth in a round, and the seeds that survive it: among short lists, half as many.
+/// The steps of growth in a round, and the seeds that survive it.
 pub const GROWTH_STEPS: usize = 2;
 /// See [`GROWTH_STEPS`].
 pub const SURVIVORS: usize = 16;
@@ -47,11 +43,6 @@ pub const SURVIVORS: usize = 16;
 pub const GROWTH_BONUS: f64 = 0.2;
 /// A listed target is weighed only if it is within this many tolerances of fitting a seed (frames).
 pub const REACH: f64 = 2.5;
-/// Among short lists, a seed needs this many votes, of which its second anchor gives one. It sets
-/// the time of a frame in which nothing matches (frames).
-pub const LEAST_VOTES: f32 = 2.0;
-/// There the true seeds stand out, so fewer race (frames).
-pub const SEEDS_AMONG_LISTS: usize = 24;
 
 // The search.
 
@@ -84,11 +75,7 @@ pub const SCREENING_LIMIT: f32 = 0.8;
 pub const SCREENED_TARGETS: usize = 3;
 /// How often the tolerance is fitted and the map descended, at most.
 pub const MOST_FITS: usize = 8;
-/// Wider tolerances that are tried at the end, for noise with long tails.
-pub const WIDENINGS: [f64; 2] = [1.5, 2.0];
 /// The power by which a node's evidence falls as its misfit grows beyond the noise.
 pub const TAIL: f64 = 2.5;
-/// The findings that are compared by their energy at the end.
-pub const RIVALS: usize = 4;
 /// The most pairs of a problem that is enumerated.
 pub const ENUMERATED_PAIRS: usize = 256;

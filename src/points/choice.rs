@@ -59,7 +59,7 @@ pub struct Verdict {
 impl Verdict {
     /// Takes the best of `findings`, and searches what it leaves for further objects.
     pub fn new(scene: &Scene, findings: Vec<Found>, run: &Run) -> Result<Self> {
-        let dimension = scene.clouds[0].centre.len();
+        let dimension = scene.rules.dimension();
         let (first, mut hint) = Contest::new(findings, dimension);
         let mut verdict = Self { contests: vec![first] };
         while verdict.contests.len() < MOST_GROUPS && verdict.contests[0].winner().is_significant()

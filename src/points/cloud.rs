@@ -42,11 +42,11 @@ impl PointCloud {
         let (n, dimension) = (points.rows(), points.cols());
         let shrink = shrink_for(points.values().iter().fold(0.0, |most, x| x.abs().max(most)));
         let mut coordinates = points.map(|x| x * shrink)?;
-        let median_of = |c: usize| median((0..n).map(|i| coordinates[(i, c)]).collect());
+        let median_of = |c: usize| median((0..n).map(|i| coordinates[(i, c)]));
         // Medians keep a stray point far away from setting the origin and the unit.
         let centre: Vec<f64> = (0..dimension).map(median_of).collect();
         let radii = (0..n).map(|i| distance(coordinates.row(i), &centre));
-        let unit = median(radii.filter(|&radius| radius > 1e-100).collect());
+        let unit = median(radii.filter(|&radius| radius > 1e-100));
         let unit = if unit > 0.0 { unit } else { 1.0 };
         for i in 0..n {
             coordinates.row_mut(i).iter_mut().zip(&centre).for_each(|(x, c)| *x = (*x - c) / unit);
@@ -96,6 +96,6 @@ pub fn distance(x: &[f64], y: &[f64]) -> f64 {
 }
 
 /// The median, or 0 of nothing.
-fn median(mut values: Vec<f64>) -> f64 {
-    quantile(&mut values, 0.5).unwrap_or(0.0)
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    quantile(&mut Vec::from_iter(values), 0.5).unwrap_or(0.0)
 }

@@ -66,10 +66,8 @@ impl Costs {
         let (n, m) = shape;
         let allowed = costs.values().iter().filter(|cost| cost.is_finite()).count();
         if 4 * allowed < n * m {
-            return Ok(Self {
-                all: listed(cheapest(&costs, m, run)?, shape, run)?,
-                likeliest: None,
-            });
+            let all = listed(cheapest(&costs, m, run)?, shape, run)?;
+            return Ok(Self { all, likeliest: None });
         }
         let shortlist = || listed(cheapest(&costs, SHORTLIST, run)?, shape, run);
         let likeliest = (m > 4 * SHORTLIST).then(shortlist).transpose()?;
@@ -81,7 +79,7 @@ impl Costs {
 
 /// The least of the costs that dwarf all lesser ones, or +infinity.
 fn least_penalty(costs: &[f64]) -> f64 {
-    let (mut limit, mut floor) = (f64::INFINITY, PENALTY.0);
+    let mut floor = PENALTY.0;
     // Each pass moves past the costs that are too near the ordinary ones to be penalties.
     while floor < f64::INFINITY {
         let (mut ordinary, mut next) = (None::<f64>, f64::INFINITY);
@@ -92,12 +90,11 @@ fn least_penalty(costs: &[f64]) -> f64 {
             }
         }
         if ordinary.is_some_and(|ordinary| next >= PENALTY.1 * ordinary) {
-            limit = next;
-            break;
+            return next;
         }
         floor = next * PENALTY.1;
     }
-    limit
+    f64::INFINITY
 }
 
 /// Up to `count` of the least finite entries of each row.

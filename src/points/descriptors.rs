@@ -6,6 +6,7 @@ use crate::base::{Matrix, Result, Run, invalid};
 use crate::energy::shrink_for;
 use crate::options::Options;
 
+const NAMES: [&str; 2] = ["source_descriptors", "target_descriptors"];
 /// The fewest bytes of a binary descriptor.
 const FEWEST_BYTES: usize = 8;
 /// The sources whose nearest targets tell whether bytes are bits.
@@ -24,37 +25,9 @@ pub enum Descriptors {
 impl Descriptors {
     /// Those of the options, if they have any, for `n` sources and `m` targets.
     pub fn new((n, m): (usize, usize), options: &Options) -> Result<Option<Self>> {
-        let sides = match (&options.source_descriptors, &options.target_descriptors) {
-            (None, None) => return Ok(None),
-            (Some(source), Some(target)) if options.linear.is_none() => [&**source, &**target],
-            (Some(_), Some(_)) => {
-                return Err(invalid!("give either linear or descriptors, not both"));
-            }
-            _ => {
-                return Err(invalid!(
-                    "source_descriptors and target_descriptors must be given together"
-                ));
-            }
-        };
-        for (name, rows, count) in
-            [("source_descriptors", sides[0], n), ("target_descriptors", sides[1], m)]
-        {
-            if rows.rows() != count {
-                return Err(invalid!(
-                    "{name} has {} rows, but there are {count} points",
-                    rows.rows()
-                ));
-            }
-            rows.require_finite(name)?;
-        }
-        let [here, there] = sides.map(Matrix::cols);
-        if here != there && n > 0 && m > 0 {
-            return Err(invalid!(
-                "source_descriptors has {here} columns, and target_descriptors {there}"
-            ));
-        }
+        let Some(sides) = checked((n, m), options)? else { return Ok(None) };
         let entries = || sides[0].values().iter().chain(sides[1].values());
-        if here >= FEWEST_BYTES && entries().all(|&x| f64::from(x as u8) == x) {
+        if sides[0].cols() >= FEWEST_BYTES && entries().all(|&x| f64::from(x as u8) == x) {
             let words = [packed(sides[0])?, packed(sides[1])?];
             if are_bits(&words) {
                 return Ok(Some(Self::Bits(words)));
@@ -85,6 +58,28 @@ impl Descriptors {
         })?;
         Ok(costs)
     }
+}
+
+/// The descriptors of the options, if they have any.
+fn checked((n, m): (usize, usize), options: &Options) -> Result<Option<[&Matrix; 2]>> {
+    let sides = match (options.source_descriptors.as_deref(), options.target_descriptors.as_deref())
+    {
+        (None, None) => return Ok(None),
+        (Some(source), Some(target)) if options.linear.is_none() => [source, target],
+        (Some(_), Some(_)) => return Err(invalid!("give either linear or descriptors, not both")),
+        _ => return Err(invalid!("{} must be given together", NAMES.join(" and "))),
+    };
+    for ((name, side), count) in NAMES.into_iter().zip(sides).zip([n, m]) {
+        if side.rows() != count {
+            return Err(invalid!("{name} has {} rows, but there are {count} points", side.rows()));
+        }
+        side.require_finite(name)?;
+    }
+    let [here, there] = sides.map(Matrix::cols);
+    if here != there && n > 0 && m > 0 {
+        return Err(invalid!("{} has {here} columns, and {} {there}", NAMES[0], NAMES[1]));
+    }
+    Ok(Some(sides))
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+fma+popcnt"))]

@@ -22,6 +22,7 @@ mod tuning;
 
 pub use result::PointMatch;
 pub use samplings::{Adjustment, Freedom, Registration, Thinning, register, registration_bytes};
+pub use settings::TurnLimit;
 
 use self::choice::Verdict;
 use self::cloud::PointCloud;

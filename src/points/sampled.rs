@@ -1,10 +1,10 @@
 //! Points that sample a curve or a surface, as those of a range scan do. Any wall then fits any
 //! other, pair by pair, so such clouds are laid on each other as wholes.
 
-use nalgebra::{DMatrix, Matrix3};
+use nalgebra::Matrix3;
 
-use super::cloud::PointCloud;
-use super::model::{Found, Placement};
+use super::cloud::{PointCloud, median};
+use super::model::{Found, Placement, narrowed};
 use super::samplings::{
     Freedom, Registration, Thinning, axes_and_spreads, register, registration_bytes,
 };
@@ -13,12 +13,12 @@ use super::tuning::{
     EXACT_NOISE, EXACT_SHARE, FEWEST_SAMPLES, MOST_OFFERS, NEIGHBOURHOODS, RESIZING,
     SAMPLED_MIRROR_HANDICAP, SAMPLES, THIN,
 };
-use crate::base::{Result, Run, quantile};
+use crate::base::{Result, Run};
 use crate::geometry::{Motion, Point, PointTree};
 use crate::multistart::or_if_stopped;
 use crate::options::{Mirror, Model};
 use crate::partial::{
-    Finding, Neighbourhoods, Offer, Pair, PairCosts, cheapest_offers, spread_sample,
+    Finding, Neighbourhoods, Offer, Pair, PairCosts, cheapest_offers, spread_nodes,
 };
 
 /// The points of a cloud whose surroundings tell what it samples.
@@ -97,21 +97,16 @@ impl<'a> SampledPair<'a> {
 
     /// Each point's nearest free target, once the clouds are laid on each other.
     fn lay(&self, run: &Run) -> Result<Option<Found>> {
-        let Scene { clouds, rules, .. } = self.scene;
+        let Scene { clouds, rules, settings, .. } = self.scene;
         let points =
             clouds.map(|cloud| cloud.places.iter().map(|&x| x.into()).collect::<Vec<Point>>());
         let attempt = |scale: f64, may_grow: bool| {
             let count = if self.on_curves { SAMPLES.0 } else { SAMPLES.1 };
             let thinning = Thinning { count, scale, on_curves: self.on_curves };
             let may_reflect = rules.mirror != Mirror::Forbid && clouds[0].rank == 3;
-            let (handicap, seed) =
-                (&|motion: &Motion| self.handicap(motion), self.scene.settings.partial.seed);
-            register(
-                [&points[0], &points[1]],
-                thinning,
-                Freedom { may_grow, may_reflect, handicap, seed },
-                run,
-            )
+            let handicap = &|motion: &Motion| self.handicap(motion);
+            let freedom = Freedom { may_grow, may_reflect, handicap, seed: settings.partial.seed };
+            register([&points[0], &points[1]], thinning, freedom, run)
         };
         let is_plausible = !rules.fits_scale || rules.same_units.ln().abs() < 1.0;
         let rigid = if is_plausible { attempt(rules.same_units, false)? } else { None };
@@ -130,7 +125,7 @@ impl<'a> SampledPair<'a> {
     fn linear_part(&self, motion: &Motion) -> Matrix3<f64> {
         let mut linear = motion.linear / motion.ratio();
         // A plane that is turned over in space is mirrored in itself.
-        if self.scene.clouds[0].centre.len() == 2 {
+        if self.scene.rules.dimension() == 2 {
             linear.m33 = 1.0;
         }
         linear
@@ -139,14 +134,10 @@ impl<'a> SampledPair<'a> {
     fn handicap(&self, motion: &Motion) -> f64 {
         let (rules, turn) = (&self.scene.rules, self.linear_part(motion));
         let (mirrored, cosine) = (turn.determinant() < 0.0, (turn.trace() - 1.0) / 2.0);
-        let turns_too_far =
-            rules.max_turn.is_some_and(|most| mirrored || cosine < most.to_radians().cos());
-        match (rules.mirror, mirrored) {
-            _ if turns_too_far => f64::INFINITY,
-            (Mirror::Forbid, true) | (Mirror::Require, false) => f64::INFINITY,
-            (Mirror::Allow, true) => SAMPLED_MIRROR_HANDICAP,
-            _ => 0.0,
+        if rules.max_turn.is_set() && (mirrored || cosine < rules.max_turn.least_cosine(0.0)) {
+            return f64::INFINITY;
         }
+        rules.mirror_handicap(mirrored, SAMPLED_MIRROR_HANDICAP)
     }
 
     fn finding(
@@ -156,7 +147,7 @@ impl<'a> SampledPair<'a> {
         model: Model,
         run: &Run,
     ) -> Result<Found> {
-        let Scene { clouds, survey, score, .. } = self.scene;
+        let Scene { rules, survey, score, .. } = self.scene;
         let reach =
             survey.tolerance.map_or(best.spacing, |tolerance| tolerance * best.motion.ratio());
         let (tree, mut near, mut offers) =
@@ -176,14 +167,11 @@ impl<'a> SampledPair<'a> {
         let mut trial = survey.trial(score, pairs);
         trial.gauge.scale = best.motion.ratio();
 
-        let (dimension, Motion { linear, shift }) = (clouds[0].centre.len(), best.motion);
-        let homogeneous = linear.to_homogeneous().append_translation(&shift);
-        let index = |at: usize| if at < dimension { at } else { 3 };
-        let transform = DMatrix::from_fn(dimension + 1, dimension + 1, |r, c| {
-            homogeneous[(index(r), index(c))]
-        });
+        let Motion { linear, shift } = best.motion;
+        let in_space = linear.to_homogeneous().append_translation(&shift);
+        let transform = narrowed(&in_space, rules.dimension());
         let mirrored = self.linear_part(&best.motion).determinant() < 0.0;
-        let model = self.scene.rules.model.unwrap_or(model);
+        let model = rules.model.unwrap_or(model);
         let probability = best.confidence.clamp(1e-9, 0.999);
         Ok(Finding {
             confidence: vec![1.0; trial.pairs.len()],
@@ -197,26 +185,21 @@ impl<'a> SampledPair<'a> {
 
 /// 1 if most points lie along curves, 2 if on surfaces, or else 3, and the usual gap between them.
 fn sampled_dimension(cloud: &PointCloud, neighbourhoods: &Neighbourhoods) -> (usize, f64) {
-    let all: Vec<u32> = (0..cloud.len() as u32).collect();
     // Noise hides the shape of a small neighbourhood, and bends hide that of a large one.
     let sizes = NEIGHBOURHOODS.into_iter().filter(|&size| 6 * size <= cloud.len());
     let largest = sizes.clone().max().unwrap_or(1);
     let near: Vec<_> =
-        spread_sample(&all, PROBES).iter().map(|&i| neighbourhoods.nearest(i, largest)).collect();
-    let median = |measure: &dyn Fn(&[u32]) -> f64| {
-        quantile(&mut near.iter().map(|near| measure(near).abs()).collect::<Vec<_>>(), 0.5)
-            .unwrap_or(0.0)
+        spread_nodes(cloud.len(), PROBES).map(|i| neighbourhoods.nearest(i, largest)).collect();
+    let median_of =
+        |measure: &dyn Fn(&[u32]) -> f64| median(near.iter().map(|near| measure(near).abs()));
+    let thickness = |nodes: &[u32], across: usize| {
+        let (_, spreads) = axes_and_spreads(nodes.iter().map(|&k| cloud.places[k as usize].into()));
+        spreads[across] / spreads[across + 1]
     };
     let is_thin = |size: usize, across: usize, limit: f64| {
-        let spreads = |near: &[u32]| {
-            axes_and_spreads(near[..=size].iter().map(|&k| cloud.places[k as usize].into())).1
-        };
-        median(&|near| {
-            let spreads = spreads(near);
-            spreads[across] / spreads[across + 1]
-        }) < limit
+        median_of(&|near| thickness(&near[..=size], across)) < limit
     };
-    let gap = median(&|near| cloud.affinities().at(near[0], near[1]));
+    let gap = median_of(&|near| cloud.affinities().at(near[0], near[1]));
     if sizes.clone().any(|size| is_thin(size, 1, THIN.0)) {
         return (1, gap);
     }

@@ -102,8 +102,7 @@ impl<'a> Scene<'a> {
 
     fn seeds<'b>(&'b self, score: PairScore<'b>, partial: &'b PartialSettings) -> SeedPlan<'b> {
         let mut seeds = SeedPlan::new(&self.survey, score, partial);
-        let widest_turn = self.settings.max_turn.map_or(180.0, |turn| turn + 2.0 * TURN_SLACK);
-        seeds.least_cosine = widest_turn.min(180.0).to_radians().cos();
+        seeds.least_cosine = self.settings.max_turn.least_cosine(2.0 * TURN_SLACK);
         seeds
     }
 

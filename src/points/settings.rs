@@ -9,6 +9,27 @@ use crate::partial::{Pair, PartialSettings};
 /// The most points on one side.
 const MOST_POINTS: usize = 100_000;
 
+/// The most degrees by which the target may be turned, up to 180. It is no `Option`, because the
+/// compiler then takes the cosine of a `None`'s unset bytes ahead of need, which Valgrind reports.
+#[derive(Clone, Copy)]
+pub struct TurnLimit(pub f64);
+
+impl TurnLimit {
+    pub fn new(options: &Options) -> Self {
+        Self(options.max_turn.unwrap_or(180.0).min(180.0))
+    }
+
+    /// Whether it rules any turn out.
+    pub fn is_set(self) -> bool {
+        self.0 < 180.0
+    }
+
+    /// The cosine of the widest turn, with `slack` degrees more.
+    pub fn least_cosine(self, slack: f64) -> f64 {
+        (self.0 + slack).min(180.0).to_radians().cos()
+    }
+}
+
 /// The options of [`match_points`](super::match_points), checked against its input.
 pub struct PointSettings {
     /// The kind of matching, and the fixed pairs as a map.
@@ -20,8 +41,7 @@ pub struct PointSettings {
     /// `None`: the simplest that explains the matches.
     pub model: Option<Model>,
     pub mirror: Mirror,
-    /// In degrees, below 180.
-    pub max_turn: Option<f64>,
+    pub max_turn: TurnLimit,
 }
 
 impl PointSettings {
@@ -49,13 +69,13 @@ impl PointSettings {
             partial: PartialSettings::new(options, options.scale != Some(Scale::Keep) && !is_rigid),
             model: options.model,
             mirror: options.mirror.unwrap_or(Mirror::Allow),
-            max_turn: options.max_turn.filter(|&degrees| degrees < 180.0),
+            max_turn: TurnLimit::new(options),
             nodes,
         };
         if is_rigid && options.scale == Some(Scale::Remove) {
             return Err(invalid!("model is rigid, which keeps the scale, but scale is remove"));
         }
-        if settings.max_turn.is_some() && settings.mirror == Mirror::Require {
+        if settings.max_turn.is_set() && settings.mirror == Mirror::Require {
             return Err(invalid!("max_turn rules mirror images out, but mirror is require"));
         }
         match settings.model.filter(|&model| dimension > SPACE && model > Model::Similarity) {

@@ -2,6 +2,7 @@
 
 use crate::geometry::Motion;
 use crate::options::Options;
+use crate::points::TurnLimit;
 
 /// The options of [`align_scans`](super::align_scans).
 pub struct ScanSettings {
@@ -17,7 +18,7 @@ impl ScanSettings {
         Self {
             seed: options.seed,
             samples: options.samples.unwrap_or(super::tuning::SAMPLES),
-            least_cosine: options.max_turn.map_or(-2.0, |degrees| degrees.to_radians().cos()),
+            least_cosine: TurnLimit::new(options).least_cosine(0.0),
         }
     }
 

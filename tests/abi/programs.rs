@@ -45,7 +45,6 @@ fn valgrind(program: &Path) -> Command {
     let leaks =
         ["--errors-for-leak-kinds=definite,indirect", "--show-leak-kinds=definite,indirect"];
     command.args(["-q", "--error-exitcode=1", "--fair-sched=yes", "--leak-check=full"]);
-    command.arg(concat!("--suppressions=", env!("CARGO_MANIFEST_DIR"), "/tests/c/valgrind.supp"));
     command.args(leaks).arg(program);
     command
 }

@@ -97,6 +97,15 @@ fn max_turn_settles_a_symmetric_room_at_any_thread_count() {
 }
 
 #[test]
+fn a_max_turn_of_a_full_circle_rules_nothing_out() {
+    let land = ground(6, 0.0, 3000, &mut random(6));
+    let pose = Isometry3::new(Vector3::x(), Vector3::z() * 2.0);
+    let options = Options { max_turn: Some(360.0), ..plain() };
+    let found = align_scans(&scan(&land), &scan(&posed(&land, &pose)), &options).unwrap();
+    assert!(error(&found, &pose, &land) < 0.02, "{found:?}");
+}
+
+#[test]
 fn too_few_points_are_ordinary_and_bad_input_is_named() {
     let land = ground(6, 0.0, 3000, &mut random(6));
     for few in [Vec::new(), land[..3].to_vec(), vec![land[0]; 500]] {

@@ -1,13 +1,12 @@
 //! The iterate: a few guesses for each source, each with a belief. A step renews the guesses from
 //! the gradient, and solves an entropic assignment on them in which any node may stay out.
 
+use super::bands::for_each_node;
+use super::links::Links;
 use super::sides::GraphSides;
 use super::tuning::*;
-use super::votes::{Ballot, Nominee, keep_first, votes_for};
+use super::votes::{Ballot, Nominee, Voter, keep_first, votes_for};
 use crate::base::{Result, Run, UNMATCHED, matched_pairs, memory, quantile};
-
-/// Rows in one task.
-pub const BAND: usize = 256;
 
 #[derive(Clone, Copy)]
 struct Guess {
@@ -45,17 +44,31 @@ impl Guesses {
     fn held_mut(&mut self) -> &mut [Guess] {
         &mut self.all[..self.count]
     }
+
+    /// The belief that the source stays out, if the targets have these `vacancies`.
+    fn share_out(&self, vacancies: &[f64]) -> f64 {
+        let add = |sum, guess: &Guess| sum + guess.odds * vacancies[guess.target as usize];
+        self.held().iter().fold(1.0_f64, add).recip()
+    }
+
+    /// The guess with most belief, if that is enough to vote.
+    fn likeliest(&self, vacancies: &[f64]) -> Voter {
+        let share = self.share_out(vacancies);
+        let belief = |guess: &Guess| (guess.odds * vacancies[guess.target as usize] * share) as f32;
+        let voters = self.held().iter().map(|guess| (guess.target, belief(guess)));
+        let strong = voters.filter(|voter| voter.1 >= WEAKEST_VOTER);
+        strong.fold(SILENT, |best, next| if next.1 > best.1 { next } else { best })
+    }
 }
 
-/// A source's likeliest targets with their beliefs, the first first.
-type Voters = [(u32, f32); VOTERS];
-const SILENT: Voters = [(UNMATCHED, 0.0); VOTERS];
+const SILENT: Voter = (UNMATCHED, 0.0);
 
 pub struct Beliefs<'a> {
     sides: &'a GraphSides,
     guesses: Vec<Guesses>,
-    voters: Vec<Voters>,
-    /// Whether a source's voters have changed since its neighbours last counted.
+    /// Each source's likeliest target, with its belief.
+    voters: Vec<Voter>,
+    /// Whether a source's voter has changed since its neighbours last counted.
     has_news: Vec<bool>,
     /// The share of each target that is free, which is the assignment's price as a factor.
     vacancies: Vec<f64>,
@@ -63,7 +76,7 @@ pub struct Beliefs<'a> {
 
 impl<'a> Beliefs<'a> {
     /// The bytes for each source.
-    pub const BYTES: usize = size_of::<Guesses>() + size_of::<Voters>() + 1;
+    pub const BYTES: usize = size_of::<Guesses>() + size_of::<Voter>() + 1;
 
     /// Believes in the fixed pairs and in `start`.
     pub fn new(sides: &'a GraphSides, start: Option<&[u32]>) -> Result<Self> {
@@ -71,7 +84,7 @@ impl<'a> Beliefs<'a> {
         let mut voters = memory::filled(n, SILENT)?;
         let given =
             matched_pairs(start.unwrap_or_default()).filter(|&(i, j)| sides.is_open(i, j as u32));
-        given.chain(matched_pairs(&sides.fixed)).for_each(|(i, j)| voters[i][0] = (j as u32, 1.0));
+        given.chain(matched_pairs(&sides.fixed)).for_each(|(i, j)| voters[i] = (j as u32, 1.0));
         let guesses = memory::filled(n, Guesses::NONE)?;
         Ok(Self { sides, guesses, voters, has_news: vec![true; n], vacancies: vec![1.0; m] })
     }
@@ -81,14 +94,14 @@ impl<'a> Beliefs<'a> {
         let given = self.voters.clone();
         self.seed(run)?;
         let both = self.voters.iter_mut().zip(given);
-        both.filter(|(_, given)| given[0].0 != UNMATCHED).for_each(|(own, given)| *own = given);
+        both.filter(|(_, given)| given.0 != UNMATCHED).for_each(|(own, given)| *own = given);
         self.has_news.fill(true);
         let (mut step, mut extra, mut matched) = (0, 0, 0.0);
         while step < STEPS {
             let progress = step as f32 / (STEPS - 1) as f32;
             run.report("spreading the match", progress.into());
             self.step(progress, run)?;
-            let now: f64 = self.voters.iter().map(|voters| f64::from(voters[0].1)).sum();
+            let now: f64 = self.voters.iter().map(|voter| f64::from(voter.1)).sum();
             match now > (1.0 + GROWING) * matched && extra < EXTRA_STEPS {
                 true => extra += 1,
                 false => step += 1,
@@ -100,14 +113,10 @@ impl<'a> Beliefs<'a> {
 
     /// The sources' likeliest targets, the surest pair first.
     pub fn ranked_pairs(self) -> Vec<(usize, u32)> {
-        let voters = self
-            .voters
-            .iter()
-            .enumerate()
-            .flat_map(|(i, voters)| voters.map(|(j, belief)| (belief, i, j)));
-        let mut ranked: Vec<_> = voters.filter(|voter| voter.2 != UNMATCHED).collect();
-        ranked.sort_by(|x, y| y.0.total_cmp(&x.0));
-        ranked.into_iter().map(|(_, i, j)| (i, j)).collect()
+        let voters = self.voters.into_iter().enumerate();
+        let mut ranked: Vec<_> = voters.filter(|(_, voter)| voter.0 != UNMATCHED).collect();
+        ranked.sort_by(|(_, x), (_, y)| y.1.total_cmp(&x.1));
+        ranked.into_iter().map(|(i, (j, _))| (i, j)).collect()
     }
 
     /// The first guesses: the likest targets of the sources that stand out most.
@@ -142,10 +151,10 @@ impl<'a> Beliefs<'a> {
         let support =
             |i: usize, guess: &Guess| guess.votes * ours[i] * theirs[guess.target as usize];
         let factor = self.high_score(support).map_or(0.0, |high| sharpness / high.max(1e-3));
-        self.assign(
-            |i, guess| factor * support(i, guess) - UNLIKENESS_WEIGHT * guess.unlikeness - reserve,
-            run,
-        )
+        let log_odds = |i: usize, guess: &Guess| {
+            factor * support(i, guess) - UNLIKENESS_WEIGHT * guess.unlikeness - reserve
+        };
+        self.assign(log_odds, run)
     }
 
     /// For each node of each side, one over the root of its matched neighbours. Votes times both
@@ -153,48 +162,42 @@ impl<'a> Beliefs<'a> {
     fn discounts(&self, run: &Run) -> Result<[Vec<f32>; 2]> {
         let (n, m) = self.sides.shape();
         let mut matched = [vec![0.0; n], vec![0.0; m]];
-        for (i, voters) in self.voters.iter().enumerate() {
-            for &(j, belief) in voters.iter().filter(|voter| voter.0 != UNMATCHED) {
-                matched[0][i] += belief;
-                matched[1][j as usize] += belief;
-            }
+        for (i, &(j, belief)) in self.voters.iter().enumerate().filter(|(_, v)| v.0 != UNMATCHED) {
+            matched[0][i] = belief;
+            matched[1][j as usize] += belief;
         }
-        let of = |side: usize| {
-            let graph = [&self.sides.source, &self.sides.target][side];
-            let mut discounts = vec![0.0_f32; graph.nodes()];
-            run.try_for_each(
-                &mut discounts.chunks_mut(4 * BAND).collect::<Vec<_>>(),
-                |band, discounts| {
-                    for (i, discount) in (4 * BAND * band..).zip(discounts.iter_mut()) {
-                        let around: f32 =
-                            graph.ends(i).iter().map(|&k| matched[side][k as usize]).sum();
-                        *discount = (1.0 + around).sqrt().recip();
-                    }
-                    Ok(())
-                },
-            )?;
-            Ok(discounts)
+        let of = |graph: &Links, matched: &[f32]| {
+            let mut discounts = vec![0.0; graph.nodes()];
+            let discount = |(): &mut (), i: usize, discount: &mut f32| {
+                let around: f32 = graph.ends(i).iter().map(|&k| matched[k as usize]).sum();
+                *discount = (1.0 + around).sqrt().recip();
+            };
+            for_each_node(&mut discounts, || (), discount, run).map(|()| discounts)
         };
-        Ok([of(0)?, of(1)?])
+        Ok([of(&self.sides.source, &matched[0])?, of(&self.sides.target, &matched[1])?])
     }
 
     /// Counts the votes again for each source that has news from a neighbour.
     fn renew(&mut self, [ours, theirs]: [&[f32]; 2], sharpness: f32, run: &Run) -> Result<()> {
         let Self { sides, guesses, voters, has_news, vacancies } = self;
         let prices: Vec<f32> = vacancies.iter().map(|vacancy| -vacancy.ln() as f32).collect();
-        let voters_of = |k: usize| voters[k].map(|(l, belief)| (l, belief * belief));
+        let voter = |k: usize| (voters[k].0, voters[k].1 * voters[k].1);
         let renew = |ballot: &mut Ballot, i: usize, guesses: &mut Guesses| {
-            if let (j, SURE_BELIEF..) = voters[i][0]
+            let has_news = sides.source.ends(i).iter().any(|&k| has_news[k as usize]);
+            if !has_news || sides.fixed[i] != UNMATCHED || run.check().is_err() {
+                return;
+            }
+            if let (j, SURE_BELIEF..) = voters[i]
                 && let Some(guess) = guesses.held_mut().iter_mut().find(|guess| guess.target == j)
             {
-                guess.votes = votes_for(sides, (i, j), voters_of);
+                guess.votes = votes_for(sides, (i, j), voter);
                 if guess.votes * ours[i] * theirs[j as usize] > SURE_SUPPORT {
                     return;
                 }
             }
             let standing = guesses.held().iter().map(|guess| guess.target);
             let rank = |j: u32, votes: f32| votes * theirs[j as usize];
-            let nominees = ballot.count(i, voters_of, (NOMINEES, rank), standing);
+            let nominees = ballot.count(i, voter, (NOMINEES, rank), standing);
             for Nominee { target: j, votes, rank } in nominees.iter_mut() {
                 let support = sharpness * *votes * ours[i] * theirs[*j as usize];
                 *rank = support - UNLIKENESS_WEIGHT * sides.unlikeness(i, *j) - prices[*j as usize];
@@ -202,20 +205,7 @@ impl<'a> Beliefs<'a> {
             keep_first(nominees, GUESSES);
             *guesses = Guesses::of(i, nominees, sides);
         };
-        let mut bands: Vec<_> = guesses.chunks_mut(BAND).collect();
-        run.for_each_with(
-            &mut bands,
-            || Ballot::new(sides),
-            |ballot, band, rows| {
-                for (i, guesses) in (band * BAND..).zip(rows.iter_mut()) {
-                    let has_news = sides.source.ends(i).iter().any(|&k| has_news[k as usize]);
-                    if has_news && sides.fixed[i] == UNMATCHED && run.check().is_ok() {
-                        renew(ballot, i, guesses);
-                    }
-                }
-            },
-        );
-        run.check()
+        for_each_node(guesses, || Ballot::new(sides), renew, run)
     }
 
     /// The best score of a source that is better off than nine in ten of those with any guess.
@@ -229,70 +219,41 @@ impl<'a> Beliefs<'a> {
 
     /// Sets the beliefs by Sinkhorn sweeps, from each guess's log odds against staying out.
     fn assign(&mut self, log_odds: impl Fn(usize, &Guess) -> f32 + Sync, run: &Run) -> Result<()> {
-        run.try_for_each(&mut self.guesses.chunks_mut(BAND).collect::<Vec<_>>(), |band, rows| {
-            for (i, guesses) in (band * BAND..).zip(rows.iter_mut()) {
-                for guess in guesses.held_mut() {
-                    guess.odds = f64::from(log_odds(i, guess).min(200.0)).exp();
-                }
+        let set_odds = |(): &mut (), i: usize, guesses: &mut Guesses| {
+            for guess in guesses.held_mut() {
+                guess.odds = f64::from(log_odds(i, guess).min(200.0)).exp();
             }
-            Ok(())
-        })?;
-        let total = |guesses: &Guesses, vacancies: &[f64]| {
-            guesses
-                .held()
-                .iter()
-                .fold(1.0, |sum, guess| sum + guess.odds * vacancies[guess.target as usize])
         };
-        let mut demands = vec![0.0; self.vacancies.len()];
-        for _ in 0..SINKHORN_SWEEPS {
-            for (i, guesses) in self.guesses.iter().enumerate() {
-                run.check_at(i)?;
-                let share = total(guesses, &self.vacancies).recip();
-                guesses
-                    .held()
-                    .iter()
-                    .for_each(|guess| demands[guess.target as usize] += guess.odds * share);
-            }
-            for (vacancy, demand) in self.vacancies.iter_mut().zip(&mut demands) {
-                *vacancy = (1.0 + std::mem::take(demand)).recip();
-            }
-        }
+        for_each_node(&mut self.guesses, || (), set_odds, run)?;
+        (0..SINKHORN_SWEEPS).try_for_each(|_| self.sweep(run))?;
         for (i, guesses) in self.guesses.iter().enumerate() {
-            if self.sides.fixed[i] != UNMATCHED {
-                self.has_news[i] = false;
-                continue;
-            }
-            let share = total(guesses, &self.vacancies).recip();
-            let belief =
-                |guess: &Guess| (guess.odds * self.vacancies[guess.target as usize] * share) as f32;
-            let voters =
-                likeliest(guesses.held().iter().map(|guess| (guess.target, belief(guess))));
-            self.has_news[i] = differ(&voters, &self.voters[i]);
+            let voter = guesses.likeliest(&self.vacancies);
+            self.has_news[i] = self.sides.fixed[i] == UNMATCHED && is_news(voter, self.voters[i]);
             if self.has_news[i] {
-                self.voters[i] = voters;
+                self.voters[i] = voter;
             }
         }
         Ok(())
     }
-}
 
-fn likeliest(guesses: impl Iterator<Item = (u32, f32)>) -> Voters {
-    let mut voters = SILENT;
-    for mut guess in guesses.filter(|guess| guess.1 >= WEAKEST_VOTER) {
-        for voter in &mut voters {
-            if guess.1 > voter.1 {
-                std::mem::swap(voter, &mut guess);
+    /// Sets the targets' vacancies by what the sources ask of them.
+    fn sweep(&mut self, run: &Run) -> Result<()> {
+        let mut demands = vec![0.0; self.vacancies.len()];
+        for (i, guesses) in self.guesses.iter().enumerate() {
+            run.check_at(i)?;
+            let share = guesses.share_out(&self.vacancies);
+            for guess in guesses.held() {
+                demands[guess.target as usize] += guess.odds * share;
             }
         }
+        demands.iter_mut().for_each(|demand| *demand = (1.0 + *demand).recip());
+        self.vacancies = demands;
+        Ok(())
     }
-    voters
 }
 
-/// Whether any belief has moved by enough to tell the neighbours.
-fn differ(new: &Voters, old: &Voters) -> bool {
-    let belief =
-        |voters: &Voters, j| voters.iter().find(|voter| voter.0 == j).map_or(0.0, |voter| voter.1);
-    new.iter()
-        .chain(old)
-        .any(|&(j, _)| (belief(new, j).powi(2) - belief(old, j).powi(2)).abs() > NEWS)
+/// Whether a belief has moved by enough to tell the neighbours.
+fn is_news(new: Voter, old: Voter) -> bool {
+    let (now, before) = (new.1.powi(2), old.1.powi(2));
+    if new.0 == old.0 { (now - before).abs() > NEWS } else { now.max(before) > NEWS }
 }

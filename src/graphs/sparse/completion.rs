@@ -102,11 +102,8 @@ impl Completion<'_, '_> {
             at.map(|at| ends[at])
         };
         let standing = hubs.take(NOMINEES).filter_map(last_free);
-        let degree_gap = |j: u32| (sides.source.keys[i] - sides.target.keys[j as usize]).abs();
-        let rank = |j, votes: f32| {
-            if nodes.is_free(j) { votes / (1.0 + 0.1 * degree_gap(j)) } else { 0.0 }
-        };
-        let nominees = ballot.count(i, |k| [(nodes.map[k], 1.0)], (NOMINEES, rank), standing);
+        let rank = |j, votes: f32| if nodes.is_free(j) { votes } else { 0.0 };
+        let nominees = ballot.count(i, |k| (nodes.map[k], 1.0), (NOMINEES, rank), standing);
         let voted = nominees.iter().filter(|nominee| nominee.votes > 0.0);
         let worths = voted
             .map(|n| (n.target, n.votes - UNLIKENESS_IN_EDGES * sides.unlikeness(i, n.target)));
@@ -139,13 +136,8 @@ impl Completion<'_, '_> {
             Some(listed) => likest(&mut listed.iter().filter(|&&j| self.nodes.is_free(j))),
             None => {
                 let (peer, half) = (sides.peer(i), self.choices / 2);
-                likest(
-                    &mut self
-                        .free
-                        .range(peer..)
-                        .take(half)
-                        .chain(self.free.range(..peer).rev().take(half)),
-                )
+                let (smaller, larger) = (self.free.range(peer..), self.free.range(..peer).rev());
+                likest(&mut smaller.take(half).chain(larger.take(half)))
             }
         }
     }

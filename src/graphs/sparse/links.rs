@@ -55,18 +55,7 @@ impl Links {
     fn as_numbered(matrix: &SparseMatrix, run: &Run) -> Result<Self> {
         let (n, unit) = (matrix.rows(), typical_weight(matrix));
         let scaled = |value: f64| ((value / unit).abs().clamp(1e-9, 1e9).copysign(value)) as f32;
-        let edges = || matrix.entries().filter(|&(i, k, value)| i != k && value != 0.0);
-        let mut offsets: Vec<usize> = memory::zeroed(n + 1)?;
-        edges().for_each(|(i, k, _)| [i, k].into_iter().for_each(|end| offsets[end as usize] += 1));
-        (0..n).for_each(|i| offsets[i + 1] += offsets[i]);
-        let mut halves: Vec<(u32, Weights)> = memory::zeroed(offsets[n])?;
-        for (count, (i, k, value)) in edges().enumerate() {
-            run.check_at(count)?;
-            for (from, half) in [(i, (k, [scaled(value), 0.0])), (k, (i, [0.0, scaled(value)]))] {
-                offsets[from as usize] -= 1;
-                halves[offsets[from as usize]] = half;
-            }
-        }
+        let (mut offsets, mut halves) = halves(matrix, scaled, run)?;
         let (mut ends, mut weights) =
             (memory::with_capacity(halves.len())?, memory::with_capacity(halves.len())?);
         for i in 0..n {
@@ -151,9 +140,37 @@ impl Links {
     }
 }
 
+/// The entries of `matrix` that are edges between two nodes.
+fn edges(matrix: &SparseMatrix) -> impl Iterator<Item = (u32, u32, f64)> {
+    matrix.entries().filter(|&(i, k, value)| i != k && value != 0.0)
+}
+
+/// The far end of an edge, and its weight out or in.
+type Half = (u32, Weights);
+
+/// Each edge as seen from both its ends, grouped by node, and where each node's group starts.
+fn halves(
+    matrix: &SparseMatrix,
+    scaled: impl Fn(f64) -> f32,
+    run: &Run,
+) -> Result<(Vec<usize>, Vec<Half>)> {
+    let n = matrix.rows();
+    let mut offsets: Vec<usize> = memory::zeroed(n + 1)?;
+    edges(matrix).flat_map(|(i, k, _)| [i, k]).for_each(|end| offsets[end as usize] += 1);
+    (0..n).for_each(|i| offsets[i + 1] += offsets[i]);
+    let mut halves: Vec<Half> = memory::zeroed(offsets[n])?;
+    for (count, (i, k, value)) in edges(matrix).enumerate() {
+        run.check_at(count)?;
+        for (from, half) in [(i, (k, [scaled(value), 0.0])), (k, (i, [0.0, scaled(value)]))] {
+            offsets[from as usize] -= 1;
+            halves[offsets[from as usize]] = half;
+        }
+    }
+    Ok((offsets, halves))
+}
+
 /// The median magnitude of a sample of the edges.
 fn typical_weight(matrix: &SparseMatrix) -> f64 {
-    let edges = matrix.entries().filter(|&(i, k, value)| i != k && value != 0.0);
-    let sample = edges.step_by(matrix.stored() / 100_000 + 1).map(|edge| edge.2.abs());
+    let sample = edges(matrix).step_by(matrix.stored() / 100_000 + 1).map(|edge| edge.2.abs());
     quantile(&mut sample.collect::<Vec<_>>(), 0.5).unwrap_or(1.0)
 }

@@ -1,5 +1,6 @@
 //! `match_graphs` on large sparse networks, in time and memory that follow the edges.
 
+mod bands;
 mod beliefs;
 mod completion;
 mod confidence;
@@ -99,10 +100,8 @@ pub fn match_networks(
     let reduction = Reduction::new(n, m, settings.matching, settings.constraints())?;
     let is_partial = reduction.matching == Matching::Partial;
     if is_partial && settings.energy != EnergyKind::Distortion {
-        return Err(invalid!(
-            "energy is {}, but partial matching compares differences",
-            settings.energy
-        ));
+        let energy = settings.energy;
+        return Err(invalid!("energy is {energy}, but partial matching compares differences"));
     }
     let (a, b) = (as_sparse(graphs[0])?, as_sparse(graphs[1])?);
     run.report("describing the nodes", 0.0);
@@ -110,25 +109,22 @@ pub fn match_networks(
         || settings.descriptors[0].is_some()
         || settings.start.is_some();
     let copy = if is_guided { None } else { isomorphism(&*a, &*b, settings.fixed, run)? };
-    let sides = GraphSides::new([&a, &b], settings, run)?;
-    let is_copy = copy.is_some();
+    let (sides, is_copy) = (GraphSides::new([&a, &b], settings, run)?, copy.is_some());
     let mut map = match copy {
         Some(copy) => copy,
         None => sides.named(&search(&sides, settings.start, &run.part(0.05, 0.9))?),
     };
 
-    let whole_energy = |map: &[u32]| match settings.energy {
-        EnergyKind::Distortion => sum_over_edges([&a, &b], map, |a, b| (a - b) * (a - b)),
-        EnergyKind::Correlation => sum_over_edges([&a, &b], map, |a, b| -a * b),
-    };
-    let own = reduction.valid_start(settings.start).map(|own| reduction.restore(&own));
-    let own = own.filter(|_| !is_partial && settings.candidates.is_none());
-    if let Some(own) = own.filter(|own| whole_energy(own) <= whole_energy(&map)) {
-        map = own;
+    let energy = |map: &[u32]| whole_energy([&a, &b], map, settings.energy);
+    // The caller's start is never made worse.
+    let start = reduction.valid_start(settings.start).map(|start| reduction.restore(&start));
+    let start = start.filter(|_| !is_partial && settings.candidates.is_none());
+    if let Some(start) = start.filter(|start| energy(start) <= energy(&map)) {
+        map = start;
     }
     let verdicts = judged(&sides, &map, &run.part(0.9, 1.0))?;
     if !is_partial {
-        let energy = whole_energy(&map);
+        let energy = energy(&map);
         return Ok(Match { confidence: confidences(&verdicts), ..Match::new(map, energy, run) });
     }
     let doubtful = (0..n).filter(|&i| verdicts[i].fits < 0.5 && !is_copy);
@@ -184,11 +180,8 @@ pub fn confidence(
     {
         return Ok(Vec::new());
     }
-    let sides = GraphSides::new(
-        [&SparseMatrix::from_dense(a)?, &SparseMatrix::from_dense(b)?],
-        settings,
-        patient,
-    )?;
+    let (a, b) = (SparseMatrix::from_dense(a)?, SparseMatrix::from_dense(b)?);
+    let sides = GraphSides::new([&a, &b], settings, patient)?;
     Ok(confidences(&judged(&sides, map, run)?))
 }
 
@@ -196,6 +189,13 @@ pub fn confidence(
 fn is_network(graph: &Matrix, run: &Run) -> Result<bool> {
     let n = graph.rows();
     Ok(is_sparse(graph, run)? || (n < 100 && edges(graph.into(), run)? <= (n * n / 2).min(16 * n)))
+}
+
+fn whole_energy(graphs: [&SparseMatrix; 2], map: &[u32], kind: EnergyKind) -> f64 {
+    match kind {
+        EnergyKind::Distortion => sum_over_edges(graphs, map, |a, b| (a - b) * (a - b)),
+        EnergyKind::Correlation => sum_over_edges(graphs, map, |a, b| -a * b),
+    }
 }
 
 /// The pair score of a partial `map`, in which two absent edges agree.
@@ -224,9 +224,8 @@ fn sum_over_edges([a, b]: [&SparseMatrix; 2], map: &[u32], term: impl Fn(f64, f6
             b.row(j).0.iter().zip(b.row(j).1).map(|(&l, &value)| (owners[l as usize], value));
         let owned = owned.filter(|(k, _)| *k != UNMATCHED);
         owned.clone().for_each(|(k, value)| theirs[k as usize] = value);
-        for (&k, &value) in
-            a.row(i).0.iter().zip(a.row(i).1).filter(|(k, _)| map[**k as usize] != UNMATCHED)
-        {
+        let ours = a.row(i).0.iter().zip(a.row(i).1);
+        for (&k, &value) in ours.filter(|(k, _)| map[**k as usize] != UNMATCHED) {
             total += term(value, std::mem::take(&mut theirs[k as usize]));
         }
         total +=

@@ -1,11 +1,14 @@
 //! A map under construction, and its improvement by exchanges.
 
-use super::beliefs::BAND;
+use super::bands::for_each_node;
 use super::links::agreement;
 use super::sides::GraphSides;
 use super::tuning::{EXCHANGE_PASSES, RIVALS, UNLIKENESS_IN_EDGES};
 use super::votes::{Ballot, votes_for};
 use crate::base::{Result, Run, UNMATCHED, inverse_map};
+
+/// A gain of fewer edges than this is rounding.
+const LEAST_GAIN: f32 = 0.01;
 
 pub struct NodeMap<'a> {
     pub sides: &'a GraphSides,
@@ -25,7 +28,7 @@ impl<'a> NodeMap<'a> {
 
     /// How many of its links `i` keeps at `j`.
     pub fn kept(&self, i: usize, j: u32) -> f32 {
-        votes_for(self.sides, (i, j), |k| [(self.map[k], 1.0)])
+        votes_for(self.sides, (i, j), |k| (self.map[k], 1.0))
     }
 
     /// Gives `j` to `i`. Its owner gets what `i` had.
@@ -42,33 +45,21 @@ impl<'a> NodeMap<'a> {
 
     /// Makes exchanges that keep more edges, until there is none.
     pub fn exchange(&mut self, run: &Run) -> Result<()> {
-        let (source, n) = (&self.sides.source, self.map.len());
-        let mut is_due = vec![true; n];
+        let mut is_due = vec![true; self.map.len()];
         for pass in 0..EXCHANGE_PASSES {
             run.report("exchanging pairs", pass as f64 / EXCHANGE_PASSES as f64);
             let propose = |ballot: &mut Ballot, i: usize| {
-                let rivals = if is_due[i] && !self.keeps_all(i) {
-                    self.rivals(i, ballot)
-                } else {
-                    Vec::new()
-                };
-                rivals.into_iter().max_by(|x, y| x.1.total_cmp(&y.1)).filter(|best| best.1 > 0.01)
+                is_due[i].then(|| self.better_target(i, ballot)).flatten()
             };
             let proposals = self.for_each_source(propose, run)?;
             is_due.fill(false);
-            for (i, (j, _)) in
-                proposals.into_iter().enumerate().filter_map(|(i, best)| Some((i, best?)))
-            {
+            for (i, proposal) in proposals.into_iter().enumerate() {
+                let Some(j) = proposal else { continue };
                 run.check()?;
                 is_due[i] = true;
                 // An earlier exchange may have spoilt this one.
-                if self.gain(i, j).is_some_and(|gain| gain > 0.01) {
-                    for node in
-                        [i as u32, self.owners[j as usize]].into_iter().filter(|&k| k != UNMATCHED)
-                    {
-                        is_due[node as usize] = true;
-                        source.ends(node as usize).iter().for_each(|&k| is_due[k as usize] = true);
-                    }
+                if self.gain(i, j).is_some_and(|gain| gain > LEAST_GAIN) {
+                    self.wake_around([i as u32, self.owners[j as usize]], &mut is_due);
                     self.give(i, j);
                 }
             }
@@ -79,6 +70,23 @@ impl<'a> NodeMap<'a> {
         Ok(())
     }
 
+    /// The target with which `i` keeps most edges, if that is not its own.
+    fn better_target(&self, i: usize, ballot: &mut Ballot) -> Option<u32> {
+        if self.keeps_all(i) {
+            return None;
+        }
+        let (j, gain) = self.rivals(i, ballot).into_iter().max_by(|x, y| x.1.total_cmp(&y.1))?;
+        (gain > LEAST_GAIN).then_some(j)
+    }
+
+    /// Makes the `moved` sources and their neighbours due for another look.
+    fn wake_around(&self, moved: [u32; 2], is_due: &mut [bool]) {
+        for node in moved.into_iter().filter(|&node| node != UNMATCHED) {
+            is_due[node as usize] = true;
+            self.sides.source.ends(node as usize).iter().for_each(|&k| is_due[k as usize] = true);
+        }
+    }
+
     /// The results of `task` for each source, computed on all threads.
     pub fn for_each_source<T: Clone + Default + Send>(
         &self,
@@ -86,26 +94,19 @@ impl<'a> NodeMap<'a> {
         run: &Run,
     ) -> Result<Vec<T>> {
         let mut results = vec![T::default(); self.map.len()];
-        let mut bands: Vec<_> = results.chunks_mut(BAND).collect();
-        run.for_each_with(
-            &mut bands,
-            || Ballot::new(self.sides),
-            |ballot, band, results| {
-                for (i, result) in
-                    (band * BAND..).zip(results.iter_mut()).take_while(|_| run.check().is_ok())
-                {
-                    *result = task(ballot, i);
-                }
-            },
-        );
-        run.check().map(|()| results)
+        let task = |ballot: &mut Ballot, i: usize, result: &mut T| {
+            if run.check().is_ok() {
+                *result = task(ballot, i);
+            }
+        };
+        for_each_node(&mut results, || Ballot::new(self.sides), task, run).map(|()| results)
     }
 
     fn keeps_all(&self, i: usize) -> bool {
         let (sides, j) = (self.sides, self.map[i]);
         j != UNMATCHED
             && sides.descriptor_length().is_none()
-            && self.kept(i, j) + 0.01
+            && self.kept(i, j) + LEAST_GAIN
                 >= sides.source.degree(i).max(sides.target.degree(j as usize)) as f32
     }
 
@@ -116,7 +117,7 @@ impl<'a> NodeMap<'a> {
             true => 0.0,
             false => votes / ((1 + target.degree(j as usize)) as f32).sqrt(),
         };
-        let nominees = ballot.count(i, |k| [(self.map[k], 1.0)], (RIVALS, rank), []);
+        let nominees = ballot.count(i, |k| (self.map[k], 1.0), (RIVALS, rank), []);
         nominees
             .iter()
             .filter_map(|rival| Some((rival.target, self.gain(i, rival.target)?)))

@@ -125,11 +125,8 @@ fn candidates(
     if let Candidates::Nearest(table) = given
         && table.rows() != n
     {
-        return Err(invalid!(
-            "candidates is {}×{}, but must have 2 columns or {n} rows",
-            table.rows(),
-            table.cols()
-        ));
+        let (rows, cols) = (table.rows(), table.cols());
+        return Err(invalid!("candidates is {rows}×{cols}, but must have 2 columns or {n} rows"));
     }
     for [i, j] in (0..given.count()).map(pair).filter(|pair| pair[1] != UNMATCHED) {
         let Some((&i, &j)) = source.places.get(i as usize).zip(target.places.get(j as usize))

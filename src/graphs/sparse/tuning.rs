@@ -10,9 +10,8 @@ pub const FULLEST: f64 = 0.02;
 pub const GUESSES: usize = 8;
 /// The targets that are scored in full before those are chosen.
 pub const NOMINEES: usize = 24;
-/// The guesses of a node that vote for its neighbours' targets. More only blur the vote.
-pub const VOTERS: usize = 2;
-/// A weaker belief does not vote. The others vote with their square, so that sure pairs lead.
+/// Only a node's likeliest guess votes, and not with a weaker belief than this.
+/// The others vote with their square, so that sure pairs lead.
 pub const WEAKEST_VOTER: f32 = 0.1;
 /// A vote that has changed by less is not cast again, which saves most of the time.
 pub const NEWS: f32 = 0.05;

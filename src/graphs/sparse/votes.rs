@@ -6,6 +6,9 @@ use super::sides::GraphSides;
 use super::tuning::WINDOW;
 use crate::base::UNMATCHED;
 
+/// A source's target, or [`UNMATCHED`], and the strength of its vote.
+pub type Voter = (u32, f32);
+
 /// A target, its votes, and how it ranks.
 #[derive(Clone, Copy)]
 pub struct Nominee {
@@ -38,17 +41,18 @@ impl<'a> Ballot<'a> {
     }
 
     /// The `count` targets of source `i` that `rank` puts first, and the `standing` ones, with their
-    /// votes. `voters` gives a source's targets, each with its strength. A rank of 0 is out.
-    pub fn count<V: IntoIterator<Item = (u32, f32)>>(
+    /// votes. `voter` gives each neighbour's. A rank of 0 is out.
+    pub fn count(
         &mut self,
         i: usize,
-        voters: impl Fn(usize) -> V,
+        voter: impl Fn(usize) -> Voter,
         (count, rank): (usize, impl Fn(u32, f32) -> f32),
         standing: impl IntoIterator<Item = u32>,
     ) -> &mut Vec<Nominee> {
         let (sides, mut peer) = (self.sides, None);
         for (k, link) in sides.source.of(i) {
-            for (l, strength) in voters(k).into_iter().filter(|voter| voter.0 != UNMATCHED) {
+            let (l, strength) = voter(k);
+            if l != UNMATCHED {
                 self.cast(l, link, strength, || *peer.get_or_insert_with(|| sides.peer(i)));
             }
         }
@@ -78,10 +82,8 @@ impl<'a> Ballot<'a> {
         let (mut ends, mut first) = (target.ends(l as usize), target.span(l as usize).start);
         if ends.len() > WINDOW {
             let peer = peer();
-            let skipped = ends
-                .partition_point(|&j| j < peer)
-                .saturating_sub(WINDOW / 2)
-                .min(ends.len() - WINDOW);
+            let centre = ends.partition_point(|&j| j < peer);
+            let skipped = centre.saturating_sub(WINDOW / 2).min(ends.len() - WINDOW);
             (ends, first) = (&ends[skipped..][..WINDOW], first + skipped);
             self.cut.push(CutVote { hub: l, link, strength, seen: [ends[0], ends[WINDOW - 1]] });
         }
@@ -116,18 +118,12 @@ impl<'a> Ballot<'a> {
 }
 
 /// The votes for one pair.
-pub fn votes_for<V: IntoIterator<Item = (u32, f32)>>(
-    sides: &GraphSides,
-    (i, j): (usize, u32),
-    voters: impl Fn(usize) -> V,
-) -> f32 {
-    let from = |(k, link)| {
-        let cast = move |(l, strength): (u32, f32)| {
-            Some(strength * agreement(link, sides.target.between(j as usize, l)?))
-        };
-        voters(k).into_iter().filter(|voter| voter.0 != UNMATCHED).filter_map(cast)
+pub fn votes_for(sides: &GraphSides, (i, j): (usize, u32), voter: impl Fn(usize) -> Voter) -> f32 {
+    let vote = |(k, link)| {
+        let (l, strength) = Some(voter(k)).filter(|voter| voter.0 != UNMATCHED)?;
+        Some(strength * agreement(link, sides.target.between(j as usize, l)?))
     };
-    sides.source.of(i).flat_map(from).sum()
+    sides.source.of(i).filter_map(vote).sum()
 }
 
 /// Keeps the `count` of highest rank, in no order.

@@ -156,21 +156,28 @@ impl<'a> Likeness<'a> {
             for i in 0..self.size {
                 let thresholds = &thresholds[random.random_range(0..15 * self.size)..];
                 for (k, threshold) in thresholds[..i].iter().enumerate() {
-                    let (j, l) = (map[i], map[k]);
-                    let gain = gains[(i, l)] + gains[(k, j)] - gains[(i, j)] - gains[(k, l)];
-                    let mutual = self.earning([i, k], [j, l]) + self.earning([i, k], [l, j]);
-                    if gain + mutual > temperature * threshold + 1e-4 {
-                        for (pair, sign) in
-                            [([i, j], -1.0), ([k, l], -1.0), ([i, l], 1.0), ([k, j], 1.0)]
-                        {
-                            self.spread(&mut gains, pair, sign);
-                        }
-                        map.swap(i, k);
+                    if self.gain(&gains, map, [i, k]) > temperature * threshold + 1e-4 {
+                        self.exchange(&mut gains, map, [i, k]);
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    /// What it earns if two sources exchange their targets. `gains` has what each pair earns beside `map`.
+    #[inline]
+    fn gain(&self, gains: &Matrix<f32>, map: &[usize], [i, k]: [usize; 2]) -> f32 {
+        let (j, l) = (map[i], map[k]);
+        let apart = gains[(i, l)] + gains[(k, j)] - gains[(i, j)] - gains[(k, l)];
+        let mutual = self.earning([i, k], [j, l]) + self.earning([i, k], [l, j]);
+        apart + mutual
+    }
+
+    fn exchange(&self, gains: &mut Matrix<f32>, map: &mut [usize], [i, k]: [usize; 2]) {
+        [i, k].into_iter().for_each(|source| self.spread(gains, [source, map[source]], -1.0));
+        map.swap(i, k);
+        [i, k].into_iter().for_each(|source| self.spread(gains, [source, map[source]], 1.0));
     }
 
     /// Adds what `pair` lets its neighbours earn to their `gains`, times `sign`.

@@ -5,7 +5,6 @@ mod likeness;
 mod tuning;
 mod web;
 
-use std::f32::consts::TAU;
 use std::ops::Range;
 
 use self::likeness::{Likeness, own_earnings};
@@ -36,7 +35,7 @@ pub fn lookalike_bytes(n: usize, m: usize) -> f64 {
 /// The `findings` of the models or, if those are weak and the points look alike, that match.
 pub fn reconsider(scene: &Scene, findings: Vec<Found>, run: &Run) -> Result<Vec<Found>> {
     let ((n, m), best) = (scene.score.shape(), &findings[0]);
-    let applies = scene.clouds[0].centre.len() == 2
+    let applies = scene.rules.dimension() == 2
         && scene.clouds.iter().all(|cloud| POINTS.contains(&cloud.len()) && cloud.rank == 2)
         && scene.score.allowed.allows_most()
         && scene.rules.model.is_none_or(|model| model == Model::Smooth)
@@ -93,9 +92,8 @@ impl WebField<'_> {
         let Some(best) = layouts.first().filter(|best| best.cost < 0.0) else { return Ok(None) };
         let (Arrangement { map, turn }, [source, target]) = (&best.map, self.webs);
         let likeness = Likeness::new(self.webs, &self.own, *turn)?;
-        let shortfall = |other: &Scored<Arrangement>| 1.0 - other.cost / best.cost;
 
-        let vote = |other: &Scored<Arrangement>| (-shortfall(other) / VOTE_WIDTH).exp();
+        let vote = |other: &Scored<Arrangement>| (-shortfall(other, best) / VOTE_WIDTH).exp();
         let log_odds = |&[i, j]: &Pair| {
             let (i, j) = (i as usize, j as usize);
             let fit = likeness.support(map, i) / (source.strength(i) * target.strength(j)).sqrt();
@@ -108,6 +106,14 @@ impl WebField<'_> {
         let confidence =
             trial.pairs.iter().map(|pair| 1.0 / (1.0 + (-log_odds(pair)).exp())).collect();
 
+        let evidence = self.evidence(&likeness, layouts);
+        let finding = Finding { trial, confidence, evidence, starts: 1, form: () };
+        self.scene.bent(finding, run).map(Some)
+    }
+
+    /// The log odds that the first of the ranked `layouts`, whose `likeness` this is, is right.
+    fn evidence(&self, likeness: &Likeness, layouts: &[Scored<Arrangement>]) -> f64 {
+        let (map, [source, target]) = (&layouts[0].map.map, self.webs);
         let total =
             |of_node: &dyn Fn(usize) -> f32| f64::from((0..map.len()).map(of_node).sum::<f32>());
         let strengths = total(&|i| source.strength(i)) * total(&|j| target.strength(j));
@@ -116,13 +122,15 @@ impl WebField<'_> {
         let differs = |other: &&Scored<Arrangement>| {
             5 * other.map.map.iter().zip(map).filter(|(j, l)| j == l).count() < 2 * map.len()
         };
-        let lead = layouts.iter().find(differs).map_or(0.1, shortfall);
+        let lead = layouts.iter().find(differs).map_or(0.1, |rival| shortfall(rival, &layouts[0]));
         // However well a map fits, it is no surer than its lead over a different one.
-        let evidence =
-            (MATCH_ODDS.0 + MATCH_ODDS.1 * (fit - by_chance + lead)).min(MATCH_ODDS.1 * lead - 0.5);
-        let finding = Finding { trial, confidence, evidence, starts: 1, form: () };
-        self.scene.bent(finding, run).map(Some)
+        (MATCH_ODDS.0 + MATCH_ODDS.1 * (fit - by_chance + lead)).min(MATCH_ODDS.1 * lead - 0.5)
     }
+}
+
+/// The share of what `best` earns that `other` lacks.
+fn shortfall(other: &Scored<Arrangement>, best: &Scored<Arrangement>) -> f64 {
+    1.0 - other.cost / best.cost
 }
 
 /// The first round tries each turn. The others reheat the best maps, and start anew at their turns.
@@ -139,7 +147,7 @@ impl ArrangementRound<'_> {
         let mut random =
             random::stream(scene.settings.partial.seed, (TURNS * self.round + start) as u64);
         let parent = self.earlier.get(start / (1 + RESTARTS)).map(|parent| &parent.map);
-        let widest = scene.rules.max_turn.map_or(TAU, |degrees| 2.0 * degrees.to_radians() as f32);
+        let widest = 2.0 * scene.rules.max_turn.0.to_radians() as f32;
         let turn = parent
             .map_or(widest * ((start as f32 + 0.5) / TURNS as f32 - 0.5), |parent| parent.turn);
         let likeness = Likeness::new(*webs, own, turn)?;
@@ -152,12 +160,8 @@ impl ArrangementRound<'_> {
         let sweeps = if parent.is_some() { 0..SWEEPS } else { 0..0 };
         let temperatures =
             sweeps.map(|sweep| hot * (cool / hot).powf(sweep as f32 / SWEEPS as f32));
-        likeness.anneal(
-            &mut map,
-            temperatures.chain([cool, 0.7 * cool, 0.5 * cool, 0.0, 0.0]),
-            &mut random,
-            run,
-        )?;
+        let temperatures = temperatures.chain([cool, 0.7 * cool, 0.5 * cool, 0.0, 0.0]);
+        likeness.anneal(&mut map, temperatures, &mut random, run)?;
         let is_allowed = scene.rules.handicap(&self.field.pairs(&map), 0.0) == 0.0;
         let (cost, turn) = (-f64::from(likeness.total(&map)), likeness.turn_of(&map));
         Ok(is_allowed.then_some(Scored { map: Arrangement { map, turn }, cost }))

@@ -4,9 +4,8 @@
 use std::ops::Range;
 
 use super::tuning::{FAINTEST, GAP_POWER, RANK_POWER};
-use crate::base::quantile;
 use crate::partial::squared_distance;
-use crate::points::cloud::Place;
+use crate::points::cloud::{Place, median};
 
 /// An edge, seen from its start.
 #[derive(Clone, Copy)]
@@ -33,37 +32,18 @@ pub struct Web {
 impl Web {
     /// For at least five `places`, padded to `size` nodes, and with y reversed if `mirrored`.
     pub fn new(places: &[Place], size: usize, mirrored: bool) -> Self {
-        let (n, side) = (places.len(), if mirrored { -1.0 } else { 1.0 });
-        let squared = |i: usize, k: usize| squared_distance(places[i], places[k]) + 1e-12;
-        let rank =
-            |i: usize, k: usize| (0..n).filter(|&l| squared(i, l) < squared(i, k)).count() as f64;
-        let mean_gap = |i: usize| {
-            let mut gaps: Vec<f64> = (0..n).map(|k| squared(i, k).sqrt()).collect();
-            gaps.sort_unstable_by(f64::total_cmp);
-            gaps[1..5].iter().sum::<f64>() / 4.0
-        };
-        let unit = quantile(&mut (0..n).map(mean_gap).collect::<Vec<_>>(), 0.5).unwrap_or(1.0);
-
+        let (n, side, unit) = (places.len(), if mirrored { -1.0 } else { 1.0 }, usual_gap(places));
         let (mut strands, mut firsts, mut numbers) = (Vec::new(), vec![0], vec![None; size * size]);
         for i in 0..n {
             for k in (0..n).filter(|&k| k != i) {
-                // 1 if no point lies in the circle on the edge, and ½ if one lies in its middle.
-                let detour =
-                    (0..n).map(|l| squared(i, l) + squared(l, k)).fold(f64::INFINITY, f64::min);
-                let clearance = (detour / squared(i, k)).min(1.0);
-                let remoteness = (rank(i, k) + rank(k, i) + 2.0) / 6.0;
-                let weight = clearance.powi(GAP_POWER) * remoteness.powf(-RANK_POWER);
+                let weight = weight(places, i, k);
                 if weight > FAINTEST {
-                    numbers[i * size + k] = Some(strands.len() as u32);
                     let (x, y) =
                         (places[k][0] - places[i][0], side * (places[k][1] - places[i][1]));
-                    let log_length = (squared(i, k).sqrt() / unit + 0.1).ln() as f32;
-                    strands.push(Strand {
-                        end: k,
-                        weight: weight as f32,
-                        log_length,
-                        angle: y.atan2(x) as f32,
-                    });
+                    let log_length = (squared(places, i, k).sqrt() / unit + 0.1).ln() as f32;
+                    let (weight, angle) = (weight as f32, y.atan2(x) as f32);
+                    numbers[i * size + k] = Some(strands.len() as u32);
+                    strands.push(Strand { end: k, weight, log_length, angle });
                 }
             }
             firsts.push(strands.len());
@@ -88,6 +68,31 @@ impl Web {
     pub fn strength(&self, node: usize) -> f32 {
         self.strands[self.from(node)].iter().map(|strand| strand.weight.powi(2)).sum()
     }
+}
+
+/// The squared distance between two points, which is never 0.
+fn squared(places: &[Place], i: usize, k: usize) -> f64 {
+    squared_distance(places[i], places[k]) + 1e-12
+}
+
+/// The median of the points' mean distances to their four nearest others.
+fn usual_gap(places: &[Place]) -> f64 {
+    median((0..places.len()).map(|i| {
+        let mut gaps: Vec<f64> = (0..places.len()).map(|k| squared(places, i, k).sqrt()).collect();
+        gaps.sort_unstable_by(f64::total_cmp);
+        gaps[1..5].iter().sum::<f64>() / 4.0
+    }))
+}
+
+/// See [`Strand::weight`].
+fn weight(places: &[Place], i: usize, k: usize) -> f64 {
+    let (points, length) = (0..places.len(), squared(places, i, k));
+    let detours = points.clone().map(|l| squared(places, i, l) + squared(places, l, k));
+    // 1 if no point lies in the circle on the edge, and ½ if one lies in its middle.
+    let clearance = (detours.fold(f64::INFINITY, f64::min) / length).min(1.0);
+    let nearer_to = |end| points.clone().filter(|&l| squared(places, end, l) < length).count();
+    let remoteness = (nearer_to(i) + nearer_to(k) + 2) as f64 / 6.0;
+    clearance.powi(GAP_POWER) * remoteness.powf(-RANK_POWER)
 }
 
 fn outline(places: &[Place], side: f64) -> Vec<[f32; 2]> {

@@ -44,9 +44,7 @@ impl<'a> ByModel<'a> {
     pub fn affine(&self, pairs: &[Pair], run: &Run) -> Result<Option<DMatrix<f64>>> {
         let mut fitter = Fitter::new(Model::Affine, self.rules, self.basis, 0.1);
         fitter.fit(pairs, 0.0, run)?;
-        Ok(fitter
-            .fit(pairs, 0.0, run)?
-            .map(|fit| fit.plain.matrix(self.rules.clouds[0].centre.len())))
+        Ok(fitter.fit(pairs, 0.0, run)?.map(|fit| fit.plain.matrix(self.rules.dimension())))
     }
 
     /// Leaves in `found` the best matching so far.
@@ -97,7 +95,7 @@ impl<'a> ByModel<'a> {
     }
 
     fn finding(&self, trial: Trial, confidence: Vec<f64>, model: Model, fit: &Fit) -> Found {
-        let transform = fit.plain.matrix(self.rules.clouds[0].centre.len());
+        let transform = fit.plain.matrix(self.rules.dimension());
         let form = Placement { model, transform, mirrored: false, noise: fit.noise.sqrt() };
         let evidence = self.odds.evidence(fit);
         Finding { trial, confidence, evidence, starts: 1, form }
@@ -173,7 +171,7 @@ impl<'a> ByModel<'a> {
         run: &Run,
     ) -> Result<Option<(Fitter<'a>, Found)>> {
         let sample = spread_sample(&bent.trial.pairs, FITTED_PAIRS);
-        let has_perspective = self.rules.clouds[0].centre.len() == 2;
+        let has_perspective = self.rules.dimension() == 2;
         let most = if has_perspective { Model::Homography } else { Model::Affine };
         let mut best: Option<(Fitter, Found)> = None;
         for &model in Model::ALL.iter().filter(|&&model| model <= most) {

@@ -12,5 +12,6 @@ mod warp;
 
 pub use judge::ByModel;
 pub use odds::volumes;
+pub use plain::narrowed;
 pub use rules::{Found, Placement, Rules};
 pub use warp::Basis;

@@ -5,8 +5,8 @@ use super::fitting::Fit;
 use super::warp::Prediction;
 use crate::base::{Result, Run, memory};
 use crate::partial::{
-    Neighbourhoods, Offer, Pair, PairCosts, PairScore, SideSurvey, cheapest_offers, log_choose,
-    squared_distance,
+    AllowedPairs, Neighbourhoods, Offer, Pair, PairCosts, PairScore, SideSurvey, cheapest_offers,
+    log_choose, squared_distance,
 };
 use crate::points::cloud::{Place, PointCloud};
 use crate::points::tuning::{LEAST_ODDS, MOST_OFFERS, SHARED_DENSITY, TAILS};
@@ -39,6 +39,26 @@ struct Choices {
     volume: f64,
 }
 
+impl Choices {
+    fn of(i: u32, allowed: &AllowedPairs, target: &PointCloud) -> Self {
+        let list = allowed.list(i);
+        // Candidates that were picked by position are near the truth whether they are true or not.
+        let radius = list.filter(|list| list.len() > 2).map_or(EXTENT, |list| {
+            list.iter().map(|&l| target.affinities().at(list[0], l)).fold(0.0, f64::max)
+        });
+        let add = |(count, least): (f64, f64), (_, cost)| (count + 1.0, least.min(cost));
+        let (count, least_cost) = match (allowed.costs(), list) {
+            (PairCosts::Free, None) => (target.len() as f64, 0.0),
+            _ => allowed.targets(i).fold((0.0, 0.0), add),
+        };
+        Self {
+            count,
+            likeliest: (-least_cost).exp(),
+            volume: ball(radius.min(EXTENT), target.rank),
+        }
+    }
+}
+
 fn ball(radius: f64, dimension: usize) -> f64 {
     BALL[dimension - 1] * radius.powi(dimension as i32)
 }
@@ -59,8 +79,9 @@ pub fn volumes(
             let share = around.neighbours().len() as f64 / target.len() as f64;
             let volume = (ball(around.radius, target.rank) / share).min(ball(EXTENT, target.rank));
             for &k in around.nodes.iter().take(1 + sharing) {
-                volumes[k as usize] =
-                    Some(volumes[k as usize]).filter(|old| !old.is_nan()).unwrap_or(volume);
+                if volumes[k as usize].is_nan() {
+                    volumes[k as usize] = volume;
+                }
             }
         }
     }
@@ -75,26 +96,8 @@ impl<'a> Odds<'a> {
         (target, volumes): (&'a PointCloud, &'a [f64]),
         run: &Run,
     ) -> Result<Self> {
-        let (n, m) = score.shape();
-        let of_source = |i: u32| {
-            run.check_at(i as usize)?;
-            let list = score.allowed.list(i);
-            // Candidates that were picked by position are near the truth whether they are true or not.
-            let gap = |list: &[u32], &l: &u32| target.affinities().at(list[0], l);
-            let radius = |list: &[u32]| list.iter().map(|l| gap(list, l)).fold(0.0, f64::max);
-            let radius = list.filter(|list| list.len() > 2).map_or(EXTENT, radius);
-            let add = |(count, least): (f64, f64), (_, cost)| (count + 1.0, least.min(cost));
-            let (count, least) = match (score.allowed.costs(), list) {
-                (PairCosts::Free, None) => (m as f64, 0.0),
-                _ => score.allowed.targets(i).fold((0.0, 0.0), add),
-            };
-            Ok(Choices {
-                count,
-                likeliest: (-least).exp(),
-                volume: ball(radius.min(EXTENT), target.rank),
-            })
-        };
-        let choices = (0..n as u32).map(of_source).collect::<Result<Vec<_>>>()?;
+        let of_source = |i| run.check_at(i).map(|()| Choices::of(i as u32, score.allowed, target));
+        let choices = (0..score.source.size()).map(of_source).collect::<Result<Vec<_>>>()?;
         let sources = choices.iter().filter(|choices| choices.count > 0.0).count();
         Ok(Self { score, survey, target, choices, sources, volumes })
     }
@@ -130,7 +133,7 @@ impl<'a> Odds<'a> {
         radius: Option<f64>,
         run: &Run,
     ) -> Result<Vec<Offer>> {
-        let (targets, dimension) = (self.target.len(), self.dimension() as f64);
+        let targets = self.target.len();
         let left = |count: usize| (count as f64 - matched).max(0.0) + 1.0;
         // Only where any target may be taken do the taken ones make the others likelier.
         let is_listed = !self.score.allowed.allows_most();
@@ -139,20 +142,18 @@ impl<'a> Odds<'a> {
         let (mut offers, mut near) = (Vec::new(), Vec::new());
         for (i, &Prediction { place, variance }) in (0..).zip(&fit.predictions) {
             run.check_at(i as usize)?;
-            let Choices { count, likeliest, volume } = self.choices[i as usize];
-            if count == 0.0 {
+            let choices = &self.choices[i as usize];
+            if choices.count == 0.0 {
                 continue;
             }
             // Far from all matches, a point is less likely to belong to the same object (photos).
             let prior = prior * fit.noise / variance;
-            // Beyond this squared distance, not even the rarest target has the least odds.
-            let reach = || {
-                let peak = prior * likeliest * volume / count * self.density(0.0, variance);
-                TAILS * variance * ((peak / LEAST_ODDS).powf(2.0 / (TAILS + dimension)) - 1.0)
+            let reach = match radius {
+                Some(radius) => radius * radius,
+                // A short list is quicker to go through than the reach is to work out.
+                None if is_listed => 400.0 * variance,
+                None => self.reach(choices, prior, variance),
             };
-            // A short list is quicker to go through than that is to work out.
-            let reach = radius
-                .map_or_else(|| if is_listed { 400.0 * variance } else { reach() }, |r| r * r);
             self.nearest_targets(i, place, reach, &mut near);
             memory::reserve(&mut offers, near.len())?;
             let offer = |&(squared, j): &(f64, u32)| {
@@ -166,6 +167,14 @@ impl<'a> Odds<'a> {
             offers.extend(near.iter().map(offer).filter(|offer| offer.cost < -LEAST_ODDS.ln()));
         }
         Ok(offers)
+    }
+
+    /// The squared distance beyond which not even the rarest target of a source has the least odds.
+    fn reach(&self, choices: &Choices, prior: f64, variance: f64) -> f64 {
+        let Choices { count, likeliest, volume } = choices;
+        let peak = prior * likeliest * volume / count * self.density(0.0, variance);
+        let falloff = (peak / LEAST_ODDS).powf(2.0 / (TAILS + self.dimension() as f64));
+        TAILS * variance * (falloff - 1.0)
     }
 
     /// Sets `near` to the few nearest targets that source `i` may take, with their squared distances

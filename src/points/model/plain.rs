@@ -143,9 +143,14 @@ impl PlainFit {
 
     /// As a matrix on homogeneous columns of `dimension` coordinates.
     pub fn matrix(&self, dimension: usize) -> DMatrix<f64> {
-        let index = |at: usize| if at < dimension { at } else { 3 };
-        DMatrix::from_fn(dimension + 1, dimension + 1, |r, c| self.matrix[(index(r), index(c))])
+        narrowed(&self.matrix, dimension)
     }
+}
+
+/// A homogeneous matrix of three dimensions, as one of the first `dimension`.
+pub fn narrowed(matrix: &Matrix4<f64>, dimension: usize) -> DMatrix<f64> {
+    let index = |at: usize| if at < dimension { at } else { 3 };
+    DMatrix::from_fn(dimension + 1, dimension + 1, |r, c| matrix[(index(r), index(c))])
 }
 
 /// A homogeneous matrix of up to three dimensions, as one of three.

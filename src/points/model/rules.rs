@@ -6,7 +6,7 @@ use super::similarity::Similarity;
 use crate::options::{Mirror, Model};
 use crate::partial::{Finding, Pair};
 use crate::points::cloud::PointCloud;
-use crate::points::settings::PointSettings;
+use crate::points::settings::{PointSettings, TurnLimit};
 use crate::points::tuning::{MIRROR_HANDICAP, SAME_SIZE};
 
 /// How the points of a finding moved.
@@ -32,8 +32,7 @@ pub struct Rules<'a> {
     /// `None`: the simplest that explains the matches.
     pub model: Option<Model>,
     pub mirror: Mirror,
-    /// In degrees.
-    pub max_turn: Option<f64>,
+    pub max_turn: TurnLimit,
     pub fits_scale: bool,
 }
 
@@ -54,9 +53,14 @@ impl<'a> Rules<'a> {
         Similarity::new(self.clouds.map(|cloud| &cloud.coordinates), pairs, weight, self.mirror)
     }
 
+    /// The number of coordinates of a point.
+    pub fn dimension(&self) -> usize {
+        self.clouds[0].centre.len()
+    }
+
     /// Whether every motion is allowed.
     pub fn allow_all(&self) -> bool {
-        self.mirror == Mirror::Allow && self.fits_scale && self.max_turn.is_none()
+        self.mirror == Mirror::Allow && self.fits_scale && !self.max_turn.is_set()
     }
 
     /// The evidence that a matching of `pairs` loses: some if it is a mirror image, and all if it
@@ -64,17 +68,22 @@ impl<'a> Rules<'a> {
     pub fn handicap(&self, pairs: &[Pair], slack: f64) -> f64 {
         let fit = self.similarity(pairs, |_| 1.0);
         let is_resized = (fit.scale / self.same_units).ln().abs() > SAME_SIZE.ln();
-        let turns_too_far = |most: f64| fit.mirrored || fit.degrees() > most + slack + 1e-4;
-        let is_ruled_out = fit.mirrored == (self.mirror == Mirror::Forbid)
-            && self.mirror != Mirror::Allow
-            || pairs.len() > 2 && !self.fits_scale && is_resized
-            || pairs.len() > 1 && self.max_turn.is_some_and(turns_too_far);
-        if is_ruled_out {
-            f64::INFINITY
-        } else if fit.mirrored && self.mirror == Mirror::Allow {
-            MIRROR_HANDICAP * ((self.clouds[0].centre.len() * pairs.len()) as f64).sqrt()
-        } else {
-            0.0
+        let turns_too_far = || fit.mirrored || fit.degrees() > self.max_turn.0 + slack + 1e-4;
+        if (pairs.len() > 2 && !self.fits_scale && is_resized)
+            || (pairs.len() > 1 && self.max_turn.is_set() && turns_too_far())
+        {
+            return f64::INFINITY;
+        }
+        let coordinates = self.dimension() * pairs.len();
+        self.mirror_handicap(fit.mirrored, MIRROR_HANDICAP * (coordinates as f64).sqrt())
+    }
+
+    /// What a motion loses by being `mirrored` or not, where a mirror image that is allowed loses `doubt`.
+    pub fn mirror_handicap(&self, mirrored: bool, doubt: f64) -> f64 {
+        match (self.mirror, mirrored) {
+            (Mirror::Forbid, true) | (Mirror::Require, false) => f64::INFINITY,
+            (Mirror::Allow, true) => doubt,
+            _ => 0.0,
         }
     }
 
@@ -89,11 +98,7 @@ impl<'a> Rules<'a> {
             fit.scale = self.same_units;
         }
         let noise = gauge.tolerance * gauge.scale / 3.0;
-        finding.with_form(Placement {
-            model,
-            transform: fit.matrix(),
-            mirrored: fit.mirrored,
-            noise,
-        })
+        let (transform, mirrored) = (fit.matrix(), fit.mirrored);
+        finding.with_form(Placement { model, transform, mirrored, noise })
     }
 }

@@ -63,7 +63,8 @@ impl Basis {
         bends: &mut Bends,
         doubt: f64,
     ) -> Option<f64> {
-        let (Self { features, parts }, dimension) = (self, target.centre.len());
+        let Self { features, parts } = self;
+        let (dimension, rank) = (target.centre.len(), target.rank as f64);
         // In these units the coefficients and the noise have the same variance.
         let reach = DVector::from_fn(parts.len(), |f, _| (bends.0[parts[f]] / noise).sqrt());
         let mut design = DMatrix::zeros(parts.len(), pairs.len());
@@ -89,16 +90,11 @@ impl Basis {
             own.variance = sum_of(uncertain, uncertain, |x, _| x * x);
         }
 
-        // MacKay's updates: a variance is a sum of squares over the number of values that it rests on.
-        let rank = target.rank as f64;
-        for (part, bend) in bends.0.iter_mut().enumerate() {
-            let (mut squares, mut count) = (doubt * EXPECTED_BEND[part].powi(2), doubt);
-            for f in (0..parts.len()).filter(|&f| parts[f] == part) {
-                squares += reach[f].powi(2) * coefficients.row(f).norm_squared();
-                count += rank * (1.0 - whitening.column(f).norm_squared());
-            }
-            *bend = (squares / count).max(1e-3 * noise).min(1.0);
-        }
+        let of_feature = |f: usize| {
+            let squares = reach[f].powi(2) * coefficients.row(f).norm_squared();
+            (parts[f], squares, rank * (1.0 - whitening.column(f).norm_squared()))
+        };
+        *bends = Bends::learnt((0..parts.len()).map(of_feature), noise, doubt);
         Some(0.5 * coefficients.norm_squared() / noise + 0.5 * rank * factor.ln_determinant())
     }
 }
@@ -132,6 +128,17 @@ impl Bends {
     /// Before any pair is seen.
     pub fn expected() -> Self {
         Self(EXPECTED_BEND.map(|bend| bend * bend))
+    }
+
+    /// MacKay's update: a variance is a sum of squares over the number of values that it rests on.
+    /// `features` has the part, the squares and the number of values of each basis function.
+    fn learnt(features: impl Iterator<Item = (usize, f64, f64)>, noise: f64, doubt: f64) -> Self {
+        let mut sums = EXPECTED_BEND.map(|bend| (doubt * bend.powi(2), doubt));
+        for (part, squares, count) in features {
+            sums[part].0 += squares;
+            sums[part].1 += count;
+        }
+        Self(sums.map(|(squares, count)| (squares / count).max(1e-3 * noise).min(1.0)))
     }
 
     /// That of the affine part.

@@ -5,7 +5,7 @@ use nalgebra::{Matrix3, Matrix6, Rotation3, SMatrix, SVector};
 use super::sampling::Sampling;
 use super::tuning::{HOVERING, PARALLEL, TOUCHING};
 use crate::geometry::{Motion, Point};
-use crate::partial::spread_sample;
+use crate::partial::spread_nodes;
 
 /// The least squares of a small turn, shift and growth about a centre.
 pub struct Adjustment {
@@ -94,8 +94,7 @@ impl Samplings<'_> {
             let is_parallel = axis.dot(&other.axes[partner]).abs() > PARALLEL;
             Some(Meeting { point, axis, partner, offset, squared_height, is_parallel })
         };
-        let all: Vec<usize> = (0..own.points.len()).collect();
-        spread_sample(&all, probes).into_iter().filter_map(meet).collect()
+        spread_nodes(own.points.len(), probes).filter_map(|i| meet(i as usize)).collect()
     }
 
     /// Iterative closest points: `motion` after one step for each of `heights`, which is how far

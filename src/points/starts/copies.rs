@@ -4,7 +4,7 @@
 
 use crate::base::{Result, Run, quantile};
 use crate::geometry::{Motion, Point};
-use crate::partial::{Neighbourhoods, Pair, SideSurvey, spread_sample};
+use crate::partial::{Neighbourhoods, Pair, SideSurvey, spread_nodes, spread_sample};
 use crate::points::cloud::{Place, PointCloud};
 use crate::points::model::Rules;
 use crate::points::tuning::{
@@ -130,22 +130,22 @@ pub fn copies(rules: &Rules, survey: &SideSurvey, run: &Run) -> Result<Vec<Vec<P
     let [n, m] = rules.clouds.map(|cloud| cloud.places.len());
     // The points of the smaller cloud are likelier to be in the larger than the other way round.
     let sides = if n <= m { [0, 1] } else { [1, 0] };
-    let bodies = |gaps: [Option<f64>; 2]| {
-        sides.map(|side| {
+    let comparison = |gaps: [Option<f64>; 2]| {
+        let body = |side: usize| {
             Body::new(&rules.clouds[side].places, &survey.neighbourhoods[side], gaps[side])
-        })
+        };
+        let [small, large] = sides.map(body);
+        BodyPair { rules, small, large, sides }
     };
     let mut best = Vec::new();
     if n.min(m) >= 3 && n.max(m) as f64 <= COPY_SIZES * n.min(m) as f64 {
-        let bodies = bodies([None; 2]);
-        try_tripod(rules, (&bodies, sides), &bodies[0].corners(), &mut best, run)?;
+        comparison([None; 2]).add_copies(Body::corners, &mut best, run)?;
     }
     // If a whole part of a lattice is missing, its corners have moved, and its centroid a little.
     if n.min(m) >= PROBES && best.first().is_none_or(|best| best.1.len() < n.min(m)) {
         let gaps = [0, 1].map(|side| even_gap(rules.clouds[side], &survey.neighbourhoods[side]));
         if gaps.iter().all(Option::is_some) {
-            let bodies = bodies(gaps);
-            try_tripod(rules, (&bodies, sides), &bodies[0].core(), &mut best, run)?;
+            comparison(gaps).add_copies(Body::core, &mut best, run)?;
         }
     }
     let least = best.first().map_or(0.0, |best| 0.97 * best.0);
@@ -154,62 +154,79 @@ pub fn copies(rules: &Rules, survey: &SideSurvey, run: &Run) -> Result<Vec<Vec<P
 
 /// The distance from most points to their nearest others, if that is one distance.
 fn even_gap(cloud: &PointCloud, neighbourhoods: &Neighbourhoods) -> Option<f64> {
-    let all: Vec<u32> = (0..cloud.len() as u32).collect();
-    let gap = |&i: &u32| cloud.affinities().at(i, neighbourhoods.around(i).nodes[1]);
-    let mut gaps: Vec<f64> = spread_sample(&all, PROBES).iter().map(gap).collect();
+    let gap = |i: u32| cloud.affinities().at(i, neighbourhoods.around(i).nodes[1]);
+    let mut gaps: Vec<f64> = spread_nodes(cloud.len(), PROBES).map(gap).collect();
     let [low, high] = [0.25, 0.75].map(|share| quantile(&mut gaps, share).unwrap_or(0.0));
     (high < EVEN_GAPS * low).then_some(high)
 }
 
-/// Adds the copies that `tripod` leads to, each with its merit, to the `best` so far.
-fn try_tripod(
-    rules: &Rules,
-    ([small, large], sides): (&[Body; 2], [usize; 2]),
-    tripod: &Tripod,
-    best: &mut Vec<(f64, Vec<Pair>)>,
-    run: &Run,
-) -> Result<()> {
-    if !(small.unit.is_normal() && large.unit.is_normal()) {
-        return Ok(());
-    }
-    let matching = |motion: &Motion, points: &[u32]| -> Vec<Pair> {
-        let pair = |&i: &u32| Some([i, large.point_at(motion.apply(&small.points[i as usize]))?]);
-        points.iter().filter_map(pair).collect()
-    };
-    let refitted = |motion: &Motion, pairs: &[Pair]| {
-        let ends = pairs.iter().map(|&[i, j]| [small.points[i as usize], large.points[j as usize]]);
-        Motion::fitted(ends, motion.ratio(), motion.is_mirrored())
-    };
-    let least_cosine = rules
-        .max_turn
-        .map_or(-2.0, |turn| (turn + TURN_SLACK).min(180.0).to_radians().cos() - 1e-9);
-    let outer = &small.members[..small.members.len().min(PROBES.max(small.members.len() / 3))];
-    let (probes, mut probed) = (spread_sample(outer, PROBES), Vec::new());
-    for triple in large.footholds(tripod, run)? {
-        run.check()?;
-        for motion in tripod.motions_onto(&triple, rules.clouds[0].rank == 3) {
-            let may_turn =
-                motion.cosine_to(&Motion::identity()) >= least_cosine || motion.is_mirrored();
-            let hits =
-                if may_turn && motion.is_sound() { matching(&motion, &probes) } else { Vec::new() };
-            if 2 * hits.len() > probes.len() {
-                probed.push((hits.len(), refitted(&motion, &hits)));
+/// The smaller cloud and the larger.
+struct BodyPair<'a> {
+    rules: &'a Rules<'a>,
+    small: Body<'a>,
+    large: Body<'a>,
+    /// Which of them is the source, and which the target.
+    sides: [usize; 2],
+}
+
+impl<'a> BodyPair<'a> {
+    /// Adds the copies that a `tripod` of the smaller leads to, each with its merit, to the `best` so far.
+    fn add_copies(
+        &self,
+        tripod: fn(&Body<'a>) -> Tripod,
+        best: &mut Vec<(f64, Vec<Pair>)>,
+        run: &Run,
+    ) -> Result<()> {
+        if !(self.small.unit.is_normal() && self.large.unit.is_normal()) {
+            return Ok(());
+        }
+        for motion in self.finalists(&tripod(&self.small), run)? {
+            run.check()?;
+            let hits = self.hits(&motion, &self.small.members);
+            let pairs: Vec<Pair> =
+                hits.iter().map(|hit| self.sides.map(|side| hit[side])).collect();
+            let merit = pairs.len() as f64 - 0.1 * self.rules.handicap(&pairs, TURN_SLACK);
+            if merit.is_finite() && best.iter().all(|old| old.1 != pairs) {
+                best.insert(best.partition_point(|old| old.0 >= merit), (merit, pairs));
+                best.truncate(COPIES);
             }
         }
+        Ok(())
     }
-    probed.sort_by_key(|(hits, motion)| (std::cmp::Reverse(*hits), motion.is_mirrored()));
-    for (_, motion) in probed.iter().take(COPY_FINALISTS) {
-        run.check()?;
-        let pairs =
-            matching(motion, &small.members).into_iter().map(|pair| sides.map(|side| pair[side]));
-        let pairs: Vec<Pair> = pairs.collect();
-        let merit = pairs.len() as f64 - 0.1 * rules.handicap(&pairs, TURN_SLACK);
-        if merit.is_finite() && best.iter().all(|old| old.1 != pairs) {
-            best.insert(best.partition_point(|old| old.0 >= merit), (merit, pairs));
-            best.truncate(COPIES);
+
+    /// The motions of `tripod` that suit some outer points best, each fitted to those.
+    fn finalists(&self, tripod: &Tripod, run: &Run) -> Result<Vec<Motion>> {
+        let Self { rules, small, large, .. } = self;
+        let outer = small.members.len().min(PROBES.max(small.members.len() / 3));
+        let probes = spread_sample(&small.members[..outer], PROBES);
+        let least_cosine = rules.max_turn.least_cosine(TURN_SLACK) - 1e-9;
+        let is_allowed = |motion: &Motion| {
+            let may_turn = motion.cosine_to(&Motion::identity()) >= least_cosine;
+            (may_turn || motion.is_mirrored()) && motion.is_sound()
+        };
+        let ends = |&[i, j]: &Pair| [small.points[i as usize], large.points[j as usize]];
+        let mut probed = Vec::new();
+        for triple in large.footholds(tripod, run)? {
+            run.check()?;
+            for motion in tripod.motions_onto(&triple, rules.clouds[0].rank == 3).filter(is_allowed)
+            {
+                let hits = self.hits(&motion, &probes);
+                if 2 * hits.len() > probes.len() {
+                    let refitted =
+                        Motion::fitted(hits.iter().map(ends), motion.ratio(), motion.is_mirrored());
+                    probed.push((hits.len(), refitted));
+                }
+            }
         }
+        probed.sort_by_key(|(hits, motion)| (std::cmp::Reverse(*hits), motion.is_mirrored()));
+        Ok(probed.into_iter().take(COPY_FINALISTS).map(|(_, motion)| motion).collect())
     }
-    Ok(())
+
+    /// Those of the smaller cloud's `points` that `motion` lays on a point of the larger, each with that.
+    fn hits(&self, motion: &Motion, points: &[u32]) -> Vec<Pair> {
+        let image = |i: u32| motion.apply(&self.small.points[i as usize]);
+        points.iter().filter_map(|&i| Some([i, self.large.point_at(image(i))?])).collect()
+    }
 }
 
 impl Tripod {
