@@ -34,5 +34,5 @@ listing = pcgm.internal.once('mesh_files', pcgm.internal.parseOptions({}), 'set_
 if isempty(listing.paths)
     error('pcgm:io', '%s holds no mesh file', folder);
 end
-files = strsplit(native2unicode(listing.paths(1:end - 1), 'UTF-8'), char(0));
+files = strsplit(native2unicode(listing.paths(1:end - 1)', 'UTF-8'), char(0));
 end
