@@ -33,16 +33,11 @@ impl Table {
         if i == j { 0.0 } else { self.stored(i, j).distance }
     }
 
-    /// At most `count` of `others` that are nearest to `i`, the nearest first.
-    pub fn nearest(&self, i: usize, others: Vec<usize>, count: usize) -> Vec<usize> {
-        let mut ranked: Vec<_> = others.into_iter().map(|k| (self.distance(i, k), k)).collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ranked.iter().take(count).map(|other| other.1).collect()
-    }
-
     /// At most `count` other shapes that are nearest to `i`, the nearest first.
     pub fn neighbours(&self, i: usize, count: usize) -> Vec<usize> {
-        self.nearest(i, (0..self.count).filter(|&k| k != i).collect(), count)
+        let mut others: Vec<usize> = (0..self.count).filter(|&k| k != i).collect();
+        others.sort_by(|&k, &l| self.distance(i, k).total_cmp(&self.distance(i, l)));
+        others[..count.min(others.len())].to_vec()
     }
 
     /// The sum of the distances from `i` to the others.

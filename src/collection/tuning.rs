@@ -1,26 +1,33 @@
 //! The tuned numbers of a collection. Lengths are at area 1. Unless another benchmark is named,
 //! they were chosen on the teeth of `benches/collection.py`.
+//!
+//! "Without" gives what was measured with that stage off on every third tooth, where the error of
+//! landmarks is 0.0721 by the motions and 0.052 by the points, and 0.080 by points that are not
+//! fitted. A number with no figure has not been measured alone.
 
 /// How many nodes stand for a surface, unless there are more samples. More resolve finer
 /// differences, and cost memory. Stored pairs hold node numbers, so it cannot change.
 pub(super) const NODES: usize = 2500;
-/// Discs of this radius about the nodes cover the surface. It follows from [`NODES`].
+/// Discs of this radius about the nodes cover the surface. It follows from [`NODES`]. Without discs,
+/// one more of 24 teeth gets the wrong genus.
 pub(super) const DISC_RADIUS: f64 = 0.015;
 /// At how many nodes the distance between two surfaces is measured: time against noise.
 pub(super) const PROBES: usize = 250;
-/// The radius over which the displacements of matched samples are averaged: detail against the
-/// noise of sampling.
+/// The radius over which the displacements of matched samples are averaged: detail against the noise
+/// of sampling. Without it, points that are not fitted have 0.093.
 pub(super) const SMOOTHING_RADIUS: f64 = 0.4;
 
 // The race of a rigid pair. More of each finds the best motion more often, and takes longer.
 
 /// How many starts descend.
 pub(super) const STARTS: usize = 12;
-/// On how many samples they descend.
+/// On how many samples they descend. Without the descent: 0.0723, and 84 pairs need mending and not
+/// 70.
 pub(super) const START_SIZE: usize = 48;
 /// How many motions survive a round.
 pub(super) const SURVIVORS: usize = 6;
-/// Rough fits within this factor of the best are fitted closely too.
+/// Rough fits within this factor of the best are fitted closely too. Without them, 103 pairs need
+/// mending.
 pub(super) const CLOSE_CALL: f64 = 1.1;
 /// The fit that ranks the survivors.
 pub(super) const ROUGH_FIT: Precision = Precision { probes: 48, least_gain: 0.03 };
@@ -48,12 +55,12 @@ pub(super) const AGREEING_GAP: f64 = 0.12;
 
 // Mending.
 
-/// How many neighbours of either shape give a route. More outvote more, but are less alike.
+/// How many neighbours of either shape give a route. More outvote more, but are less alike. Among
+/// all teeth, routes mend one pair that the poses do not; bending shapes have only routes.
 pub(super) const NEIGHBOURS: usize = 4;
-/// How many of the nearest placed shapes vote on a pose, with the same trade.
-pub(super) const VOTERS: usize = 8;
 /// Between unlike shapes a wrong alignment may fit a little better than the right one. What most
-/// routes agree on is taken if it fits worse by no more than this factor.
+/// routes agree on is taken if it fits worse by no more than this factor. At 1: 0.090, with 6.7% of
+/// the pairs far off.
 pub(super) const CONSENSUS_MARGIN: f64 = 1.3;
 
 // Mirror images. A shape's asymmetry is its distance from its own mirror image. Higher bars mirror

@@ -11,7 +11,8 @@ pub(super) const BENDING_ADVANTAGE: f64 = 0.95;
 pub(super) const DISTORTION_SAMPLES: usize = 64;
 
 /// An estimate this many median gaps from the consensus has half the weight. More averages the
-/// templates' own errors better, and less resists a wrong template better.
+/// templates' own errors better, and less resists a wrong template better. From five sound
+/// templates, a plain mean does as well on the skulls.
 pub(super) const OUTLYING: f64 = 2.5;
 
 /// A landmark this far from its mesh is an error. No benchmark set it.

@@ -45,8 +45,6 @@ pub struct SeedPlan<'a> {
     pub shortlist: Option<&'a AllowedPairs<'a>>,
     /// The most batches of each kind, unless the settings give the number of anchors.
     pub most_batches: usize,
-    /// For points, the least cosine between a seed's baselines on the two sides.
-    pub least_cosine: f64,
 }
 
 /// One kind of seed.
@@ -66,7 +64,7 @@ impl<'a> SeedPlan<'a> {
         settings: &'a PartialSettings,
     ) -> Self {
         let most_batches = if score.allowed.allows_most() { BATCHES.0 } else { BATCHES.1 };
-        Self { survey, score, settings, shortlist: None, most_batches, least_cosine: -1.0 }
+        Self { survey, score, settings, shortlist: None, most_batches }
     }
 
     /// The batches in the order in which they are tried: the kinds take turns.
@@ -129,7 +127,6 @@ impl<'a> SeedPlan<'a> {
             neighbourhoods,
             scale: survey.scale.map(|scale| if swapped { scale.recip() } else { scale }),
             widest: survey.widest() * if swapped { survey.overall_scale } else { 1.0 },
-            least_cosine: self.least_cosine,
         };
         let upright = |trial: Trial| if swapped { trial.swapped() } else { trial };
         let admits = |trial: &Trial| judge.admits_seed(&upright(trial.clone()).pairs);

@@ -3,7 +3,6 @@
 
 use std::ops::Range;
 
-use super::affinities::SideAffinities;
 use super::neighbourhood::{Neighbourhood, Neighbourhoods};
 use super::pair_score::{Gauge, PairScore};
 use super::trial::Trial;
@@ -12,7 +11,6 @@ use super::tuning::{
     STRETCH, SURROUNDINGS, SURVIVORS,
 };
 use crate::base::{Result, Run};
-use crate::geometry::Point;
 use crate::multistart::{Round, Scored, race};
 
 type Gaps = [f32; NEIGHBOURS];
@@ -31,8 +29,6 @@ pub struct Seeding<'a> {
     pub scale: Option<f64>,
     /// No tolerance is above this.
     pub widest: f64,
-    /// For points, the least cosine between a seed's baselines on the two sides.
-    pub least_cosine: f64,
 }
 
 /// Two anchors and their votes.
@@ -201,9 +197,7 @@ impl Seeding<'_> {
             let mut measured = false;
             for p in ranks.clone().filter(|&p| barred[q][p] == 0.0) {
                 let Some(stretch) = stretch_of(source.gaps[p], target.gaps[q]) else { continue };
-                if self.turns_too_far(first, [source.neighbours()[p], l]) {
-                    continue;
-                }
+
                 if !std::mem::replace(&mut measured, true) {
                     target.gaps_from(self.score.target, l, &mut between);
                 }
@@ -213,16 +207,6 @@ impl Seeding<'_> {
             }
         }
         best
-    }
-
-    fn turns_too_far(&self, [i, j]: [u32; 2], [k, l]: [u32; 2]) -> bool {
-        let baseline = |places: &[[f64; 3]], from: u32, to: u32| {
-            Point::from(places[to as usize]) - Point::from(places[from as usize])
-        };
-        self.least_cosine > -1.0
-            && matches!((self.score.source, self.score.target),
-                (SideAffinities::Distances(source), SideAffinities::Distances(target))
-                    if baseline(source, i, k).angle(&baseline(target, j, l)).cos() < self.least_cosine)
     }
 
     /// The anchors of `seed` and the pairs that voted for them.

@@ -2,6 +2,10 @@
 //!
 //! `benches/points.py` checks them together: "house" and "outliers" name its tables without
 //! descriptors, and "frames" the one with candidates. None was tuned on bare matrices.
+//!
+//! "Without" gives what was measured with that stage off. "Clutter" is the F1 of 0.92 on 30 scenes
+//! like those of "outliers", but with 26 inliers of 80. A number with no figure has not been
+//! measured alone.
 
 // The gauge.
 
@@ -9,7 +13,8 @@
 pub const DEVIATIONS: f64 = 3.0;
 /// The least tolerance, in spreads of the source's affinities. It absorbs rounding.
 pub const TIGHTEST: f64 = 2e-3;
-/// The greatest tolerance of a seed, in spreads. Beyond it, anything agrees in a small set.
+/// The greatest tolerance of a seed, in spreads. Beyond it, anything agrees in a small set. Without
+/// it, the test of inliers in any dimension fails.
 pub const WIDEST: f64 = 0.4;
 /// Matched pairs from which a scale or a noise is estimated. The work is their square.
 pub const GAUGE_PAIRS: usize = 64;
@@ -33,15 +38,18 @@ pub const STRETCH: (f32, f32) = (1.4, 4.0);
 pub const SEEDS_PER_ANCHOR: usize = 6;
 /// See [`SEEDS_PER_ANCHOR`].
 pub const SEEDS_PER_BATCH: usize = 64;
-/// The nodes around its anchor among which a seed grows, round by round.
+/// The nodes around its anchor among which a seed grows, round by round. Without the second, clutter
+/// has 0.84.
 pub const SURROUNDINGS: [usize; 2] = [28, 64];
 /// The steps of growth in a round, and the seeds that survive it.
 pub const GROWTH_STEPS: usize = 2;
 /// See [`GROWTH_STEPS`].
 pub const SURVIVORS: usize = 16;
-/// Extra reward while a seed grows, since some of its few pairs are wrong.
+/// Extra reward while a seed grows, since some of its few pairs are wrong. Without it, clutter has
+/// 0.89.
 pub const GROWTH_BONUS: f64 = 0.2;
 /// A listed target is weighed only if it is within this many tolerances of fitting a seed (frames).
+/// Without it, they take about a tenth longer.
 pub const REACH: f64 = 2.5;
 
 // The search.
@@ -53,14 +61,17 @@ pub const BATCH_ANCHORS: (f64, f64) = (16.0, 96.0);
 pub const BATCHES: (usize, usize) = (6, 3);
 /// The anchors of `local_start`, which only backs up another search.
 pub const LOCAL_ANCHORS: usize = 8;
-/// The ratios of sizes between which the larger side may be a denser copy of the smaller.
+/// The ratios of sizes between which the larger side may be a denser copy of the smaller. Without
+/// those seeds, the test of a sparse pattern in clutter fails.
 pub const CROWDING: (f64, f64) = (1.5, 8.0);
-/// The trials of a batch that are finished, and the most if they keep tying with the best.
+/// The trials of a batch that are finished, and the most if they keep tying with the best. Without
+/// the further ones, a set with four equal turns has a confidence of 0.62 and not 0.49.
 pub const FINALISTS: (usize, usize) = (3, 6);
 /// The starts that must lead to the best finding before a search ends. A mirror image needs more
 /// than one batch gives, so that an upright twin has its chance to show up.
 pub const SETTLING_STARTS: (usize, usize) = (2, 20);
-/// A start for the wholes that matches this share of the smaller side needs no second (house).
+/// A start for the wholes that matches this share of the smaller side needs no second (house). It
+/// only saves time.
 pub const WHOLE_SHARE: f64 = 0.99;
 /// The log odds above which a matching is taken to be real.
 pub const SIGNIFICANT: f64 = 8.0;
@@ -75,7 +86,8 @@ pub const SCREENING_LIMIT: f32 = 0.8;
 pub const SCREENED_TARGETS: usize = 3;
 /// How often the tolerance is fitted and the map descended, at most.
 pub const MOST_FITS: usize = 8;
-/// The power by which a node's evidence falls as its misfit grows beyond the noise.
+/// The power by which a node's evidence falls as its misfit grows beyond the noise. Without it, the
+/// F1 on distances with long-tailed noise falls from 0.956 to 0.943.
 pub const TAIL: f64 = 2.5;
 /// The most pairs of a problem that is enumerated.
 pub const ENUMERATED_PAIRS: usize = 256;

@@ -4,7 +4,7 @@ use super::cloud::{PointCloud, SPACE};
 use super::model::{Basis, ByModel, Found, Rules, volumes};
 use super::settings::PointSettings;
 use super::starts::{CandidatePool, copies, whole};
-use super::tuning::{FEWEST_FOR_WARP, TURN_SLACK};
+use super::tuning::FEWEST_FOR_WARP;
 use crate::base::{Result, Run};
 use crate::multistart::or_if_stopped;
 use crate::options::Model;
@@ -77,7 +77,7 @@ impl<'a> Scene<'a> {
         let partial = PartialSettings { anchors: None, ..self.settings.partial.clone() };
         let mut search = Search::new(&judge, &self.survey, score, &partial);
         if !search.resume(&allowed.repair(hint.iter().copied()), run)? && !allowed.allows_most() {
-            let mut seeds = self.seeds(score, &partial).batches(&judge);
+            let mut seeds = SeedPlan::new(&self.survey, score, &partial).batches(&judge);
             seeds.truncate(1);
             search.plan(seeds, Vec::new());
         }
@@ -98,12 +98,6 @@ impl<'a> Scene<'a> {
     fn by_model<'b>(&'b self, score: PairScore<'b>, run: &Run) -> Result<Option<ByModel<'b>>> {
         let judge = |basis| ByModel::new(score, &self.survey, &self.rules, basis, run);
         self.basis.as_ref().map(judge).transpose()
-    }
-
-    fn seeds<'b>(&'b self, score: PairScore<'b>, partial: &'b PartialSettings) -> SeedPlan<'b> {
-        let mut seeds = SeedPlan::new(&self.survey, score, partial);
-        seeds.least_cosine = self.settings.max_turn.least_cosine(2.0 * TURN_SLACK);
-        seeds
     }
 
     fn search_with<J: PartialJudge>(
@@ -128,7 +122,7 @@ impl<'a> Scene<'a> {
             }));
         }
         if !search.resume(&partial.start, run)? {
-            let mut seeds = self.seeds(score, partial);
+            let mut seeds = SeedPlan::new(&self.survey, score, partial);
             seeds.shortlist = shortlist;
             seeds.most_batches = most_batches.unwrap_or(seeds.most_batches);
             local = seeds.batches(judge);

@@ -1,6 +1,9 @@
 //! The tuned numbers of point matching. Lengths are in units of a cloud: its median radius.
 //!
 //! A word in brackets names the table of `benches/points.py` that set or checks the number.
+//!
+//! "Without" gives what was measured with that stage off, on a part of those tables or on the photos
+//! of `benches/photos.py`. A number with no figure has not been measured alone.
 
 // Descriptor costs.
 
@@ -9,6 +12,7 @@ pub const RANKED: usize = 8;
 /// The best targets of a point among which seeds are looked for first.
 pub const SHORTLIST: usize = 5;
 /// What the range of the costs adds, which decides between points that want one target (frames).
+/// Without it, some pairs change, and F1 does not.
 pub const TIE_BREAK: f64 = 0.05;
 /// A cost forbids its pair if it is above the first number, and the second times all lesser costs.
 pub const PENALTY: (f64, f64) = (1e6, 1e3);
@@ -44,29 +48,38 @@ pub const SAME_SIZE: f64 = 1.25;
 
 /// The most rounds of growing, and of settling.
 pub const MOST_ROUNDS: (usize, usize) = (40, 8);
-/// Rounds without growth that end the growing of a small matching (house, outliers).
+/// Rounds without growth that end the growing of a small matching (house, outliers). At 1, the test
+/// of inliers in any dimension fails.
 pub const PATIENCE: usize = 3;
-/// From this many pairs on, a fit is trusted: growth among candidates is not held back, and ends when
-/// it slows. It sets the time of a large frame (frames).
+/// From this many pairs on, a fit is trusted: growth among candidates is not held back, and ends
+/// when it slows. It sets the time of a large frame (frames). Without it, needles take 6 times as
+/// long, and one of 3 is lost.
 pub const MANY_PAIRS: usize = 56;
 /// The pairs that such growth fits its model to (frames).
 pub const FITTED_PAIRS: usize = 256;
-/// The observations that the expected bend counts as, while growing and while settling.
+/// The observations that the expected bend counts as, while growing and while settling. Without the
+/// first, the F1 on warped sets of 24 points falls from 0.954 to 0.942.
 pub const DOUBT: (f64, f64) = (2.0, 0.002);
-/// While a patch grows, at least this share of the points is expected to have a partner.
+/// While a patch grows, at least this share of the points is expected to have a partner. Without it,
+/// the F1 of bent frames falls from 0.920 to 0.911.
 pub const EXPECTED_SHARE: f64 = 0.55;
-/// While a patch grows, a pair must be at least this probable (outliers).
+/// While a patch grows, a pair must be at least this probable (outliers). Without it, 71% of the
+/// points of bent outlines are right, and not 77%.
 pub const CAUTION: f64 = 0.45;
 /// In the end, the log of a pair's odds must be above this. More trades recall for precision
-/// (outliers).
+/// (outliers). At 0, F1 moves by under 0.005.
 pub const MARGIN: f64 = 0.3;
 /// A plain model is settled too if it leaves less than this many times the warp's noise (outliers).
+/// If it always is, the F1 on warped sets of 24 points falls from 0.954 to 0.950.
 pub const NEARLY_PLAIN: f64 = 3.0;
 /// A plain model that leaves at most this many times the noise of a trusted warp takes over from it.
+/// Without it, a frame under a homography takes about 1.5 times as long.
 pub const AS_GOOD: f64 = 1.05;
-/// Among short lists of candidates, a seed with less evidence is not grown (frames, photos).
+/// Among short lists of candidates, a seed with less evidence is not grown (frames, photos). Without
+/// it, a frame in which nothing matches takes 4 times as long.
 pub const HOPELESS: f64 = -25.0;
-/// Above this many targets, neighbours share one estimate of their density, which saves time.
+/// Above this many targets, neighbours share one estimate of their density, which saves time. That
+/// is up to a tenth of a frame.
 pub const SHARED_DENSITY: usize = 400;
 /// Pairs with lower odds do not compete.
 pub const LEAST_ODDS: f64 = 0.2;
@@ -75,7 +88,8 @@ pub const MOST_OFFERS: (usize, usize) = (5, 256);
 
 // Starts.
 
-/// Points a side on which the wholes are matched, and the starts of that race (house).
+/// Points a side on which the wholes are matched, and the starts of that race (house). Without it,
+/// 96% of the points of five cars are right, and not all.
 pub const WHOLE_SAMPLES: usize = 256;
 /// See [`WHOLE_SAMPLES`].
 pub const WHOLE_STARTS: usize = 32;
@@ -83,18 +97,21 @@ pub const WHOLE_STARTS: usize = 32;
 pub const COPY_SIZES: f64 = 1.35;
 /// By how much a distance in such a copy may differ, in root mean square radii.
 pub const COPY_TOLERANCE: f64 = 0.08;
-/// The partners that are tried for each of three corners. A cube has 8, 3 and 2.
+/// The partners that are tried for each of three corners. A cube has 8, 3 and 2. Without them, the
+/// test of a lattice less some voxels fails.
 pub const CORNER_PARTNERS: [usize; 3] = [24, 6, 3];
 /// A cloud is a lattice if the quartiles of its gaps differ by less than this factor.
 pub const EVEN_GAPS: f64 = 1.1;
 /// The partners that are tried there for a central point and two of its neighbours. The first number
-/// bounds the shift between the centroids.
+/// bounds the shift between the centroids. Without them, lattices that lack a layer take 12 times as
+/// long.
 pub const CENTRAL_PARTNERS: [usize; 3] = [64, 12, 8];
 /// The motions that are tried on all points, of those that suit the outermost ones best.
 pub const COPY_FINALISTS: usize = 48;
 /// The copies that are finished, if that many fit as well. Confidence is shared among them.
 pub const COPIES: usize = 4;
 /// The candidates that a consensus is looked for among. Time grows with their number (needles).
+/// Without a consensus, none of 3 is solved.
 pub const POOL: usize = 8192;
 /// The anchors of a consensus: one in this many candidates, and at most. Five in 640 are true if 1%
 /// of the candidates are (needles).

@@ -7,7 +7,8 @@ pub const SAMPLES: usize = 3000;
 pub const MESH_POINTS: usize = 60_000;
 /// The source points that the last refinement, `overlap` and `rmse` rest on.
 pub const PROBES: usize = 4000;
-/// How far from the target a point pulls in each step of that refinement, in spacings.
+/// How far from the target a point pulls in each step of that refinement, in spacings. Without it,
+/// clean samplings of a terrain end 1.6 times as far apart; on 3DLoMatch it gains nothing.
 pub const HEIGHTS: [f64; 5] = [0.7, 0.5, 0.5, 0.35, 0.35];
 /// A point overlaps the target if it lies within this many spacings of one of its points.
 pub const OVERLAP_REACH: f64 = 1.0;

@@ -24,78 +24,70 @@ pub fn by_name(option: &str) -> String {
 }
 
 pub fn command() -> Command {
-    let meshes = [
-        path("source", "SOURCE", "A mesh or a point cloud: OFF, OBJ, PLY, STL, PCD or XYZ")
-            .required(true),
-        path("target", "TARGET", "Another").required(true),
-    ];
-    let out =
-        file("out", "MAP", "Write each source vertex's target vertex, counted from 0, one a line");
-    let views = [
+    Command::new("pcgm")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands([demo(), matching(), align(), graphs(), concavity(), collection(), transfer()])
+}
+
+fn demo() -> Command {
+    let about = "Match a built-in creature in two poses, and print the error";
+    subcommand("demo", about, &[Job::MatchShapes], ONE_PAIR).args(match_outputs(false))
+}
+
+fn matching() -> Command {
+    let about = "Find where each vertex of one shape lies on another";
+    subcommand("match", about, &[Job::MatchShapes], &[]).args(meshes()).args(match_outputs(true))
+}
+
+fn match_outputs(needs_map: bool) -> [Arg; 5] {
+    [
+        file("out", "MAP", "Write each source vertex's target vertex, counted from 0, one a line")
+            .required(needs_map),
         file("picture", "FILE.png", "Draw both shapes in matching colours"),
         file("ply", "FILE.ply", "Write the source and the target in matching colours")
             .num_args(2)
             .value_names(["SOURCE.ply", "TARGET.ply"]),
         file("reverse", "MAP", "Write the map from the target to the source"),
         file("barycentric", "FILE", "Write each source vertex's target triangle and three weights"),
-    ];
-    let demo =
-        subcommand("demo", "Match a built-in creature in two poses, and print the error", |spec| {
-            is_for(Job::MatchShapes, spec) && !ONE_PAIR.contains(&spec.name)
-        })
-        .arg(out.clone())
-        .args(views.clone());
-    let matching =
-        subcommand("match", "Find where each vertex of one shape lies on another", |spec| {
-            is_for(Job::MatchShapes, spec)
-        })
-        .args(meshes.clone())
-        .arg(out.required(true))
-        .args(views);
-    let align =
-        subcommand("align", "Find the rigid motion that lays one scan on another", |spec| {
-            is_for(Job::AlignScans, spec)
-        })
-        .args(meshes.clone())
-        .arg(file("out", "FILE.ply", "Write the source, moved onto the target"))
-        .arg(file("transform", "FILE", "Write the 4×4 matrix, a row on each line"))
-        .arg(file(
-            "picture",
-            "FILE.png",
-            "Draw the moved source in orange, and the target in blue",
-        ));
-    let dimension = Arg::new("dimension").long("dimension").value_name("N").default_value("1");
-    let concavity = subcommand(
-        "concavity",
-        "Tell how concave the energy of two shapes is, for each kernel",
-        |spec| is_for(Job::SampleKernel, spec) || is_for(Job::ConvexityBound, spec),
-    )
-    .args(meshes)
-    .arg(
-        dimension
-            .value_parser(value_parser!(usize))
-            .help("The dimension of the subspaces that are bounded"),
-    );
+    ]
+}
+
+fn align() -> Command {
+    let about = "Find the rigid motion that lays one scan on another";
+    subcommand("align", about, &[Job::AlignScans], &[]).args(meshes()).args([
+        file("out", "FILE.ply", "Write the source, moved onto the target"),
+        file("transform", "FILE", "Write the 4×4 matrix, a row on each line"),
+        file("picture", "FILE.png", "Draw the moved source in orange, and the target in blue"),
+    ])
+}
+
+fn concavity() -> Command {
+    let about = "Tell how concave the energy of two shapes is, for each kernel";
+    let dimension = Arg::new("dimension")
+        .long("dimension")
+        .value_name("N")
+        .default_value("1")
+        .value_parser(value_parser!(usize))
+        .help("The dimension of the subspaces that are bounded");
+    subcommand("concavity", about, &[Job::SampleKernel, Job::ConvexityBound], &[])
+        .args(meshes())
+        .arg(dimension)
+}
+
+fn collection() -> Command {
+    let about = "Match all pairs of some shapes, and plot their shape space";
     let part = Arg::new("part").long("part").value_name("I/N").value_parser(part);
-    let collection = subcommand(
-        "collection",
-        "Match all pairs of some shapes, and plot their shape space",
-        |spec| is_for(Job::MatchCollection, spec),
-    )
-    .arg(path("files", "FILE", "Meshes, or folders of them").num_args(1..).required(true))
-    .arg(
+    subcommand("collection", about, &[Job::MatchCollection], &[]).args([
+        path("files", "FILE", "Meshes, or folders of them").num_args(1..).required(true),
         file("out", "DIR", "The folder for the results, and for the pairs that a later run reuses")
             .required(true),
-    )
-    .arg(file("labels", "FILE.csv", "A table with the columns name, group and time, for the plot"))
-    .arg(file("template", "FILE", "The mesh whose samples become the corresponding points"))
-    .arg(part.help("Only compute and keep the I-th of N shares of the pairs, counted from 1"));
-    Command::new("pcgm")
-        .version(env!("CARGO_PKG_VERSION"))
-        .about(env!("CARGO_PKG_DESCRIPTION"))
-        .subcommand_required(true)
-        .arg_required_else_help(true)
-        .subcommands([demo, matching, align, graphs(), concavity, collection, transfer()])
+        file("labels", "FILE.csv", "A table with the columns name, group and time, for the plot"),
+        file("template", "FILE", "The mesh whose samples become the corresponding points"),
+        part.help("Only compute and keep the I-th of N shares of the pairs, counted from 1"),
+    ])
 }
 
 fn transfer() -> Command {
@@ -106,23 +98,18 @@ fn transfer() -> Command {
             .action(ArgAction::Append);
     let formats = pcgm::io::LANDMARK_FORMATS;
     let format = Arg::new("format").long("format").value_parser(formats).default_value(formats[0]);
-    subcommand("transfer", "Carry landmarks from templates to other shapes", |spec| {
-        is_for(Job::TransferLandmarks, spec)
-    })
-    .arg(path("targets", "TARGET", "Meshes, or folders of them").num_args(1..).required(true))
-    .arg(template.required(true))
-    .arg(
+    let about = "Carry landmarks from templates to other shapes";
+    subcommand("transfer", about, &[Job::TransferLandmarks], &[]).args([
+        path("targets", "TARGET", "Meshes, or folders of them").num_args(1..).required(true),
+        template.required(true),
         file("out", "DIR", "The folder for each target's landmarks; a later run goes on from it")
             .required(true),
-    )
-    .arg(format.value_name("FORMAT").help("The format of the files that are written"))
+        format.value_name("FORMAT").help("The format of the files that are written"),
+    ])
 }
 
 fn graphs() -> Command {
-    let takes = |spec: &OptionSpec| {
-        let is_file = spec.name == "linear" || BY_NAME.iter().any(|(name, _)| *name == spec.name);
-        is_for(Job::MatchGraphs, spec) && !is_file
-    };
+    let files = [&["linear"][..], &BY_NAME.map(|(name, _)| name)].concat();
     let named = |(name, help): (&'static str, &'static str)| {
         file(name, "FILE", help)
             .id(by_name(name))
@@ -131,32 +118,29 @@ fn graphs() -> Command {
             .help_heading("Method")
     };
     let directed = Arg::new("directed").long("directed").action(ArgAction::SetTrue);
-    subcommand("graphs", "Find which node of one network is which of another", takes)
-        .arg(path("source", "A", "An edge list, or a Matrix Market file").required(true))
-        .arg(path("target", "B", "Another").required(true))
-        .arg(
-            file("out", "MAP", "Write a line \"source target\" for each matched node")
-                .required(true),
-        )
-        .arg(file(
-            "confidence",
-            "FILE",
-            "Write the same, with the probability that each pair is right",
-        ))
-        .arg(directed.help("An edge of a list runs only from its first node to its second"))
-        .args(BY_NAME.map(named))
+    let about = "Find which node of one network is which of another";
+    subcommand("graphs", about, &[Job::MatchGraphs], &files).args(BY_NAME.map(named)).args([
+        path("source", "A", "An edge list, or a Matrix Market file").required(true),
+        path("target", "B", "Another").required(true),
+        file("out", "MAP", "Write a line \"source target\" for each matched node").required(true),
+        file("confidence", "FILE", "Write the same, with the probability that each pair is right"),
+        directed.help("An edge of a list runs only from its first node to its second"),
+    ])
 }
 
-fn is_for(job: Job, spec: &OptionSpec) -> bool {
-    spec.jobs.contains(&job)
+fn meshes() -> [Arg; 2] {
+    let help = "A mesh or a point cloud: OFF, OBJ, PLY, STL, PCD or XYZ";
+    [path("source", "SOURCE", help), path("target", "TARGET", "Another")].map(|x| x.required(true))
 }
 
-fn subcommand(name: &'static str, about: &'static str, takes: fn(&OptionSpec) -> bool) -> Command {
+/// It has a flag for each option that one of `jobs` reads, but for those that are `left_out`.
+fn subcommand(name: &'static str, about: &'static str, jobs: &[Job], left_out: &[&str]) -> Command {
     let json = Arg::new("json").long("json").action(ArgAction::SetTrue).display_order(900);
+    let read = OPTIONS.iter().filter(|spec| jobs.iter().any(|job| spec.jobs.contains(job)));
     Command::new(name)
         .about(about)
         .arg(json.help("Print the result as one JSON object"))
-        .args(OPTIONS.iter().filter(|spec| takes(spec)).map(flag))
+        .args(read.filter(|spec| !left_out.contains(&spec.name)).map(flag))
 }
 
 fn flag(spec: &'static OptionSpec) -> Arg {

@@ -25,10 +25,7 @@ pub fn study(session: &Session) -> Result<Report> {
     let store = PairStore::open(folder.join("pairs"), &mut job)?;
     fs::create_dir_all(folder.join("aligned")).map_err(|error| file_error(folder, error))?;
     let outputs: Vec<_> = study_files(&labels).map(|name| folder.join(name)).collect();
-    require_writable(
-        &outputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
-        files.iter().map(PathBuf::as_path).chain(table),
-    )?;
+    require_writable(&outputs, files.iter().map(PathBuf::as_path).chain(table))?;
 
     let Readable { shapes, files, labels, skipped, failures } =
         Readable::among(files, labels, &job)?;

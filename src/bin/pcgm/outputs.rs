@@ -19,13 +19,13 @@ pub fn require_ending(outputs: &[&Path], format: &str) -> Result<()> {
 
 /// Fails if one of `outputs` cannot be written, or is an input or another output.
 pub fn require_writable<'a>(
-    outputs: &[&Path],
+    outputs: &[impl AsRef<Path>],
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<()> {
     let inputs: Vec<PathBuf> =
         inputs.into_iter().filter_map(|path| fs::canonicalize(path).ok()).collect();
     let mut taken = Vec::new();
-    for &output in outputs {
+    for output in outputs.iter().map(AsRef::as_ref) {
         let failed =
             |error: std::io::Error| file_error(output, format_args!("cannot be written: {error}"));
         let is_folder_name =
@@ -45,11 +45,7 @@ pub fn require_writable<'a>(
         } else if path.exists() {
             File::options().append(true).open(&path).map_err(failed)?;
         }
-        let probe = path.with_file_name(format!(".pcgm-{}.probe", std::process::id()));
-        File::create_new(&probe)
-            .map(drop)
-            .and_then(|()| fs::remove_file(&probe))
-            .map_err(failed)?;
+        tempfile::tempfile_in(path.with_file_name(".")).map_err(failed)?;
         taken.push(path);
     }
     Ok(())

@@ -97,12 +97,8 @@ impl<'a> Session<'a> {
 
     /// The values of the argument `name`.
     pub fn paths(&self, name: &str) -> Vec<&'a Path> {
-        self.arguments
-            .get_many::<PathBuf>(name)
-            .into_iter()
-            .flatten()
-            .map(PathBuf::as_path)
-            .collect()
+        let paths = self.arguments.get_many::<PathBuf>(name).unwrap_or_default();
+        paths.map(PathBuf::as_path).collect()
     }
 
     /// The paths SOURCE and TARGET.

@@ -71,9 +71,6 @@ pub fn is_mesh_name(path: &Path) -> bool {
 fn parser_for(name: &Path) -> Result<Parser> {
     let extension = name.extension().unwrap_or_default();
     let format = FORMATS.iter().find(|format| extension.eq_ignore_ascii_case(format.0));
-    format.map(|format| format.1).ok_or_else(|| {
-        Error::Format(
-            "the name must end in .off, .obj, .ply, .stl, .pcd or .xyz, to give the format".into(),
-        )
-    })
+    let cause = "the name must end in .off, .obj, .ply, .stl, .pcd or .xyz, to give the format";
+    format.map(|format| format.1).ok_or_else(|| Error::Format(cause.into()))
 }

@@ -11,22 +11,7 @@ pub(super) fn parse(bytes: &[u8], mesh: &mut Builder) -> Result<()> {
     while text.next_line()? {
         match text.word().unwrap_or_default() {
             b"v" | b"V" => mesh.add_vertex(text.position()?)?,
-            b"f" | b"F" => {
-                mesh.start_polygon();
-                let mut corners = 0;
-                while let Some(word) = text.word() {
-                    let known = mesh.vertex_count() as f64;
-                    let index = index_from_one(word, known, &text)?;
-                    if index > known.max(ahead.0) {
-                        ahead = (index, text.place());
-                    }
-                    mesh.add_corner((index - 1.0) as u32)?;
-                    corners += 1;
-                }
-                if corners < 3 && text.is_at_end() {
-                    return Err(text.expected("a vertex of a face", None));
-                }
-            }
+            b"f" | b"F" => read_face(&mut text, mesh, &mut ahead)?,
             // Passing over a damaged vertex would shift the number of every later one.
             word @ [b'v' | b'V' | b'f' | b'F', second, ..] if !second.is_ascii_alphabetic() => {
                 return Err(text.expected("a space after the keyword", Some(word)));
@@ -45,6 +30,25 @@ pub(super) fn parse(bytes: &[u8], mesh: &mut Builder) -> Result<()> {
     match count {
         0 => Err(text.error("the file ends without a vertex (a line \"v x y z\")")),
         _ => Ok(()),
+    }
+}
+
+/// `ahead` has the highest index so far of a vertex that had not come yet, and its place.
+fn read_face(text: &mut Text, mesh: &mut Builder, ahead: &mut (f64, String)) -> Result<()> {
+    let (known, mut corners) = (mesh.vertex_count() as f64, 0);
+    mesh.start_polygon();
+    while let Some(word) = text.word() {
+        let index = index_from_one(word, known, text)?;
+        if index > known.max(ahead.0) {
+            *ahead = (index, text.place());
+        }
+        mesh.add_corner((index - 1.0) as u32)?;
+        corners += 1;
+    }
+    if corners < 3 && text.is_at_end() {
+        Err(text.expected("a vertex of a face", None))
+    } else {
+        Ok(())
     }
 }
 

@@ -98,12 +98,8 @@ impl OffReader<'_> {
         self.text.require_line("the keyword OFF")?;
         let first = self.text.word().unwrap_or_default();
         let Some(at) = first.windows(3).position(|word| word.eq_ignore_ascii_case(b"OFF")) else {
-            let count = text::count(first);
-            return Ok((
-                3,
-                0,
-                count.ok_or_else(|| self.text.expected("the keyword OFF", Some(first)))?,
-            ));
+            let expected = || self.text.expected("the keyword OFF", Some(first));
+            return Ok((3, 0, text::count(first).ok_or_else(expected)?));
         };
         let mut joined = Some(&first[at + 3..]).filter(|joined| !joined.is_empty());
         let mut next_count = |what: &str| {

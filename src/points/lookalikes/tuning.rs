@@ -1,5 +1,8 @@
 //! The tuned numbers for look-alikes. The cars of `benches/photos.py` set them, but for every third
 //! pair, which was held out.
+//!
+//! "Without" gives the points right on all 30 pairs with 10 outliers a side, where the whole search
+//! has 87% and the models alone 55%. A number with no figure has not been measured alone.
 
 /// The sizes that are tried. Time grows with their square.
 pub const POINTS: std::ops::RangeInclusive<usize> = 12..=80;
@@ -28,8 +31,10 @@ pub const SOFT_STEPS: usize = 30;
 /// See [`SOFT_STEPS`].
 pub const SHARPNESS: (f32, f32) = (1.3, 3.0);
 /// How strongly a soft map is first drawn to the same place in the outline. It helps among outliers.
+/// Without it: 83%.
 pub const OUTLINE_PULL: f32 = 0.7;
 /// The rounds after the first, the maps that survive each, and the new starts at each one's turn.
+/// Without those rounds: 71%; with one: 85%; without the new starts: 84%.
 pub const ROUNDS: usize = 2;
 /// See [`ROUNDS`].
 pub const SURVIVORS: usize = 3;
@@ -38,7 +43,7 @@ pub const RESTARTS: usize = 2;
 /// The noise that makes those starts differ.
 pub const NOISE: f32 = 0.5;
 /// The sweeps of exchanges in those rounds, and the temperatures of the first and the last. Above
-/// about 0.45 a map melts.
+/// about 0.45 a map melts. Without them: 83%.
 pub const SWEEPS: usize = 30;
 /// See [`SWEEPS`].
 pub const TEMPERATURES: (f32, f32) = (0.4, 0.3);

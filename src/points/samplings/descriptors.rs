@@ -18,6 +18,16 @@ fn soft_bins(share: f64, bins: usize) -> [(usize, f32); 2] {
     [(first, 1.0 - beyond), (first + 1, beyond)]
 }
 
+/// Spreads `weight` over the four bins of `table` around two shares.
+#[inline]
+fn add_softly(table: &mut [f32], [first, second]: [f64; 2], weight: f32) {
+    for (row, in_row) in soft_bins(first, BINS) {
+        for (column, in_column) in soft_bins(second, BINS) {
+            table[row * BINS + column] += weight * in_row * in_column;
+        }
+    }
+}
+
 /// Histograms, shell by shell, of the angles among two points' axes and the line between them. They
 /// depend neither on the signs of the axes, which a raw scan does not give, nor on handedness.
 fn describe(sampling: &Sampling, i: usize, descriptor: &mut [f32]) {
@@ -33,13 +43,8 @@ fn describe(sampling: &Sampling, i: usize, descriptor: &mut [f32]) {
         let twist = axis.cross(&line).dot(&other).abs();
         let angles = [[rise.abs(), tilt], [fall.abs(), twist]];
         for (shell, in_shell) in soft_bins(1.5 * distance / DESCRIPTOR_RADIUS - 0.35, SHELLS) {
-            for (table, [first, second]) in angles.into_iter().enumerate() {
-                let table = &mut descriptor[(2 * shell + table) * BINS * BINS..];
-                for (row, in_row) in soft_bins(first, BINS) {
-                    for (column, in_column) in soft_bins(second, BINS) {
-                        table[row * BINS + column] += in_shell * in_row * in_column;
-                    }
-                }
+            for (table, angles) in angles.into_iter().enumerate() {
+                add_softly(&mut descriptor[(2 * shell + table) * BINS * BINS..], angles, in_shell);
             }
         }
     });

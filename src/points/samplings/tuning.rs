@@ -2,6 +2,10 @@
 //!
 //! `benches/scans.py` checks them. Its rooms kitchen, lab and hotel1 set those marked (scans), and
 //! home1 was held out.
+//!
+//! "Without" gives the pairs right of 24 from 3DLoMatch, where the whole search has 20. Without
+//! grip, or without clearance, in the merit it has 18. A number with no figure has not been measured
+//! alone.
 
 // Thinning.
 
@@ -11,7 +15,8 @@ pub const SPACING_POINTS: usize = 30_000;
 pub const SPACING_PROBES: usize = 400;
 /// The larger cloud is thinned at most this many times more finely than it would be alone.
 pub const MOST_UNEVEN: f64 = 2.5;
-/// A cube with less than this share of the usual count holds only strays.
+/// A cube with less than this share of the usual count holds only strays. Without it, one of 4 pairs
+/// of 300,000 points with 5% of strays is lost.
 pub const FAINT: f64 = 0.05;
 /// The radius within which points give a normal or a tangent. More is steadier, and rounds corners.
 pub const AXIS_RADIUS: f64 = 2.0;
@@ -25,6 +30,7 @@ pub const SHELLS: usize = 3;
 /// See [`SHELLS`].
 pub const BINS: usize = 4;
 /// The share of a surface's points, the least flat, that get candidates. Less is faster (scans).
+/// With all: 19, in 1.4 times the time.
 pub const DISTINCTIVE: f64 = 0.7;
 /// About how many candidates there are in all, and the most for one point (scans).
 pub const CANDIDATES: usize = 8000;
@@ -35,7 +41,8 @@ pub const MOST_PER_POINT: usize = 8;
 
 /// The candidates around which agreeing sets are sought. More find smaller overlaps (scans).
 pub const ANCHORS: usize = 1500;
-/// By how much the distances, and the cosines, of two candidates may differ (scans).
+/// By how much the distances, and the cosines, of two candidates may differ (scans). Without the
+/// cosines: 21, in 2.5 times the time.
 pub const AGREEMENT: (f32, f32) = (1.5, 0.25);
 /// The ratios of sizes that are believed, beyond that of the thinning.
 pub const GROWTH: std::ops::Range<f32> = 0.6..1.6;
@@ -44,6 +51,7 @@ pub const VOTE_REACH: f32 = 2.0;
 /// The motions that survive the vote, and each refinement (scans).
 pub const SURVIVORS: [usize; 3] = [40, 8, 8];
 /// The points of each refinement, and how far from the other side they pull in each of its steps.
+/// Without the second: 19.
 pub const REFINEMENTS: [(usize, &[f64]); 2] =
     [(500, &[2.5, 1.5, 1.0]), (1500, &[1.5, 1.0, 1.0, 0.7])];
 /// Two motions are one if they move the source's points apart by less than this, on average.
