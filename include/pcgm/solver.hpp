@@ -18,13 +18,15 @@ struct OneJob {};
 class Solver {
 public:
   /// Each job takes those of the `options` that it reads.
-  explicit Solver(const Options &options = {}) : Solver(options, detail::OneJob{}) {
-    call(pcgm_solver_keep_options);
+  explicit Solver(const Options &options = {}) : state_(std::make_unique<State>()) {
+    check(pcgm_solver_new(&state_->solver));
+    set_options(options);
   }
 
-  /// An option that the job does not read is an error.
+  /// It reads matrices in place, and an option that the job does not read is an error.
   Solver(const Options &options, detail::OneJob) : state_(std::make_unique<State>()) {
     check(pcgm_solver_new(&state_->solver));
+    call(pcgm_solver_borrow);
     replace_options(options);
   }
 

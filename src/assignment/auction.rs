@@ -1,11 +1,10 @@
 use std::collections::VecDeque;
 
+use super::costs::Costs;
 use super::tuning::*;
-use crate::base::vector::{BestTwo, Shortlist, best_two, best_two_listed, zero_prices};
-use crate::base::{Matrix, Result, Run, UNMATCHED};
+use crate::base::vector::{BestTwo, Shortlist, best_two_listed, zero_prices};
+use crate::base::{Result, Run, UNMATCHED};
 
-/// The single-precision cost of a forbidden pair. It is finite, so that differences are not NaN.
-pub const FORBIDDEN: f32 = 1e30;
 /// Allowed pairs cost at most this in single precision.
 pub(super) const DEAREST: f32 = 1e12;
 
@@ -37,13 +36,23 @@ impl Auction {
         &self.map
     }
 
-    pub(super) fn prices(&self) -> &[f32] {
+    pub fn prices(&self) -> &[f32] {
         &self.prices[..self.owners.len()]
     }
 
-    /// Forgets everything, and sizes the auction for `costs`.
-    pub fn reset(&mut self, costs: &Matrix<f32>) {
-        let (rows, cols) = (costs.rows(), costs.cols());
+    /// What each row pays for its column, with the price.
+    pub fn outlays(&self) -> Vec<f32> {
+        self.map.iter().zip(&self.paid).map(|(&j, paid)| paid + self.prices[j as usize]).collect()
+    }
+
+    /// Forgets everything, and expects a square problem for which `prices` are a good guess.
+    pub fn begin_at(&mut self, prices: &[f32]) {
+        self.reset((prices.len(), prices.len()));
+        self.prices[..prices.len()].copy_from_slice(prices);
+    }
+
+    /// Forgets everything, and expects a problem of this shape.
+    pub fn reset(&mut self, (rows, cols): (usize, usize)) {
         zero_prices(&mut self.prices, cols);
         refill(&mut self.map, rows, UNMATCHED);
         refill(&mut self.owners, cols, UNMATCHED);
@@ -55,8 +64,8 @@ impl Auction {
 
     /// From cold, finds a map in which no row pays over `precision` more than it must, unless
     /// ties make that too slow.
-    pub fn solve(&mut self, costs: &Matrix<f32>, precision: f32, run: &Run) -> Result<()> {
-        self.reset(costs);
+    pub fn solve(&mut self, costs: &impl Costs, precision: f32, run: &Run) -> Result<()> {
+        self.reset(costs.shape());
         self.refine(costs, COARSEST, precision, |_, _| false, run)
     }
 
@@ -64,16 +73,16 @@ impl Auction {
     /// problem. It refines ε only until the gain is sure, and at most to `precision`.
     pub fn improve(
         &mut self,
-        costs: &Matrix<f32>,
+        costs: &impl Costs,
         current: &[u32],
         precision: f32,
         run: &Run,
     ) -> Result<()> {
-        self.adopt(costs, current);
+        self.adopt(current, |i, j| costs.at(i, j));
         let regret = self.survey(costs, run)?;
         let gain = |map: &[u32]| {
             let moves = current.iter().zip(map).enumerate().filter(|(_, (old, new))| old != new);
-            let cost = |i, j: &u32| f64::from(costs[(i, *j as usize)]);
+            let cost = |i, j: &u32| f64::from(costs.at(i, *j as usize));
             moves.map(|(i, (old, new))| cost(i, old) - cost(i, new)).sum::<f64>()
         };
         let is_sure = |map: &[u32], epsilon: f32| {
@@ -84,15 +93,16 @@ impl Auction {
         self.refine(costs, first, precision, is_sure, run)
     }
 
-    /// Takes `map` as the holdings, and guesses how the prices have moved with the costs.
-    fn adopt(&mut self, costs: &Matrix<f32>, map: &[u32]) {
+    /// Takes `map` as the holdings, and guesses how the prices have moved with the `cost` of its pairs.
+    pub fn adopt(&mut self, map: &[u32], cost: impl Fn(usize, usize) -> f32) {
         if self.map == map && !self.paid.is_empty() {
             // A gradient changes alike on both sides, so about half of the change of a pair's
             // cost falls on its column.
             for (i, &j) in map.iter().enumerate() {
-                self.prices[j as usize] -= 0.5 * (costs[(i, j as usize)] - self.paid[i]);
+                self.prices[j as usize] -= 0.5 * (cost(i, j as usize) - self.paid[i]);
             }
         }
+        self.paid.clear();
         self.map.copy_from_slice(map);
         self.owners.fill(UNMATCHED);
         for (i, &j) in map.iter().enumerate() {
@@ -103,7 +113,7 @@ impl Auction {
 
     fn refine(
         &mut self,
-        costs: &Matrix<f32>,
+        costs: &impl Costs,
         first: f32,
         precision: f32,
         is_enough: impl Fn(&[u32], f32) -> bool,
@@ -125,30 +135,30 @@ impl Auction {
             self.survey(costs, run)?;
         }
         self.paid.clear();
-        self.paid.extend(self.map.iter().enumerate().map(|(i, &j)| costs[(i, j as usize)]));
+        self.paid.extend(self.map.iter().enumerate().map(|(i, &j)| costs.at(i, j as usize)));
         Ok(())
     }
 
     #[inline]
-    fn best_two(&mut self, costs: &Matrix<f32>, i: usize, slack: f32) -> BestTwo {
-        let list = self.lists.get_mut(i);
+    fn best_two<C: Costs>(&mut self, costs: &C, i: usize, slack: f32) -> BestTwo {
+        let list = self.lists.get_mut(i).filter(|_| C::SHORTLISTS);
         if let (Some(list), true) = (&list, self.lists_valid) {
             let listed = best_two_listed(list, &self.prices);
             if listed.best <= listed.second + slack {
                 return listed;
             }
         }
-        best_two(costs.row(i), &self.prices, list)
+        costs.best_two(i, &self.prices, list)
     }
 
     /// Finds every row's regret, and returns their mean.
-    fn survey(&mut self, costs: &Matrix<f32>, run: &Run) -> Result<f32> {
+    fn survey(&mut self, costs: &impl Costs, run: &Run) -> Result<f32> {
         for i in 0..self.map.len() {
             if i % 256 == 0 {
                 run.check()?;
             }
             let j = self.map[i] as usize;
-            self.regrets[i] = costs[(i, j)] + self.prices[j] - self.best_two(costs, i, 0.0).best;
+            self.regrets[i] = costs.at(i, j) + self.prices[j] - self.best_two(costs, i, 0.0).best;
         }
         self.lists_valid = true;
         Ok(self.regrets.iter().sum::<f32>() / self.map.len().max(1) as f32)
@@ -158,7 +168,7 @@ impl Auction {
     /// at which that ended.
     fn bid(
         &mut self,
-        costs: &Matrix<f32>,
+        costs: &impl Costs,
         mut epsilon: f32,
         patience: &mut usize,
         run: &Run,
@@ -202,11 +212,11 @@ impl Auction {
     /// The reverse auction. Where columns are left over, a free one must not be dearer than a
     /// held one, so it cuts its price until a row takes it or it is as cheap as any. Returns
     /// whether that ended within its budget.
-    fn offer_free_columns(&mut self, costs: &Matrix<f32>, epsilon: f32, run: &Run) -> Result<bool> {
+    fn offer_free_columns(&mut self, costs: &impl Costs, epsilon: f32, run: &Run) -> Result<bool> {
         let floor = self.least_held_price();
         let mut outlays = std::mem::take(&mut self.paid);
         outlays.clear();
-        let outlay = |(i, &j): (usize, &u32)| costs[(i, j as usize)] + self.prices[j as usize];
+        let outlay = |(i, &j): (usize, &u32)| costs.at(i, j as usize) + self.prices[j as usize];
         outlays.extend(self.map.iter().enumerate().map(outlay));
         let free = (0..self.owners.len()).filter(|&j| self.owners[j] == UNMATCHED);
         self.bidders.extend(free.map(|j| j as u32));
@@ -220,7 +230,7 @@ impl Auction {
             run.check()?;
             let (mut taker, mut best, mut second) = (0, f32::NEG_INFINITY, f32::NEG_INFINITY);
             for (i, outlay) in outlays.iter().enumerate() {
-                let worth = outlay - costs[(i, j)];
+                let worth = outlay - costs.at(i, j);
                 second = second.max(worth.min(best));
                 if worth > best {
                     (taker, best) = (i, worth);
@@ -229,7 +239,7 @@ impl Auction {
             let epsilon = resolvable(epsilon, outlays[taker].abs() + self.prices[j]);
             if best - epsilon > floor {
                 self.prices[j] = floor.max(second - epsilon);
-                outlays[taker] = costs[(taker, j)] + self.prices[j];
+                outlays[taker] = costs.at(taker, j) + self.prices[j];
                 let freed = std::mem::replace(&mut self.map[taker], column);
                 self.owners[j] = taker as u32;
                 self.owners[freed as usize] = UNMATCHED;

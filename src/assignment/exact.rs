@@ -1,10 +1,10 @@
 //! From an auction's answer to the exact one, evaluating in double precision only the few pairs
 //! that single precision cannot rule out.
 
-use super::auction::{Auction, FORBIDDEN};
+use super::auction::Auction;
+use super::costs::{Costs, FORBIDDEN};
 use super::shortest_paths::{Assignment, Edge};
-use crate::base::vector::columns_up_to;
-use crate::base::{Matrix, Result, Run, memory};
+use crate::base::{Result, Run, memory};
 
 /// Covers the rounding of a cost, a price and their sum, relative to their size.
 const RELATIVE_ROUNDING: f64 = 2e-6;
@@ -25,7 +25,7 @@ pub fn exact_bytes(rows: usize, cols: usize) -> f64 {
 
 /// The cheapest assignment under `exact`, given an `auction` that has ended on `estimates`.
 pub fn make_exact(
-    estimates: &Matrix<f32>,
+    estimates: &impl Costs,
     auction: &Auction,
     exact: &dyn ExactCosts,
     run: &Run,
@@ -35,8 +35,8 @@ pub fn make_exact(
     let mut known = KnownPairs {
         estimates,
         exact,
-        edges: vec![Vec::new(); estimates.rows()],
-        wanted: vec![Vec::new(); estimates.cols()],
+        edges: vec![Vec::new(); estimates.shape().0],
+        wanted: vec![Vec::new(); estimates.shape().1],
     };
     // The first round reaches further, so that the second seldom has anything to add.
     known.extend(&assignment, 2.0, run)?;
@@ -49,15 +49,15 @@ pub fn make_exact(
 }
 
 /// The pairs whose exact costs have been evaluated.
-struct KnownPairs<'a> {
-    estimates: &'a Matrix<f32>,
+struct KnownPairs<'a, C> {
+    estimates: &'a C,
     exact: &'a dyn ExactCosts,
     edges: Vec<Vec<Edge>>,
     /// For each column, the rows that are to be evaluated next.
     wanted: Vec<Vec<u32>>,
 }
 
-impl KnownPairs<'_> {
+impl<C: Costs> KnownPairs<'_, C> {
     /// Adds the pairs that come within `reach` roundings of what their row pays, and says whether
     /// any of them is cheaper.
     fn extend(&mut self, assignment: &Assignment, reach: f64, run: &Run) -> Result<bool> {
@@ -69,14 +69,15 @@ impl KnownPairs<'_> {
         for (i, &held) in map.iter().enumerate() {
             run.check()?;
             let edge = self.edges[i].iter().find(|edge| edge.column == held);
-            let cost = edge.map_or(f64::from(self.estimates[(i, held as usize)]), |edge| edge.cost);
+            let cost =
+                edge.map_or(f64::from(self.estimates.at(i, held as usize)), |edge| edge.cost);
             let outlay = cost + prices[held as usize];
             outlays.push(outlay);
             let limit = outlay + reach * (self.exact.rounding() + RELATIVE_ROUNDING * outlay.abs());
             let limit = (limit as f32).next_up().min(0.5 * FORBIDDEN);
             near.clear();
             near.push(held);
-            columns_up_to(self.estimates.row(i), &low_prices, limit, &mut near);
+            self.estimates.columns_up_to(i, &low_prices, limit, &mut near);
             self.edges[i].iter().for_each(|edge| known_to[edge.column as usize] = i);
             near.retain(|&j| std::mem::replace(&mut known_to[j as usize], i) != i);
             let mut edges = memory::with_capacity(self.edges[i].len() + near.len())?;

@@ -3,6 +3,7 @@
 
 mod auction;
 mod cheapest;
+mod costs;
 mod exact;
 mod feasibility;
 mod linear_term;
@@ -10,8 +11,9 @@ mod scaled_costs;
 mod shortest_paths;
 mod tuning;
 
-pub use auction::{Auction, FORBIDDEN};
+pub use auction::Auction;
 pub use cheapest::{cheapest_map, solve};
+pub use costs::{Costs, FORBIDDEN, ListedCosts};
 pub use exact::{ExactCosts, exact_bytes, make_exact};
 pub use feasibility::require_feasible;
 pub use linear_term::linear_term;

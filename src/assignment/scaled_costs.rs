@@ -1,6 +1,7 @@
 use std::borrow::Cow;
 
-use super::auction::{DEAREST, FORBIDDEN};
+use super::auction::DEAREST;
+use super::costs::FORBIDDEN;
 use super::exact::ExactCosts;
 use super::feasibility::require_feasible;
 use crate::base::{Matching, Matrix, Result, Run, quantile};

@@ -38,3 +38,27 @@ pub fn memory() -> Option<f64> {
 pub fn number_after(text: &str, label: &str) -> Option<f64> {
     text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
+
+/// Asks for large pages under a big block. They are far quicker to fill, to walk by columns, and to
+/// give back when a job is cancelled.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+pub fn prefer_large_pages<T>(block: &Vec<T>) {
+    const LARGE_PAGE: usize = 1 << 21;
+    let first = block.as_ptr().cast::<u8>();
+    let skipped = first.align_offset(LARGE_PAGE);
+    let pages = (block.capacity() * size_of::<T>()).saturating_sub(skipped) / LARGE_PAGE;
+    if pages > 0 {
+        // SAFETY: the pages lie inside the block, and this advice does not change their content.
+        unsafe {
+            libc::madvise(
+                first.add(skipped).cast_mut().cast(),
+                pages * LARGE_PAGE,
+                libc::MADV_HUGEPAGE,
+            )
+        };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn prefer_large_pages<T>(_: &Vec<T>) {}

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
 use bytemuck::Zeroable;
@@ -5,18 +6,22 @@ use bytemuck::Zeroable;
 use super::vector::sum_of;
 use super::{Result, Run, invalid, memory};
 
+/// The side of the blocks in which columns are walked.
+const TILE: usize = 64;
+
 /// A dense matrix, stored row by row. Whatever allocates can fail.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Matrix<T = f64> {
+pub struct Matrix<T: Clone + 'static = f64> {
     rows: usize,
     cols: usize,
-    values: Vec<T>,
+    /// Borrowed only from a caller of the C ABI.
+    values: Cow<'static, [T]>,
 }
 
 impl<T: Copy + Zeroable> Matrix<T> {
     /// A matrix of zeros.
     pub fn zeros(rows: usize, cols: usize) -> Result<Self> {
-        Ok(Self { rows, cols, values: memory::zeroed(rows.saturating_mul(cols))? })
+        Ok(Self { rows, cols, values: memory::zeroed(rows.saturating_mul(cols))?.into() })
     }
 
     /// Takes over `values`, which lists the rows one after another.
@@ -24,7 +29,7 @@ impl<T: Copy + Zeroable> Matrix<T> {
         if rows.checked_mul(cols) != Some(values.len()) {
             return Err(invalid!("{} values do not fill a {rows}×{cols} matrix", values.len()));
         }
-        Ok(Self { rows, cols, values })
+        Ok(Self { rows, cols, values: values.into() })
     }
 
     /// The matrix with `entry(i, j)` in row `i` and column `j`.
@@ -43,14 +48,14 @@ impl<T: Copy + Zeroable> Matrix<T> {
             run.check_at(i)?;
             values.extend((0..cols).map(|j| entry(i, j)));
         }
-        Ok(Self { rows, cols, values })
+        Ok(Self { rows, cols, values: values.into() })
     }
 
     /// Applies `change` to every entry.
     pub fn map<U: Copy + Zeroable>(&self, change: impl FnMut(T) -> U) -> Result<Matrix<U>> {
         let mut values = memory::with_capacity(self.values.len())?;
         values.extend(self.values.iter().copied().map(change));
-        Ok(Matrix { rows: self.rows, cols: self.cols, values })
+        Ok(Matrix { rows: self.rows, cols: self.cols, values: values.into() })
     }
 
     /// A copy, made fallibly.
@@ -65,13 +70,13 @@ impl<T: Copy + Zeroable> Matrix<T> {
 
     /// The transpose, unless `run` stops first.
     pub(crate) fn transposed_in(&self, run: &Run) -> Result<Self> {
-        const TILE: usize = 16;
         let mut result = Self::zeros(self.cols, self.rows)?;
         for first in (0..self.rows).step_by(TILE) {
             run.check()?;
+            let (values, end) = (&self.values[first * self.cols..], self.rows.min(first + TILE));
             for j in 0..self.cols {
-                for i in first..(first + TILE).min(self.rows) {
-                    result[(j, i)] = self[(i, j)];
+                for (k, entry) in result.row_mut(j)[first..end].iter_mut().enumerate() {
+                    *entry = values[k * self.cols + j];
                 }
             }
         }
@@ -89,7 +94,18 @@ impl<T: Copy + Zeroable> Matrix<T> {
     }
 }
 
-impl<T> Matrix<T> {
+impl<T: Clone> Matrix<T> {
+    /// Reads `values` where they lie.
+    pub(crate) fn lent(rows: usize, cols: usize, values: &'static [T]) -> Self {
+        assert_eq!(rows * cols, values.len());
+        Self { rows, cols, values: Cow::Borrowed(values) }
+    }
+
+    /// The bytes that it holds itself.
+    pub(crate) fn own_bytes(&self) -> usize {
+        if matches!(self.values, Cow::Owned(_)) { size_of_val(self.values()) } else { 0 }
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.rows
@@ -109,7 +125,7 @@ impl<T> Matrix<T> {
     /// Row `i`, to change.
     #[inline]
     pub fn row_mut(&mut self, i: usize) -> &mut [T] {
-        &mut self.values[i * self.cols..][..self.cols]
+        &mut self.values.to_mut()[i * self.cols..][..self.cols]
     }
 
     /// All entries, row by row.
@@ -119,30 +135,21 @@ impl<T> Matrix<T> {
 
     /// All entries, row by row, to change.
     pub fn values_mut(&mut self) -> &mut [T] {
-        &mut self.values
+        self.values.to_mut()
     }
 
     /// Gives up the entries, row by row.
     pub fn into_values(self) -> Vec<T> {
-        self.values
+        self.values.into_owned()
     }
 }
 
 impl Matrix<f64> {
     /// Whether no entry of a square matrix is over `tolerance` from its mirror image.
     pub(crate) fn is_symmetric(&self, tolerance: f64, run: &Run) -> Result<bool> {
-        const BAND: usize = 8;
-        let n = self.rows();
-        for first in (0..n).step_by(BAND) {
+        for first in (0..self.rows).step_by(TILE) {
             run.check()?;
-            let band: Vec<&[f64]> = (first..n.min(first + BAND)).map(|i| self.row(i)).collect();
-            let mut differs = false;
-            for k in first..n {
-                for (row, mirrored) in band.iter().zip(&self.row(k)[first..]) {
-                    differs |= (row[k] - mirrored).abs() > tolerance;
-                }
-            }
-            if differs {
+            if !(0..=first).step_by(TILE).all(|other| mirrors(self, first, other, tolerance)) {
                 return Ok(false);
             }
         }
@@ -158,8 +165,7 @@ impl Matrix<f64> {
     pub(crate) fn require_finite_in(&self, name: &str, run: &Run) -> Result<()> {
         const PIECE: usize = 1 << 20;
         for (piece, values) in self.values.chunks(PIECE).enumerate() {
-            // Unlike a search, this sum of 0 or NaN vectorises.
-            if sum_of(values, values, |value, _| value * 0.0) != 0.0
+            if !are_finite(values)
                 && let Some(at) = values.iter().position(|value| !value.is_finite())
             {
                 let (at, value) = (piece * PIECE + at, values[at]);
@@ -173,11 +179,35 @@ impl Matrix<f64> {
     }
 }
 
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn are_finite(values: &[f64]) -> bool {
+    // Unlike a search, this sum of 0 or NaN vectorises.
+    sum_of(values, values, |value, _| value * 0.0) == 0.0
+}
+
+/// Whether the tile at row `top` and column `left` is within `tolerance` of its mirror image.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn mirrors(matrix: &Matrix, top: usize, left: usize, tolerance: f64) -> bool {
+    let (height, width) = (TILE.min(matrix.rows - top), TILE.min(matrix.rows - left));
+    let mut image = [[0.0; TILE]; TILE];
+    for k in 0..width {
+        let row = &matrix.row(left + k)[top..][..height];
+        image.iter_mut().zip(row).for_each(|(line, &value)| line[k] = value);
+    }
+    let mut agrees = true;
+    for (i, line) in image[..height].iter().enumerate() {
+        for (value, mirrored) in matrix.row(top + i)[left..][..width].iter().zip(line) {
+            agrees &= (value - mirrored).abs() <= tolerance;
+        }
+    }
+    agrees
+}
+
 pub(super) fn not_finite(name: &str, i: usize, j: usize, value: f64) -> super::Error {
     invalid!("{name}{at} is {value}, but must be finite"; at = [i, j])
 }
 
-impl<T> Index<(usize, usize)> for Matrix<T> {
+impl<T: Clone> Index<(usize, usize)> for Matrix<T> {
     type Output = T;
 
     #[inline]
@@ -187,10 +217,10 @@ impl<T> Index<(usize, usize)> for Matrix<T> {
     }
 }
 
-impl<T> IndexMut<(usize, usize)> for Matrix<T> {
+impl<T: Clone> IndexMut<(usize, usize)> for Matrix<T> {
     #[inline]
     fn index_mut(&mut self, (i, j): (usize, usize)) -> &mut T {
         debug_assert!(j < self.cols);
-        &mut self.values[i * self.cols + j]
+        &mut self.values.to_mut()[i * self.cols + j]
     }
 }

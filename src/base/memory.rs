@@ -1,10 +1,11 @@
 //! Allocation that fails with an error, where `vec!` would abort the host.
 
-use super::{Error, Result};
+use super::{Error, Result, machine};
 
 /// `length` zeros. The pages are not touched until they are used.
 pub fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(length).map_err(|()| refused::<T>(length))
+    let values = bytemuck::allocation::try_zeroed_vec(length);
+    values.inspect(machine::prefer_large_pages).map_err(|()| refused::<T>(length))
 }
 
 /// `length` copies of `value`.
@@ -18,6 +19,7 @@ pub fn filled<T: Clone>(length: usize, value: T) -> Result<Vec<T>> {
 pub fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     let mut values = Vec::new();
     reserve(&mut values, capacity)?;
+    machine::prefer_large_pages(&values);
     Ok(values)
 }
 

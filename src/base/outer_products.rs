@@ -2,12 +2,14 @@
 //! The rows are picked, subtracted and scaled as they are packed, which a library product would
 //! need a copy of the whole matrix for.
 
-use super::vector::{LANES, TILE_ROWS, add_tile};
+use super::vector::{LANES, TILE_ROWS, add_tiles};
 use super::{Matrix, Result, Run, memory};
 
 /// Terms taken at once, and panels of them that stay in the second-level cache.
 const DEPTH: usize = 256;
 const PANELS: usize = 16;
+/// Sums with up to this many rows take as few terms at once.
+const THIN: usize = 48;
 /// Rows of the sum in one task.
 const BAND: usize = 16 * TILE_ROWS;
 /// Multiply-adds below which waking a thread costs more than it gives.
@@ -48,17 +50,26 @@ impl OuterProducts {
         term: impl Fn(usize) -> OuterProduct<'a> + Sync,
         run: &Run,
     ) -> Result<()> {
+        self.add_after(sum, |_, _| (), (scale, count), term, run)
+    }
+
+    /// As [`Self::add`] of at least one term, after `begin` has had each row. That way a row is
+    /// brought into the cache only once.
+    pub fn add_after<'a>(
+        &mut self,
+        sum: &mut Matrix<f32>,
+        begin: impl Fn(usize, &mut [f32]) + Sync,
+        (scale, count): (f32, usize),
+        term: impl Fn(usize) -> OuterProduct<'a> + Sync,
+        run: &Run,
+    ) -> Result<()> {
         let (rows, cols) = (sum.rows(), sum.cols());
         if rows == 0 || cols == 0 || count == 0 {
             return Ok(());
         }
-        let step = count.div_ceil(count.div_ceil(DEPTH));
-        let needed = (step * cols.div_ceil(LANES) + 1) * LANES;
-        if self.panels.len() < needed {
-            self.panels = memory::zeroed(needed)?;
-        }
-        let aligned = self.panels.as_ptr().align_offset(size_of::<[f32; LANES]>()).min(LANES);
-        let (panels, _) = self.panels[aligned..].as_chunks_mut::<LANES>();
+        // Few rows use a packed term too briefly to pay for its way to a far cache and back.
+        let step = count.div_ceil(count.div_ceil(if rows <= THIN { THIN } else { DEPTH }));
+        let panels = aligned_panels(&mut self.panels, step, cols)?;
         for first in (0..count).step_by(step) {
             let depth = step.min(count - first);
             for k in 0..depth {
@@ -66,6 +77,9 @@ impl OuterProducts {
             }
             let add_band = |band: &mut Vec<_>, index: usize, sum: &mut [f32]| {
                 let height = sum.len() / cols;
+                if first == 0 {
+                    (index * BAND..).zip(sum.chunks_mut(cols)).for_each(|(i, row)| begin(i, row));
+                }
                 band.resize(band.len().max(height.div_ceil(TILE_ROWS) * depth), [0.0; TILE_ROWS]);
                 for k in 0..depth {
                     let column = &term(first + k).column[index * BAND..][..height];
@@ -90,6 +104,64 @@ impl OuterProducts {
         }
         Ok(())
     }
+
+    /// `scale` · Σ `term(k)`, for `k` below `count`, in a new matrix of `shape`.
+    pub fn sum<'a>(
+        (rows, cols): (usize, usize),
+        scale: f32,
+        count: usize,
+        term: impl Fn(usize) -> OuterProduct<'a> + Sync,
+        run: &Run,
+    ) -> Result<Matrix<f32>> {
+        let mut sum = Matrix::zeros(rows, cols)?;
+        Self::default().add(&mut sum, scale, count, term, run).map(|()| sum)
+    }
+
+    /// Shows `visit` each row of the sum of a few terms, and stores only a few rows at a time. The
+    /// rows come in bands, each with a state of its own, and the states come back in order.
+    pub fn fold_rows<'a, T: Default + Send>(
+        (rows, cols): (usize, usize),
+        count: usize,
+        term: impl Fn(usize) -> OuterProduct<'a> + Sync,
+        visit: impl Fn(&mut T, usize, &mut [f32]) -> Result<()> + Sync,
+        run: &Run,
+    ) -> Result<Vec<T>> {
+        const HEIGHT: usize = 2 * TILE_ROWS;
+        let mut room = Vec::new();
+        let panels = aligned_panels(&mut room, count, cols)?;
+        (0..count).for_each(|k| pack_row(term(k), cols, 1.0, &mut panels[k..], count));
+        let fold_band = |band: usize| {
+            let (mut state, mut sum) = (T::default(), memory::zeroed(HEIGHT * cols)?);
+            let mut packed = vec![[0.0; TILE_ROWS]; 2 * count];
+            for first in (band * BAND..rows.min((band + 1) * BAND)).step_by(HEIGHT) {
+                let height = HEIGHT.min(rows - first);
+                for k in 0..count {
+                    pack_column(&term(k).column[first..][..height], &mut packed[k..], count);
+                }
+                add_packed(&packed, panels, count, &mut sum[..height * cols], cols);
+                for (i, row) in (first..first + height).zip(sum.chunks_mut(cols)) {
+                    visit(&mut state, i, row)?;
+                    row.fill(0.0);
+                }
+            }
+            Ok(state)
+        };
+        let bands = rows.div_ceil(BAND);
+        if rows * cols * count >= WORTH_SHARING {
+            return run.try_map(bands, fold_band);
+        }
+        (0..bands).map(fold_band).collect()
+    }
+}
+
+/// Room for `depth` packed rows of `cols` entries, on whole cache lines.
+fn aligned_panels(room: &mut Vec<f32>, depth: usize, cols: usize) -> Result<&mut [[f32; LANES]]> {
+    let needed = (depth * cols.div_ceil(LANES) + 1) * LANES;
+    if room.len() < needed {
+        *room = memory::zeroed(needed)?;
+    }
+    let aligned = room.as_ptr().align_offset(size_of::<[f32; LANES]>()).min(LANES);
+    Ok(room[aligned..].as_chunks_mut().0)
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
@@ -138,11 +210,14 @@ fn add_packed(
     for first in (0..cols).step_by(width) {
         for i in (0..rows).step_by(TILE_ROWS) {
             let left = &band[i / TILE_ROWS * depth..][..depth];
-            for j in (first..cols.min(first + width)).step_by(LANES) {
-                let right = &panels[j / LANES * depth..][..depth];
-                let size = (TILE_ROWS.min(rows - i), LANES.min(cols - j));
-                add_tile(left, right, &mut sum[i * cols + j..], cols, size);
-            }
+            let size = (TILE_ROWS.min(rows - i), width.min(cols - first));
+            add_tiles(
+                left,
+                &panels[first / LANES * depth..],
+                &mut sum[i * cols + first..],
+                cols,
+                size,
+            );
         }
     }
 }

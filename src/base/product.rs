@@ -19,7 +19,7 @@ pub struct Factor<'a, T> {
     col_stride: usize,
 }
 
-impl<'a, T> From<&'a Matrix<T>> for Factor<'a, T> {
+impl<'a, T: Clone> From<&'a Matrix<T>> for Factor<'a, T> {
     fn from(matrix: &'a Matrix<T>) -> Self {
         Self::new(matrix.values(), matrix.rows(), matrix.cols())
     }
@@ -51,7 +51,7 @@ impl<'a, T> Factor<'a, T> {
     }
 }
 
-impl<T> Matrix<T> {
+impl<T: Clone> Matrix<T> {
     /// The transpose as a factor of a product, with no copy.
     pub fn t(&self) -> Factor<'_, T> {
         Factor::from(self).transposed()

@@ -3,8 +3,9 @@
 //! sweep of O(n) changes a row tries them all.
 
 use super::state::{Descent, Effort, is_valid};
-use super::tuning::QUICK_GAIN;
+use super::tuning::{QUICK_GAIN, ROUGH_GAIN, ROUGH_SHARE};
 use super::vertices::within_rounding;
+use crate::base::vector::any_below;
 use crate::base::{Matching, Result, Run};
 use crate::energy::Energy;
 
@@ -32,7 +33,9 @@ pub(super) fn descend(
     descent.hold(&map, f64::INFINITY);
     let mut cost = energy.cost(&map, run)?;
     descent.hold(&map, cost);
+    descent.gradient.fit(energy.shape())?;
     energy.gradient(&map, &mut descent.gradient, run)?;
+    rough_sweeps(descent, energy, &mut map, &mut cost, run)?;
     loop {
         let mut next = map.clone();
         let moves = best_moves(descent, energy, &map, false, run)?;
@@ -56,6 +59,38 @@ pub(super) fn descend(
         energy.update(&map, &next, &mut descent.gradient, run)?;
         map = next;
     }
+}
+
+/// While many rows want to move, a rough gradient is enough to propose their moves, each of which
+/// is then weighed exactly. This leaves the true gradient at `map`.
+fn rough_sweeps(
+    descent: &mut Descent,
+    energy: &dyn Energy,
+    map: &mut Vec<u32>,
+    cost: &mut f64,
+    run: &Run,
+) -> Result<()> {
+    let mut is_rough = false;
+    loop {
+        let moves = best_moves(descent, energy, map, false, run)?;
+        if (moves.len() as f64) < ROUGH_SHARE * map.len() as f64 {
+            break;
+        }
+        let mut next = map.clone();
+        let change = best_prefix(energy, &mut next, &moves, run)?;
+        if -change < ROUGH_GAIN * energy.change_scale() {
+            break;
+        }
+        *cost += change;
+        descent.hold(&next, *cost);
+        if energy.update_roughly(map, &next, &mut descent.gradient, run)? {
+            is_rough = true;
+        } else {
+            energy.update(map, &next, &mut descent.gradient, run)?;
+        }
+        *map = next;
+    }
+    if is_rough { energy.gradient(map, &mut descent.gradient, run) } else { Ok(()) }
 }
 
 /// Row `i` of the gradient, plus the curvature of each move of that row from `from`.
@@ -85,8 +120,8 @@ fn best_moves(
             true_changes(descent, energy, row, from, &mut changes);
         }
         let line = if with_curvature { &changes } else { descent.gradient.values.row(row) };
-        let (target, least) = descent.vertices.least_of(line);
-        if least < line[from as usize] {
+        if any_below(line, line[from as usize]) {
+            let (target, least) = descent.vertices.least_of(line);
             moves.push(Move { row, target, estimate: least - line[from as usize] });
         }
     }

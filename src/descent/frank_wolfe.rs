@@ -1,11 +1,14 @@
 //! Algorithm 1 of the paper.
 
-use super::interior::{self, along};
+use super::low_rank_steps::LowRankSteps;
 use super::state::{Descent, Effort, is_valid};
-use super::tuning::{BARYCENTRE_PRECISION, FIRST_PRECISION, MOST_ROUNDINGS, QUICK_PRECISION};
-use crate::assignment::Auction;
+use super::step::{change, is_last, least_gain, stops_short};
+use super::tuning::{BARYCENTRE_PRECISION, FIRST_PRECISION, LOW_RANK_GAIN, MOST_ROUNDINGS};
+use super::vertices::quick_precision;
+use super::{interior, listed_steps};
+use crate::assignment::{Auction, Costs, ListedCosts};
 use crate::base::{Result, Run, UNMATCHED};
-use crate::energy::{Energy, LowRank, moved};
+use crate::energy::{Energy, LowRank};
 
 pub(super) fn descend(
     descent: &mut Descent,
@@ -14,23 +17,32 @@ pub(super) fn descend(
     effort: Effort,
     run: &Run,
 ) -> Result<()> {
-    let low_rank = energy.low_rank();
+    let low_rank = energy.low_rank().map(|(low_rank, _)| low_rank);
+    let by_sorting = low_rank.filter(|_| start.is_none() && energy.linear().is_none());
     let mut map = match start {
         Some(map) if is_valid(energy, &map) => {
             descent.record(&map, energy.cost(&map, run)?);
             map
         }
-        start => first_map(descent, energy, start, low_rank.as_ref(), effort, run)?,
+        start => match by_sorting {
+            Some(low_rank) => low_rank.sorted_by_means(),
+            None => first_map(descent, energy, start, effort, run)?,
+        },
     };
-    let stepped = low_rank
-        .map_or(Ok(()), |low_rank| low_rank_steps(descent, energy, &low_rank, &mut map, run));
+    let stepped = low_rank.map_or(Ok(None), |low_rank| {
+        low_rank_steps(descent, energy, low_rank, by_sorting.is_some(), &mut map, effort, run)
+    });
     // A stop must not wait for the cost, so until that is known the map counts as the worst.
     descent.record(&map, f64::INFINITY);
-    stepped?;
+    let listed = stepped?;
     let mut cost = energy.cost(&map, run)?;
     if let Some(best) = descent.best.as_ref().filter(|best| best.cost <= cost) {
         (map, cost) = (best.map.clone(), best.cost);
     }
+    if listed_steps::descend(descent, energy, listed, (&mut map, &mut cost), effort, run)? {
+        return Ok(());
+    }
+    descent.gradient.fit(energy.shape())?;
     let mut record = f64::INFINITY;
     for _ in 0..MOST_ROUNDINGS {
         let unfinished = full_steps(descent, energy, &mut map, &mut cost, effort, run)?;
@@ -47,13 +59,9 @@ fn first_map(
     descent: &mut Descent,
     energy: &dyn Energy,
     start: Option<Vec<u32>>,
-    low_rank: Option<&LowRank>,
     effort: Effort,
     run: &Run,
 ) -> Result<Vec<u32>> {
-    if let Some(map) = low_rank.filter(|_| start.is_none()).and_then(LowRank::first_step) {
-        return Ok(map);
-    }
     descent.first_gradient(energy, start.as_deref(), run)?;
     // A caller's few known pairs may place the other nodes exactly, and by small differences.
     let is_rough = |map: &Vec<u32>| effort < Effort::Exact || !map.contains(&UNMATCHED);
@@ -61,43 +69,32 @@ fn first_map(
         if start.as_ref().is_some_and(is_rough) { FIRST_PRECISION } else { BARYCENTRE_PRECISION };
     let gradient = &descent.gradient.values;
     let map = descent.vertices.find(energy.matching(), gradient, None, precision, run)?;
-    if start.is_some() || low_rank.is_some() || effort == Effort::Quick {
+    if start.is_some() || energy.low_rank().is_some() || effort == Effort::Quick {
         return Ok(map);
     }
     interior::descend(descent, energy, None, map, run)
 }
 
-fn quick_precision(n: usize) -> f32 {
-    (QUICK_PRECISION / n as f32).max(Auction::FINEST)
-}
-
-/// Descends on the low-rank energy for as long as a step gains more than the sketch can resolve.
+/// Descends from `map` on the low-rank energy, and returns the pairs that the last step listed.
 fn low_rank_steps(
-    descent: &mut Descent,
+    Descent { gradient, vertices, .. }: &mut Descent,
     energy: &dyn Energy,
     low_rank: &LowRank,
+    through_cells: bool,
     map: &mut Vec<u32>,
+    effort: Effort,
     run: &Run,
-) -> Result<()> {
-    let Descent { gradient, vertices, .. } = descent;
-    let precision = quick_precision(map.len());
-    let mut cost = low_rank.gradient(map, gradient, run)?;
-    loop {
-        let next = vertices.find(energy.matching(), &gradient.values, Some(map), precision, run)?;
-        let slope = along(&gradient.values, &next) - along(&gradient.values, map);
-        if slope >= 0.0 {
-            return Ok(());
-        }
-        if -slope < f64::from(QUICK_PRECISION) * energy.change_scale() {
-            *map = next;
-            return Ok(());
-        }
-        let next_cost = low_rank.gradient(&next, gradient, run)?;
-        if next_cost >= cost {
-            return Ok(());
-        }
-        (*map, cost) = (next, next_cost);
+) -> Result<Option<ListedCosts>> {
+    let share = if effort == Effort::Quick { 1.0 } else { LOW_RANK_GAIN };
+    let (linear, least_gain) = (energy.linear(), share * least_gain(energy));
+    let mut steps =
+        LowRankSteps { gradient, vertices, linear, least_gain, lists: false, listed: None };
+    if through_cells {
+        *map = steps.through_cells(low_rank, &low_rank.overlap(map, run)?, run)?;
+    } else {
+        steps.descend(low_rank, map, run)?;
     }
+    Ok(steps.listed)
 }
 
 /// Takes full steps from `map` while they are the best. Where the line search would stop short
@@ -119,11 +116,9 @@ fn full_steps(
         let Descent { gradient, vertices, .. } = descent;
         let gradient = &gradient.values;
         let mut next = vertices.find(energy.matching(), gradient, Some(map), precision, run)?;
-        let slope = along(gradient, &next) - along(gradient, map);
+        let slope = gradient.along(&next) - gradient.along(map);
         let mut change = change(energy, map, &next, *cost, run)?;
-        // The parabola through both ends has its minimum before the far one.
-        let stops_short = change > 0.5 * slope && slope < -1e-4 * energy.change_scale();
-        if stops_short && effort > Effort::Quick {
+        if stops_short(energy, slope, change) && effort > Effort::Quick {
             if change < 0.0 {
                 descent.record(&next, *cost + change);
             }
@@ -142,27 +137,10 @@ fn full_steps(
         if leading {
             descent.hold(&next, *cost);
         }
-        if effort == Effort::Quick && -change < f64::from(QUICK_PRECISION) * energy.change_scale() {
+        if is_last(energy, effort, change) {
             return Ok(None);
         }
         energy.update(map, &next, &mut descent.gradient, run)?;
         *map = next;
     }
-}
-
-/// How the cost changes from `old` to `new`. It is negative only if the cost truly falls.
-fn change(energy: &dyn Energy, old: &[u32], new: &[u32], cost: f64, run: &Run) -> Result<f64> {
-    if 3 * moved(old, new).count() > old.len() {
-        let change = energy.cost(new, run)? - cost;
-        if change.abs() > 1e-9 * (cost.abs() + energy.change_scale() * old.len() as f64) {
-            return Ok(change);
-        }
-    }
-    let (mut map, mut total) = (old.to_vec(), 0.0);
-    for (count, i) in moved(old, new).enumerate() {
-        run.check_at(count)?;
-        total += energy.change(&map, i, new[i]);
-        map[i] = new[i];
-    }
-    Ok(total)
 }

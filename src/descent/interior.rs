@@ -2,14 +2,9 @@
 
 use super::state::Descent;
 use super::tuning::{INTERIOR_PRECISION, INTERIOR_STEPS, SHORTEST_STEP};
-use crate::assignment::FORBIDDEN;
+use crate::assignment::{Costs, FORBIDDEN};
 use crate::base::{Matching, Matrix, Result, Run, matched_pairs};
 use crate::energy::{Energy, Gradient};
-
-/// The sum of `gradient` over the pairs of `map`.
-pub(super) fn along(gradient: &Matrix<f32>, map: &[u32]) -> f64 {
-    matched_pairs(map).map(|pair| f64::from(gradient[pair])).sum()
-}
 
 /// A weighted mean of the barycentre and some maps.
 struct Mixture {
@@ -19,7 +14,7 @@ struct Mixture {
 
 impl Mixture {
     fn along(&self, gradient: &Matrix<f32>, run: &Run) -> Result<f64> {
-        let mut total = self.maps.iter().map(|(weight, map)| weight * along(gradient, map)).sum();
+        let mut total = self.maps.iter().map(|(weight, map)| weight * gradient.along(map)).sum();
         if self.barycentre > 0.0 {
             for i in 0..gradient.rows() {
                 run.check_at(i)?;
@@ -55,8 +50,8 @@ pub(super) fn descend(
     energy.gradient(&toward, &mut ahead, run)?;
     for _ in 0..INTERIOR_STEPS {
         let here = &mut descent.gradient.values;
-        let slope = along(here, &toward) - point.along(here, run)?;
-        let far_slope = along(&ahead.values, &toward) - point.along(&ahead.values, run)?;
+        let slope = here.along(&toward) - point.along(here, run)?;
+        let far_slope = ahead.values.along(&toward) - point.along(&ahead.values, run)?;
         if far_slope <= 0.0 {
             return Ok(toward);
         }

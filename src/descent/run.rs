@@ -37,7 +37,6 @@ impl Descent {
             return Ok(Scored { map: vec![UNMATCHED; n], cost: 0.0 });
         }
         self.best = None;
-        self.gradient.fit((n, m))?;
         self.vertices.reset(m);
         let start = match start {
             Start::Barycentre => None,

@@ -83,6 +83,7 @@ impl Descent {
         start: Option<&[u32]>,
         run: &Run,
     ) -> Result<()> {
+        self.gradient.fit(energy.shape())?;
         match start {
             Some(map) => energy.gradient(map, &mut self.gradient, run),
             None => energy.barycentre_gradient(&mut self.gradient, run),

@@ -21,6 +21,35 @@ pub const SHORTEST_STEP: f64 = 0.01;
 /// The precision of their assignments.
 pub const INTERIOR_PRECISION: f32 = 1e-4;
 
+// Energies that are nearly of low rank: `benches/single_runs.py` and `benches/scaling.py`. The counts
+// are means over 40 pairs of SHREC07 at 1,000 nodes.
+
+/// The fewest cells on which low-rank steps are taken. Cells cut the steps on all nodes from 10 to 5.
+pub const COARSEST_CELLS: usize = 48;
+/// A full descent takes low-rank steps down to this share of a quick one's least gain. At 1, slow
+/// drifts are left to the true gradient, which then takes 18 steps for 5.
+pub const LOW_RANK_GAIN: f64 = 0.02;
+/// From this many nodes, the last steps look only at listed pairs. At 300 that is 5% slower than the
+/// whole gradient.
+pub const LISTED_FROM: usize = 400;
+/// From this many, so do the low-rank steps, and no gradient is stored. Lists cannot mend prices
+/// that are far off, as they are on few nodes.
+pub const UNSTORED_FROM: usize = 2048;
+/// The lanes, of 16, that a row's list must meet in such a step: about 25 pairs. At 9, steps stall
+/// along thin limbs.
+pub const STEP_LANES: usize = 13;
+/// The same for the first lists of the true gradient: about 10 pairs. At 6, the bound has to be
+/// formed 1.8 times for 1.4.
+pub const FIRST_LANES: usize = 8;
+/// Pairs are listed up to this share of the first lists' reach above what their row pays: longer
+/// lists against more listings (1.7 at 0.25, and 1.2 at 1).
+pub const SLACK: f32 = 0.5;
+/// The concave search makes do with a rough gradient while this share of the rows wants to move,
+pub const ROUGH_SHARE: f64 = 0.1;
+/// and a sweep gains this share of what a row is worth. Time is within 3% at two or three times
+/// either.
+pub const ROUGH_GAIN: f64 = 0.02;
+
 // The path and the annealing: the networks of `benches/graphs.py`.
 
 /// The most by which one step changes the logarithm of a weight. Long strides sort out the nodes of

@@ -1,13 +1,14 @@
 //! The linear step of Frank-Wolfe: the best map for a gradient, under each kind of matching.
 
-use crate::assignment::{Auction, ExactCosts, make_exact};
+use super::tuning::QUICK_PRECISION;
+use crate::assignment::{Auction, Costs, ExactCosts, make_exact};
 use crate::base::vector::{best_two, zero_prices};
 use crate::base::{Matching, Matrix, Result, Run, UNMATCHED};
-use crate::energy::{Energy, ExactGradient};
+use crate::energy::{Energy, ExactGradient, moved};
 
 #[derive(Default)]
 pub(super) struct Vertices {
-    auction: Auction,
+    pub auction: Auction,
     /// Whether the auction's prices belong to this descent.
     warm: bool,
     /// For partial matching, the gradient with its positive entries set to 0: such a pair is as
@@ -43,16 +44,34 @@ impl Vertices {
                 self.auction.solve(&self.gains, precision, run)?;
                 return Ok(without_losses(self.auction.map(), |i, j| self.gains[(i, j)] < 0.0));
             }
-            (_, Some(current)) => {
-                if !self.warm {
-                    self.auction.reset(gradient);
-                }
-                self.auction.improve(gradient, current, precision, run)?;
-            }
+            (_, Some(current)) => return Ok(self.step(gradient, current, precision, run)?.0),
             (_, None) => self.auction.solve(gradient, precision, run)?,
         }
         self.warm = true;
         Ok(self.auction.map().to_vec())
+    }
+
+    /// An injective map that surely beats `current` on `costs` if any does, and the slope toward it.
+    pub fn step(
+        &mut self,
+        costs: &impl Costs,
+        current: &[u32],
+        precision: f32,
+        run: &Run,
+    ) -> Result<(Vec<u32>, f64)> {
+        if !std::mem::replace(&mut self.warm, true) {
+            self.auction.reset(costs.shape());
+        }
+        self.auction.improve(costs, current, precision, run)?;
+        let next = self.auction.map();
+        let change = |i: usize| costs.at(i, next[i] as usize) - costs.at(i, current[i] as usize);
+        Ok((next.to_vec(), moved(current, next).map(|i| f64::from(change(i))).sum()))
+    }
+
+    /// Takes `prices` as the guess for a new square problem.
+    pub fn begin_at(&mut self, prices: &[f32]) {
+        self.auction.begin_at(prices);
+        self.warm = true;
     }
 
     /// Where a row is least, and its entry there.
@@ -89,6 +108,11 @@ impl Vertices {
             _ => Ok(make_exact(gradient, &self.auction, &exact, run)?.map),
         }
     }
+}
+
+/// The precision of a quick descent's assignments on `n` nodes.
+pub(super) fn quick_precision(n: usize) -> f32 {
+    (QUICK_PRECISION / n as f32).max(Auction::FINEST)
 }
 
 /// The largest estimate whose true value could be below that of the estimate `least`.

@@ -56,8 +56,17 @@ pub(super) fn largest_entry(matrix: &Matrix, run: &Run) -> Result<f64> {
 /// The largest of the absolute values, or 0.
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 pub fn largest_magnitude(values: &[f64]) -> f64 {
-    // Magnitudes sort as their bits do, and a maximum of integers vectorises.
-    f64::from_bits(values.iter().map(|value| value.abs().to_bits() as i64).max().unwrap_or(0) as u64)
+    // Magnitudes sort as their bits do, with NaN on top, and a maximum of integers vectorises.
+    let bits = |value: &f64| value.abs().to_bits() as i64;
+    let (blocks, rest) = values.as_chunks::<32>();
+    let mut largest = [0; 32];
+    for block in blocks {
+        largest
+            .iter_mut()
+            .zip(block)
+            .for_each(|(largest, value)| *largest = bits(value).max(*largest));
+    }
+    f64::from_bits(rest.iter().map(bits).chain(largest).max().unwrap_or(0) as u64)
 }
 
 /// The power of two that brings `largest` to between 1 and 2.
@@ -145,6 +154,8 @@ pub(super) struct Affinity<'a> {
     pub single: Matrix<f32>,
     transposed: Option<Matrix<f32>>,
     pub diagonal: Vec<f32>,
+    /// The squared length of each row of `single`.
+    pub squares: Vec<f32>,
     /// The greatest root mean square of a row or column of `single`, or a bound on it.
     pub longest: f64,
     /// The largest magnitude in `single`.
@@ -168,16 +179,17 @@ impl<'a> Affinity<'a> {
         let zeros = vec![0.0; n];
         let (rows, cols) = if centred { (&row_means, &col_means) } else { (&zeros, &zeros) };
         let mut values = memory::with_capacity(n * n)?;
-        let (mut largest, mut squares) = (0.0_f64, 0.0_f32);
+        let (mut largest, mut squares) = (0.0_f64, Vec::with_capacity(n));
         for (i, &row_mean) in rows.iter().enumerate() {
             run.check_at(i)?;
             largest = largest.max(round_row(original.row(i), units, row_mean, cols, &mut values));
-            squares = squares.max(dot(&values[i * n..], &values[i * n..]));
+            squares.push(dot(&values[i * n..], &values[i * n..]));
         }
         let single = Matrix::from_vec(n, n, values)?;
         let transposed = (!summary.symmetric).then(|| single.transposed_in(run)).transpose()?;
+        let most_squares = squares.iter().copied().fold(0.0, f32::max);
         let longest =
-            if summary.symmetric { (f64::from(squares) / n as f64).sqrt() } else { largest };
+            if summary.symmetric { (f64::from(most_squares) / n as f64).sqrt() } else { largest };
         let diagonal = (0..n).map(|i| single[(i, i)]).collect();
         Ok(Self {
             original,
@@ -188,6 +200,7 @@ impl<'a> Affinity<'a> {
             single,
             transposed,
             diagonal,
+            squares,
             longest,
             largest,
         })

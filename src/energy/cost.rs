@@ -2,6 +2,7 @@
 
 use super::gradient::Gradient;
 use super::low_rank::LowRank;
+use super::split::Split;
 use crate::assignment::ScaledCosts;
 use crate::base::{Matching, Result, Run, UNMATCHED, matched_pairs};
 
@@ -36,6 +37,11 @@ pub trait Energy: Sync {
     /// Turns the gradient at `old` into that at `new`.
     fn update(&self, old: &[u32], new: &[u32], gradient: &mut Gradient, run: &Run) -> Result<()>;
 
+    /// As [`Self::update`], but only roughly, if that is much quicker. Says whether it did.
+    fn update_roughly(&self, _: &[u32], _: &[u32], _: &mut Gradient, _: &Run) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Appends the entries `rows` of column `j` of the gradient at `map`, in double precision.
     fn exact_gradient(&self, map: &[u32], j: usize, rows: &[u32], entries: &mut Vec<f64>);
 
@@ -45,8 +51,9 @@ pub trait Energy: Sync {
     /// Adds to each `changes[j]` the curvature of moving node `i` alone from `from` to `j`.
     fn add_move_curvatures(&self, i: usize, from: usize, changes: &mut [f32]);
 
-    /// A cheaper stand-in for the early steps, if the energy has one.
-    fn low_rank(&self) -> Option<LowRank<'_>> {
+    /// A cheaper stand-in for the early steps, and a cheaper way to the gradient in the last ones,
+    /// if the energy is nearly of low rank.
+    fn low_rank(&self) -> Option<(&LowRank, Split<'_>)> {
         None
     }
 

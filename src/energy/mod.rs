@@ -5,25 +5,34 @@
 //! differ from the true ones by offsets of rows and columns that no matching feels.
 
 mod affinity;
+mod cells;
 mod cost;
 mod exact_gradient;
+mod factors;
 mod general;
 mod gradient;
 mod lines;
 mod low_rank;
 mod network;
 mod pairwise;
+mod shared_targets;
 mod sketch;
+mod split;
+#[cfg(test)]
+mod tests;
 mod tuning;
 mod value;
 
 pub use affinity::{largest_magnitude, shrink_for};
+pub use cells::CELL;
 pub use cost::{Energy, moved};
 pub use exact_gradient::ExactGradient;
+pub use factors::Factors;
 pub use general::General;
 pub use gradient::Gradient;
-pub use low_rank::LowRank;
+pub use low_rank::{LowRank, Overlap};
 pub use network::{Network, is_sparse};
 pub use pairwise::Pairwise;
 pub use sketch::Sketch;
+pub use split::ListedGradient;
 pub use value::{general_value, linear_value, pairwise_value};

@@ -4,13 +4,19 @@ use std::sync::OnceLock;
 use super::affinity::{Affinity, in_cost_units};
 use super::cost::{Energy, moved};
 use super::gradient::{Gradient, RankOnes};
-use super::lines::{line_change, line_cost, scaled_dot};
+use super::lines::{
+    add_curvatures, add_squares, line_change, line_cost, long_dot, mapped_line, scaled_dot,
+};
 use super::low_rank::LowRank;
+use super::shared_targets::SharedTargets;
 use super::sketch::Sketch;
+use super::split::Split;
 use super::tuning::LOW_RANK_FROM;
 use crate::assignment::{ScaledCosts, linear_term};
-use crate::base::vector::{add_scaled, sum_of};
-use crate::base::{Matching, Matrix, OuterProduct, Result, Run, invalid, matched_pairs};
+use crate::base::vector::add_scaled;
+use crate::base::{
+    Matching, Matrix, OuterProduct, OuterProducts, Result, Run, invalid, matched_pairs,
+};
 use crate::options::EnergyKind;
 
 /// The distortion or the correlation of two dense matrices, plus a linear term.
@@ -30,6 +36,9 @@ pub struct Pairwise<'a> {
     steady_terms: RankOnes,
     column_offsets: Vec<f32>,
     sketches: OnceLock<Option<[Sketch; 2]>>,
+    low_rank: Option<LowRank>,
+    /// For rough updates of a one-sided gradient.
+    source_sketch: Option<Sketch>,
 }
 
 impl<'a> Pairwise<'a> {
@@ -75,10 +84,15 @@ impl<'a> Pairwise<'a> {
             steady_terms: Vec::new(),
             column_offsets: Vec::new(),
             sketches: OnceLock::new(),
+            low_rank: None,
+            source_sketch: None,
         };
         if centred {
             energy.steady_terms = energy.mean_terms();
-            energy.column_offsets = energy.squares_about(0..m, energy.weight, run)?;
+            energy.column_offsets = match energy.sides() {
+                [_] => energy.target.squares.iter().map(|sum| energy.weight as f32 * sum).collect(),
+                _ => energy.squares_about(0..m, energy.weight, run)?,
+            };
         }
         Ok(energy)
     }
@@ -98,10 +112,8 @@ impl<'a> Pairwise<'a> {
     /// matrices do not compress, as adjacency matrices do not.
     pub fn sketches(&self, run: &Run) -> Result<Option<&[Sketch; 2]>> {
         if self.sketches.get().is_none() {
-            let both = match Sketch::new(&self.source.single, run)? {
-                Some(source) => {
-                    Sketch::new(&self.target.single, run)?.map(|target| [source, target])
-                }
+            let both = match Sketch::new(&self.source, run)? {
+                Some(source) => Sketch::new(&self.target, run)?.map(|target| [source, target]),
                 None => None,
             };
             self.sketches.get_or_init(|| both);
@@ -110,15 +122,19 @@ impl<'a> Pairwise<'a> {
     }
 
     /// Lets descents take their early steps on low-rank factors, where that pays.
-    pub fn accelerated(self, run: &Run) -> Result<Self> {
-        if self.suits_low_rank() {
-            self.sketches(run)?;
+    pub fn accelerated(mut self, run: &Run) -> Result<Self> {
+        if self.sides().len() > 1 || self.source.size() < LOW_RANK_FROM {
+            return Ok(self);
+        }
+        if self.matching == Matching::OneSided {
+            self.source_sketch = Sketch::new(&self.source, run)?;
+        } else if self.source.centred
+            && let Some(sketches) = self.sketches(run)?
+        {
+            let means = [&self.source.row_means[..], &self.target.row_means];
+            self.low_rank = LowRank::new(sketches, means, &self.column_offsets, self.weight)?;
         }
         Ok(self)
-    }
-
-    fn suits_low_rank(&self) -> bool {
-        self.source.centred && self.sides().len() == 1 && self.source.size() >= LOW_RANK_FROM
     }
 
     /// Whether each of the gradient's products is of transposes. Symmetric matrices need only one,
@@ -160,10 +176,30 @@ impl<'a> Pairwise<'a> {
     fn add_squares(&self, l: usize, weight: f64, sums: &mut [f32]) {
         let weight = (weight / self.sides().len() as f64) as f32;
         for &side in self.sides() {
-            for (sum, b) in sums.iter_mut().zip(self.target.oriented(side).row(l)) {
-                *sum += weight * b * b;
-            }
+            add_squares(sums, weight, self.target.oriented(side).row(l));
         }
+    }
+
+    /// Adds to `gradient` how the move of `nodes` changes the sums of squares in it.
+    fn update_squares(
+        &self,
+        nodes: &[usize],
+        [old, new]: [&[u32]; 2],
+        gradient: &mut Gradient,
+        run: &Run,
+    ) -> Result<()> {
+        if self.square == 0.0 {
+            return Ok(());
+        }
+        let weight = 2.0 * self.square * self.weight;
+        let mut offsets =
+            self.squares_about(nodes.iter().map(|&k| new[k] as usize), weight, run)?;
+        let left = self.squares_about(nodes.iter().map(|&k| old[k] as usize), weight, run)?;
+        add_scaled(&mut offsets, -1.0, &left);
+        (0..new.len()).try_for_each(|i| {
+            add_scaled(gradient.values.row_mut(i), 1.0, &offsets);
+            run.check_at(i)
+        })
     }
 
     /// Sets `gradient` to the part that is the same at every permutation.
@@ -180,8 +216,12 @@ impl<'a> Pairwise<'a> {
         Gradient { values, products }: &mut Gradient,
         run: &Run,
     ) -> Result<()> {
+        let shared = SharedTargets::new(nodes, (old, new), self.matching);
         self.sides().iter().try_for_each(|&side| {
             let (a, b) = (self.source.oriented(!side), self.target.oriented(!side));
+            if let Some(shared) = &shared {
+                return shared.add_products([a, b], -weight as f32, values, products, run);
+            }
             let term = |index: usize| {
                 let k = nodes[index];
                 let minus = old.map(|old| b.row(old[k] as usize));
@@ -284,14 +324,29 @@ impl Energy for Pairwise<'_> {
         if 10 * nodes.len() > 9 * new.len() {
             return self.gradient(new, gradient, run);
         }
-        if self.square > 0.0 {
-            let weight = 2.0 * self.square * self.weight;
-            let mut offsets =
-                self.squares_about(nodes.iter().map(|&k| new[k] as usize), weight, run)?;
-            nodes.iter().for_each(|&k| self.add_squares(old[k] as usize, -weight, &mut offsets));
-            (0..new.len()).for_each(|i| add_scaled(gradient.values.row_mut(i), 1.0, &offsets));
-        }
+        self.update_squares(&nodes, [old, new], gradient, run)?;
         self.subtract_products(&nodes, (Some(old), new), self.side_weight(), gradient, run)
+    }
+
+    fn update_roughly(
+        &self,
+        old: &[u32],
+        new: &[u32],
+        gradient: &mut Gradient,
+        run: &Run,
+    ) -> Result<bool> {
+        let Some(sketch) = &self.source_sketch else { return Ok(false) };
+        let (nodes, rank) = (Vec::from_iter(moved(old, new)), sketch.core.rows());
+        let b = |map: &[u32], k: usize| self.target.single.row(map[k] as usize);
+        let term = |t: usize| {
+            let k = nodes[t];
+            OuterProduct { column: sketch.basis.row(k), row: b(new, k), minus: Some(b(old, k)) }
+        };
+        let seen = OuterProducts::sum((rank, self.target.size()), 1.0, nodes.len(), term, run)?;
+        self.update_squares(&nodes, [old, new], gradient, run)?;
+        let term = |r| OuterProduct::new(sketch.image.row(r), seen.row(r));
+        gradient.products.add(&mut gradient.values, -self.side_weight() as f32, rank, term, run)?;
+        Ok(true)
     }
 
     fn exact_gradient(&self, map: &[u32], j: usize, rows: &[u32], entries: &mut Vec<f64>) {
@@ -300,16 +355,13 @@ impl Energy for Pairwise<'_> {
         entries.extend(rows.iter().map(|&i| offset + self.linear_cost(i as usize, j as u32)));
         for &side in self.sides() {
             let line = self.target.line(j, side);
-            let mut b: Vec<f64> =
-                map.iter().map(|&l| self.target.units.apply(line[l as usize])).collect();
-            let mut constant = self.square * sum_of(&b, &b, |x, y| x * y);
-            if self.source.centred {
-                // With the column means taken from a alone, both are as good as centred.
-                let (source_means, target_means) =
-                    (self.source.means(side).1, self.target.means(side).1);
-                b.iter_mut().zip(map).for_each(|(b, &l)| *b -= target_means[l as usize]);
-                constant += sum_of(source_means, &b, |x, y| x * y);
-            }
+            // With the column means taken from a alone, both are as good as centred.
+            let means = self.source.centred.then(|| self.target.means(side).1);
+            let b = mapped_line(&line, self.target.units, means, map);
+            let constant = match means {
+                Some(_) => long_dot(self.source.means(side).1, &b),
+                None => self.square * long_dot(&b, &b),
+            };
             for (entry, &i) in entries[first..].iter_mut().zip(rows) {
                 let a = self.source.line(i as usize, side);
                 *entry += self.side_weight() * (constant - scaled_dot(&a, self.source.units, &b));
@@ -323,24 +375,19 @@ impl Energy for Pairwise<'_> {
     }
 
     fn add_move_curvatures(&self, i: usize, from: usize, changes: &mut [f32]) {
-        let (a, square) = (self.source.single[(i, i)], self.square as f32);
-        let own = |b: f32| b * (square * b - a);
-        let (rows, cols) = (self.target.oriented(false), self.target.oriented(true));
-        let (stay, weight) = (own(rows[(from, from)]), self.weight as f32);
-        let lines = rows.row(from).iter().zip(cols.row(from)).zip(&self.target.diagonal);
-        for (change, ((&out, &back), &diagonal)) in changes.iter_mut().zip(lines) {
-            *change += weight * (own(diagonal) + stay - own(out) - own(back));
-        }
+        let [out, back] = [false, true].map(|side| self.target.oriented(side).row(from));
+        let terms = [self.source.single[(i, i)], self.square as f32, self.weight as f32];
+        add_curvatures(changes, [out, back, &self.target.diagonal], from, terms);
     }
 
-    fn low_rank(&self) -> Option<LowRank<'_>> {
-        let low_rank = LowRank {
-            sketches: self.sketches.get()?.as_ref().filter(|_| self.suits_low_rank())?,
-            row_means: [&self.source.row_means, &self.target.row_means],
+    fn low_rank(&self) -> Option<(&LowRank, Split<'_>)> {
+        let split = Split {
+            matrices: self.scaled_matrices(),
+            sketches: self.sketches.get()?.as_ref()?,
             linear: self.linear(),
             steady: (&self.steady_terms, &self.column_offsets),
-            weight: self.weight,
+            factor: -self.side_weight() as f32,
         };
-        low_rank.is_plainly_concave().then_some(low_rank)
+        Some((self.low_rank.as_ref()?, split))
     }
 }

@@ -1,5 +1,6 @@
 use rand::seq::index;
 
+use super::affinity::Affinity;
 use super::tuning::{LEAST_SHARE, RANK};
 use crate::base::vector::{add_scaled, dot};
 use crate::base::{Matrix, OuterProduct, OuterProducts, Result, Run, random};
@@ -7,22 +8,29 @@ use crate::geometry::farthest_by;
 
 /// A direction that loses all but this much of its length to the earlier ones is dropped.
 const DEPENDENT: f32 = 1e-4;
+/// Covers how far rounding leaves the directions from orthonormal.
+const SKEW: f32 = 2e-5;
 
 /// A square matrix A seen through a few orthonormal directions Q. If A is symmetric,
 /// A ≈ Qᵀ (Q A Qᵀ) Q.
 pub struct Sketch {
     /// Qᵀ, with a row for each node.
     pub(super) basis: Matrix<f32>,
-    /// Q.
-    pub(super) directions: Matrix<f32>,
     /// Q A Qᵀ.
     pub(super) core: Matrix<f32>,
-    coordinates: Matrix<f32>,
+    /// Q A, and its transpose.
+    pub(super) image: Matrix<f32>,
+    pub(super) coordinates: Matrix<f32>,
+    /// If A is symmetric, at least the length of the part of each row that Q does not see.
+    pub(super) remainders: Vec<f32>,
 }
 
 impl Sketch {
-    /// `None` if the sketch would lose too much of `matrix`.
-    pub(super) fn new(matrix: &Matrix<f32>, run: &Run) -> Result<Option<Self>> {
+    /// `None` if the sketch would lose too much of the matrix.
+    pub(super) fn new(
+        Affinity { single: matrix, squares, .. }: &Affinity,
+        run: &Run,
+    ) -> Result<Option<Self>> {
         let n = matrix.rows();
         let rank = RANK.min(n / 2);
         let mut products = OuterProducts::default();
@@ -37,16 +45,17 @@ impl Sketch {
         let directions = orthonormal(times_matrix(&orthonormal(rows).transposed()?)?);
         let basis = directions.transposed()?;
         let image = times_matrix(&basis)?;
-        let core = Matrix::from_fn(rank, rank, |r, s| dot(image.row(r), directions.row(s)))?;
-        let mut total = 0.0;
-        for i in 0..n {
-            run.check_at(i)?;
-            total += dot(matrix.row(i), matrix.row(i));
-        }
-        if dot(core.values(), core.values()) <= LEAST_SHARE * total {
+        let coordinates = image.transposed()?;
+        let term = |k| OuterProduct::new(coordinates.row(k), basis.row(k));
+        let core = OuterProducts::sum((rank, rank), 1.0, n, term, run)?;
+        if dot(core.values(), core.values()) <= LEAST_SHARE * squares.iter().sum::<f32>() {
             return Ok(None);
         }
-        Ok(Some(Self { basis, directions, core, coordinates: image.transposed()? }))
+        let remainder = |(i, square): (usize, &f32)| {
+            ((1.0 + SKEW) * square - dot(coordinates.row(i), coordinates.row(i))).max(0.0).sqrt()
+        };
+        let remainders = squares.iter().enumerate().map(remainder).collect();
+        Ok(Some(Self { basis, core, image, coordinates, remainders }))
     }
 
     /// About the squared distance between the matrix's lines of nodes `i` and `k`.
@@ -81,7 +90,7 @@ fn orthonormal(mut rows: Matrix<f32>) -> Matrix<f32> {
                 add_scaled(row, -dot(row, earlier), earlier);
             }
             length = dot(row, row).sqrt();
-            if length > 0.01 * before {
+            if length > 0.2 * before {
                 break;
             }
         }

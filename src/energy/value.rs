@@ -1,6 +1,6 @@
 //! Energies in the caller's units, straight from their definitions.
 
-use crate::base::vector::sum_of;
+use crate::base::vector::{sum_in_order, sum_of};
 use crate::base::{Matrix, MatrixRef, UNMATCHED, matched_pairs};
 use crate::options::EnergyKind;
 
@@ -13,13 +13,15 @@ pub fn pairwise_value(a: &Matrix, b: &Matrix, kind: EnergyKind, map: &[u32]) -> 
 
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 fn line_value(a: &[f64], b: &[f64], map: &[u32], kind: EnergyKind, whole: bool) -> f64 {
-    let last = b.len() - 1;
     let pair = |a: f64, b: f64| match kind {
         EnergyKind::Distortion => (a - b) * (a - b),
         EnergyKind::Correlation => -a * b,
     };
     if whole {
-        sum_of(a, map, |a, l| pair(a, b[last.min(l as usize)]))
+        match kind {
+            EnergyKind::Distortion => sum_in_order(a, [b], map, |a, [b]| (a - b) * (a - b)),
+            EnergyKind::Correlation => sum_in_order(a, [b], map, |a, [b]| -a * b),
+        }
     } else {
         sum_of(a, map, |a, l| b.get(l as usize).map_or(0.0, |&b| pair(a, b)))
     }

@@ -1,4 +1,4 @@
-//! The caller's matrices, as they lie in memory, and their copies.
+//! The caller's matrices, as they lie in memory, and how they are read.
 
 use libc::c_void;
 
@@ -168,6 +168,8 @@ unsafe fn gather<T: Number>(matrix: &pcgm_matrix, run: &Run) -> Outcome<Vec<f64>
 pub(super) struct MatrixView<'a> {
     pub name: &'a str,
     matrix: &'a pcgm_matrix,
+    /// Whether its memory outlives the solver's use of it.
+    is_lent: bool,
 }
 
 impl<'a> MatrixView<'a> {
@@ -177,7 +179,22 @@ impl<'a> MatrixView<'a> {
         if !(PCGM_DENSE..=PCGM_COMPRESSED_COLUMNS).contains(&matrix.layout) {
             fail!(PCGM_INVALID, "{name} has the unknown layout {}", matrix.layout);
         }
-        Ok(Self { name, matrix })
+        Ok(Self { name, matrix, is_lent: false })
+    }
+
+    /// If `is_lent`, [`Self::load`] may give a matrix that reads the caller's memory, which must
+    /// then outlive that matrix, unchanged.
+    pub unsafe fn lent(self, is_lent: bool) -> Self {
+        Self { is_lent, ..self }
+    }
+
+    /// Whether it is lent, and holds doubles in whole rows or whole columns.
+    pub fn may_stay(&self) -> bool {
+        let &pcgm_matrix { rows, cols, row_stride, col_stride, .. } = self.matrix;
+        let by_rows = (row_stride, col_stride) == (cols as isize, 1);
+        let by_columns = rows == cols && (row_stride, col_stride) == (1, rows as isize);
+        let of_doubles = self.is_dense() && self.matrix.r#type == PCGM_FLOAT64;
+        self.is_lent && of_doubles && (by_rows || by_columns)
     }
 
     pub fn shape(&self) -> (usize, usize) {
@@ -197,7 +214,7 @@ impl<'a> MatrixView<'a> {
         8.0 * self.matrix.rows as f64 * self.matrix.cols as f64 + self.sparse_bytes()
     }
 
-    /// The peak of [`Self::copy`].
+    /// The peak of [`Self::load`].
     pub fn bytes(&self) -> f64 {
         if self.is_dense() { self.dense_bytes() } else { self.sparse_bytes() }
     }
@@ -207,8 +224,8 @@ impl<'a> MatrixView<'a> {
         if self.is_dense() { 0.0 } else { 32.0 * stored as f64 + 8.0 * rows as f64 }
     }
 
-    /// A copy that is sparse if the view is.
-    pub fn copy(&self, run: &Run) -> Outcome<AnyMatrix> {
+    /// The matrix in place if it may stay there, and else a copy that is sparse if the view is.
+    pub fn load(&self, run: &Run) -> Outcome<AnyMatrix> {
         let (name, (rows, cols)) = (self.name, self.shape());
         if rows.max(cols) > MOST_LINES {
             fail!(PCGM_TOO_LARGE, "{name} is {rows}×{cols}, and the limit is {MOST_LINES} a side");
@@ -222,16 +239,24 @@ impl<'a> MatrixView<'a> {
             let reach = |count, stride: isize| (count as u128 - 1) * stride.unsigned_abs() as u128;
             let span = reach(rows, self.matrix.row_stride) + reach(cols, self.matrix.col_stride);
             data.require_span(span + 1, &format!("the data of {name}"))?;
+            if self.may_stay() {
+                let values = unsafe { std::slice::from_raw_parts(data.data.cast(), rows * cols) };
+                let lent = Matrix::lent(rows, cols, values);
+                // The columns of a symmetric matrix are its rows.
+                if self.matrix.col_stride == 1 || lent.is_symmetric(0.0, run)? {
+                    return Ok(AnyMatrix::Dense(lent));
+                }
+            }
             values = unsafe { (data.gather)(self.matrix, run) }?;
         }
         Ok(AnyMatrix::Dense(Matrix::from_vec(rows, cols, values)?))
     }
 
-    /// A dense copy, unless it is above the memory limit.
+    /// The matrix in dense form, unless it is above the memory limit.
     pub fn to_dense(&self, run: &Run) -> Outcome<Matrix> {
         let (name, (rows, cols)) = (self.name, self.shape());
         run.require_memory(&format!("a copy of {name} ({rows}×{cols})"), self.dense_bytes())?;
-        Ok(match self.copy(run)? {
+        Ok(match self.load(run)? {
             AnyMatrix::Dense(matrix) => matrix,
             AnyMatrix::Sparse(matrix) => matrix.to_dense()?,
         })

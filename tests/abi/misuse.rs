@@ -47,6 +47,7 @@ fn every_export_refuses_null() {
         pcgm_solver_set_number([seed], 1.0); pcgm_solver_set_text([seed], [seed]);
         pcgm_solver_set_matrix([linear], [m]); pcgm_solver_set_linear([m]);
         pcgm_solver_reset_option([seed]); pcgm_solver_reset_options();
+        pcgm_solver_borrow();
         pcgm_solver_keep_options(); pcgm_solver_get_bound(reals, reals, ints);
         pcgm_solver_set_affinities([m], [m]); pcgm_solver_set_costs([m]);
         pcgm_solver_set_quadratic([m], 1, 1); pcgm_solver_set_eigenvalues([m]);

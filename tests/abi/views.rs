@@ -93,3 +93,31 @@ fn input_is_copied() {
     ok(unsafe { pcgm_solver_linear_assignment(solver.0) });
     assert_eq!(solver.map(), [1, 0]);
 }
+
+#[test]
+fn a_solver_that_borrows_reads_doubles_in_place_and_copies_the_rest() {
+    let symmetric = [9.0, 1.0, 1.0, 9.0];
+    let skewed = [9.0, 1.0, 2.0, 9.0];
+    for (entries, (row_stride, col_stride), is_in_place) in
+        [(skewed, (2, 1), true), (symmetric, (1, 2), true), (skewed, (1, 2), false)]
+    {
+        let (solver, costs) = (Solver::new(), std::cell::Cell::new(entries));
+        let data = costs.as_ptr().cast_const().cast();
+        let lent = pcgm_matrix { data, row_stride, col_stride, ..dense(&entries, 2, 2) };
+        ok(unsafe { pcgm_solver_borrow(solver.0) });
+        ok(unsafe { pcgm_solver_set_costs(solver.0, &lent) });
+        // No caller may do this, but it shows which memory is read.
+        costs.set([1.0, 9.0, 9.0, 1.0]);
+        ok(unsafe { pcgm_solver_linear_assignment(solver.0) });
+        assert_eq!(solver.map(), if is_in_place { [0, 1] } else { [1, 0] });
+    }
+}
+
+#[test]
+fn a_borrowed_matrix_in_columns_has_its_bad_entry_placed_rightly() {
+    let (solver, costs) = (Solver::new(), [1.0, f64::NAN, 1.0, 1.0]);
+    let lent = pcgm_matrix { row_stride: 1, col_stride: 2, ..dense(&costs, 2, 2) };
+    ok(unsafe { pcgm_solver_borrow(solver.0) });
+    ok(unsafe { pcgm_solver_set_affinities(solver.0, &lent, &lent) });
+    fails(unsafe { pcgm_solver_frank_wolfe(solver.0) }, PCGM_INVALID, "A[1, 0] is NaN");
+}

@@ -30,6 +30,50 @@ fn on_a_concave_energy_the_map_solves_the_assignment_of_its_gradient() {
 }
 
 #[test]
+fn a_map_from_listed_pairs_solves_the_assignment_of_the_whole_gradient() {
+    let (n, random) = (403, &mut random(8));
+    let mut linear =
+        uniform(n, n, random).map(|x| if x > 0.9 { f64::INFINITY } else { x }).unwrap();
+    (0..n).for_each(|i| linear[(i, i)] = 0.0);
+    let twins = |random: &mut _| {
+        let nodes = Vec::from_iter((0..n as u32).map(|i| i / 2));
+        cloud(n, 2, random).select(&nodes, &nodes).unwrap()
+    };
+    let from_a_start = Options { start: Some(permutation(n, random)), ..plain() };
+    let cases = [
+        (cloud(n, 2, random), cloud(n, 2, random), plain()),
+        (cloud(n, 3, random), cloud(n, 2, random), from_a_start),
+        (
+            cloud(n, 2, random),
+            cloud(n, 2, random),
+            options(Matching::Auto, KINDS[1], Some(&linear)),
+        ),
+        (twins(random), twins(random), plain()),
+        (cloud(n, 16, random), cloud(n, 16, random), plain()),
+    ];
+    for (case, (a, b, options)) in cases.into_iter().enumerate() {
+        let found = frank_wolfe(&a, &b, &options).unwrap();
+        assert!(is_valid(&found.map, n, Matching::Bijective));
+        let gradient = gradient(&a, &b, &options, &found.map);
+        let held: f64 = pairs(&found.map).iter().map(|&pair| gradient[pair]).sum();
+        assert!(held - assert_certified(&gradient, 1e-9) < 1e-11 * held.abs(), "case {case}");
+    }
+}
+
+#[test]
+fn a_large_run_finds_a_copy_and_is_the_same_at_any_thread_count() {
+    let (n, random) = (2101, &mut random(9));
+    let skewed = uniform(n, 2, random).map(f64::exp).unwrap();
+    let points = Matrix::from_fn(n, 2, |i, k| skewed[(i, k)].powi(1 + k as i32)).unwrap();
+    let (b, truth) = (distances(&points), permutation(n, random));
+    let a = b.select(&truth, &truth).unwrap();
+    let other = cloud(n, 2, random);
+    let [one, two] = [1, 2].map(|threads| Options { threads: Some(threads), ..plain() });
+    assert_eq!(frank_wolfe(&a, &b, &one).unwrap().map, truth);
+    assert_eq!(frank_wolfe(&a, &other, &one).unwrap(), frank_wolfe(&a, &other, &two).unwrap());
+}
+
+#[test]
 fn gains_below_single_precision_are_taken() {
     // Pairs of points that all but coincide, which only double precision can tell apart.
     let random = &mut random(5);

@@ -21,7 +21,7 @@ from ._views import MatrixLike, size, view
 
 
 def _match(job: str, A: MatrixLike, B: MatrixLike, options: Any) -> Match:
-    with Handle(options) as handle:
+    with Handle(options, borrows=True) as handle:
         handle.call("set_affinities", view(A, "A"), view(B, "B"))
         return Match(**handle.run(job))
 
@@ -84,14 +84,14 @@ def solve_quadratic(
 
     Pair (i, j) is variable i + j·n, and the option `linear` is a, as an n×m matrix.
     """
-    with Handle(options) as handle:
+    with Handle(options, borrows=True) as handle:
         _set_quadratic(handle, M, shape)
         return Match(**handle.run("solve_quadratic"))
 
 
 def linear_assignment(C: MatrixLike, **options: Unpack[LinearAssignmentOptions]) -> Match:
     """The cheapest assignment for the n×m costs C, where +infinity forbids a pair."""
-    with Handle(options) as handle:
+    with Handle(options, borrows=True) as handle:
         handle.call("set_costs", view(C, "C"))
         return Match(**handle.run("linear_assignment"))
 
@@ -100,7 +100,7 @@ def convexity_bound(
     A: MatrixLike, B: MatrixLike, dimension: int = 1, **options: Unpack[ConvexityBoundOptions]
 ) -> ConvexityBound:
     """How likely the energy of matching A to B is to be convex on a random subspace (Theorem 2)."""
-    with Handle(options) as handle:
+    with Handle(options, borrows=True) as handle:
         handle.call("set_affinities", view(A, "A"), view(B, "B"))
         return bound(handle, dimension)
 
@@ -109,7 +109,7 @@ def convexity_bound_from_eigenvalues(
     values: ArrayLike, dimension: int = 1, **options: Unpack[ConvexityBoundOptions]
 ) -> ConvexityBound:
     """`convexity_bound` for a Hessian with these eigenvalues on its polytope's linear space."""
-    with Handle(options) as handle:
+    with Handle(options, borrows=True) as handle:
         handle.call("set_eigenvalues", view(values, "eigenvalues"))
         return bound(handle, dimension)
 
@@ -121,6 +121,6 @@ def convexity_bound_from_hessian(
     **options: Unpack[ConvexityBoundOptions],
 ) -> ConvexityBound:
     """`convexity_bound` for the energy of `solve_quadratic`."""
-    with Handle(options) as handle:
+    with Handle(options, borrows=True) as handle:
         _set_quadratic(handle, M, shape)
         return bound(handle, dimension)

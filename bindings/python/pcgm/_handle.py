@@ -45,14 +45,21 @@ def _watch(
 
 
 class Handle:
-    """Owns a `pcgm_solver`, and frees it at the end of a `with`."""
+    """Owns a `pcgm_solver`, and frees it at the end of a `with`.
 
-    def __init__(self, options: Mapping[str, Any]) -> None:
+    One that `borrows` reads matrices in place, and so must not outlive the call that gave them.
+    """
+
+    def __init__(self, options: Mapping[str, Any], borrows: bool = False) -> None:
         self.pointer = ctypes.c_void_p()
         self._free = SOLVER["free"]
         self._raised: list[BaseException] = []
         self._callback: Any = None
+        # A view may be all that keeps a converted array alive.
+        self._lent: list[object] | None = [] if borrows else None
         check(SOLVER["new"](ctypes.byref(self.pointer)))
+        if borrows:
+            self.call("borrow")
         self.set({"progress": None, **options})
 
     def __enter__(self) -> Handle:
@@ -67,6 +74,8 @@ class Handle:
 
     def call(self, function: str, *arguments: object) -> None:
         """Calls `pcgm_solver_<function>`, and raises what it or the callback failed with."""
+        if self._lent is not None:
+            self._lent.append(arguments)
         status = SOLVER[function](self.pointer, *arguments)
         if self._raised:
             raise self._raised.pop()

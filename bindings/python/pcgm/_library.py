@@ -85,6 +85,7 @@ _SOLVER_FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "set_text": (c_char_p, c_char_p),
     "set_matrix": (c_char_p, _MATRIX),
     "keep_options": (),
+    "borrow": (),
     "reset_option": (c_char_p,),
     "set_progress": (c_void_p, c_void_p),
     "set_affinities": (_MATRIX, _MATRIX),

@@ -1,11 +1,11 @@
-//! The hot kernels. Each has a portable form and an AVX2 one, chosen at run time.
+//! The hot kernels. The compiler vectorises the simple ones. The others have a portable form, and
+//! one on the vector registers of AVX2 or NEON, which is chosen at run time.
 
-#[cfg(target_arch = "x86_64")]
-#[allow(unsafe_code)]
-mod avx2;
 mod portable;
 #[cfg(test)]
 mod tests;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod wide;
 
 /// A row is scanned in this many interleaved lanes.
 pub const LANES: usize = 16;
@@ -35,8 +35,12 @@ pub struct Shortlist {
 macro_rules! dispatch {
     ($kernel:ident($($argument:expr),*)) => {{
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = avx2::Avx2::detect() {
-            return avx2.$kernel($($argument),*);
+        if let Some(simd) = pulp::x86::V3::try_new() {
+            return simd.vectorize(#[inline(always)] move || wide::$kernel::<_, 2>(simd, $($argument),*));
+        }
+        #[cfg(target_arch = "aarch64")]
+        if let Some(simd) = pulp::aarch64::Neon::try_new() {
+            return simd.vectorize(#[inline(always)] move || wide::$kernel::<_, 4>(simd, $($argument),*));
         }
         portable::$kernel($($argument),*)
     }};
@@ -62,17 +66,17 @@ pub fn best_two_listed(list: &Shortlist, prices: &[f32]) -> BestTwo {
     dispatch!(best_two_listed(list, prices))
 }
 
-/// Adds Σ_k `left[k]` ⊗ `right[k]` to the block of `height` × `width` entries at the start of
-/// `sum`, whose rows are `stride` apart.
+/// Adds Σ_k `left[k]` ⊗ `panel[k]`, for one panel after another, along the block of `height` ×
+/// `width` entries at the start of `sum`, whose rows are `stride` apart.
 #[inline]
-pub fn add_tile(
+pub fn add_tiles(
     left: &[[f32; TILE_ROWS]],
-    right: &[[f32; LANES]],
+    panels: &[[f32; LANES]],
     sum: &mut [f32],
     stride: usize,
     (height, width): (usize, usize),
 ) {
-    dispatch!(add_tile(left, right, sum, stride, (height, width)))
+    dispatch!(add_tiles(left, panels, sum, stride, (height, width)))
 }
 
 /// The dot product of two slices of equal length.
@@ -95,6 +99,8 @@ where
             sums[lane] += term(x[lane], y[lane]);
         }
     }
+    // A compiler that sees the last additions fits the loop to them, two lanes at a time.
+    let mut sums = std::hint::black_box(sums);
     let mut rest = S::default();
     for (&x, &y) in left_rest.iter().zip(right_rest) {
         rest += term(x, y);
@@ -108,6 +114,41 @@ where
     rest
 }
 
+/// Σ `term(left[k], lines[·][order[k]])`, where `order` stays within the equally long `lines`.
+#[inline(always)]
+pub fn sum_in_order<const N: usize>(
+    left: &[f64],
+    lines: [&[f64]; N],
+    order: &[u32],
+    term: impl Fn(f64, [f64; N]) -> f64,
+) -> f64 {
+    const BLOCK: usize = 8;
+    let lines = lines.map(|line| &line[..lines[0].len()]);
+    lines.into_iter().for_each(touch);
+    let pick = |l: u32| lines.map(|line| line[l as usize]);
+    let (left_blocks, left_rest) = left.as_chunks::<BLOCK>();
+    let (order_blocks, order_rest) = order[..left.len()].as_chunks::<BLOCK>();
+    let mut sums = [0.0; BLOCK];
+    for (left, order) in left_blocks.iter().zip(order_blocks) {
+        // With all bounds checked first, the arithmetic is free to run side by side.
+        let mut picked = [[0.0; N]; BLOCK];
+        for lane in 0..BLOCK {
+            picked[lane] = pick(order[lane]);
+        }
+        for lane in 0..BLOCK {
+            sums[lane] += term(left[lane], picked[lane]);
+        }
+    }
+    let rest = left_rest.iter().zip(order_rest).map(|(&x, &l)| term(x, pick(l)));
+    std::hint::black_box(sums).into_iter().chain(rest).sum()
+}
+
+/// Brings `values` into the cache in one sweep, which is far quicker than by scattered reads.
+#[inline(always)]
+pub fn touch<T: Copy>(values: &[T]) {
+    values.iter().step_by(64 / size_of::<T>()).for_each(|&value| _ = std::hint::black_box(value));
+}
+
 /// Adds `factor` × `values` to `sum`.
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 pub fn add_scaled(sum: &mut [f32], factor: f32, values: &[f32]) {
@@ -119,14 +160,50 @@ pub fn add_scaled(sum: &mut [f32], factor: f32, values: &[f32]) {
 /// Appends to `found` every column whose cost plus price is at most `limit`.
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 pub fn columns_up_to(costs: &[f32], prices: &[f32], limit: f32, found: &mut Vec<u32>) {
-    for (block, (costs, prices)) in costs.chunks(LANES).zip(prices.chunks(LANES)).enumerate() {
-        if let (Ok(costs), Ok(prices)) =
-            (<&[f32; LANES]>::try_from(costs), <&[f32; LANES]>::try_from(prices))
-            && !(0..LANES).fold(false, |any, lane| any | (costs[lane] + prices[lane] <= limit))
-        {
-            continue;
+    let (blocks, _) = costs.as_chunks::<LANES>();
+    for (block, (costs, prices)) in blocks.iter().zip(prices.as_chunks::<LANES>().0).enumerate() {
+        let mut within = bits_where(|lane| costs[lane] + prices[lane] <= limit);
+        while within != 0 {
+            found.push((block * LANES) as u32 + within.trailing_zeros());
+            within &= within - 1;
         }
-        let within = (0..costs.len()).filter(|&lane| costs[lane] + prices[lane] <= limit);
-        found.extend(within.map(|lane| (block * LANES + lane) as u32));
     }
+    let rest = blocks.len() * LANES..costs.len();
+    found.extend(rest.filter(|&j| costs[j] + prices[j] <= limit).map(|j| j as u32));
+}
+
+/// Whether any of `values` is below `limit`.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+pub fn any_below(values: &[f32], limit: f32) -> bool {
+    values.iter().fold(false, |any, &value| any | (value < limit))
+}
+
+/// A bit for each lane that passes `test`.
+#[inline(always)]
+fn bits_where(test: impl Fn(usize) -> bool) -> u16 {
+    let mut bits = 0;
+    for lane in 0..LANES {
+        bits |= u16::from(test(lane)) << lane;
+    }
+    bits
+}
+
+/// The least cost plus price in each lane of a row.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+pub fn least_of_lanes(costs: &[f32], prices: &[f32]) -> [f32; LANES] {
+    let lower = |least: &mut f32, value: f32| *least = if value < *least { value } else { *least };
+    let (cost_blocks, cost_rest) = costs.as_chunks::<LANES>();
+    let (price_blocks, price_rest) = prices[..costs.len()].as_chunks::<LANES>();
+    let mut leasts = [f32::INFINITY; LANES];
+    for (costs, prices) in cost_blocks.iter().zip(price_blocks) {
+        for lane in 0..LANES {
+            lower(&mut leasts[lane], costs[lane] + prices[lane]);
+        }
+    }
+    // Indexing the same array by a variable would keep it out of registers above.
+    let mut all = std::hint::black_box(leasts);
+    for (least, (cost, price)) in all.iter_mut().zip(cost_rest.iter().zip(price_rest)) {
+        lower(least, cost + price);
+    }
+    all
 }

@@ -1,4 +1,4 @@
-//! The kernels in plain Rust, which define what the AVX2 ones compute.
+//! The kernels in plain Rust, which define what the wide ones compute.
 
 use super::{BestTwo, LANES, Shortlist, TILE_ROWS};
 
@@ -34,22 +34,24 @@ fn across_lanes(mut values: [f32; LANES], columns: &[u32; LANES], cutoff: f32) -
     BestTwo { column: columns[lane], best, second: values.into_iter().fold(cutoff, f32::min) }
 }
 
-pub fn add_tile(
+pub fn add_tiles(
     left: &[[f32; TILE_ROWS]],
-    right: &[[f32; LANES]],
+    panels: &[[f32; LANES]],
     sum: &mut [f32],
     stride: usize,
     (height, width): (usize, usize),
 ) {
-    let mut tile = [[0.0; LANES]; TILE_ROWS];
-    for (left, right) in left.iter().zip(right) {
-        for (row, left) in tile.iter_mut().zip(left) {
-            for (entry, right) in row.iter_mut().zip(right) {
-                *entry += left * right;
+    for (right, j) in panels.chunks_exact(left.len()).zip((0..width).step_by(LANES)) {
+        let mut tile = [[0.0; LANES]; TILE_ROWS];
+        for (left, right) in left.iter().zip(right) {
+            for (row, left) in tile.iter_mut().zip(left) {
+                for (entry, right) in row.iter_mut().zip(right) {
+                    *entry += left * right;
+                }
             }
         }
+        add_block(&tile[..height], LANES.min(width - j), &mut sum[j..], stride);
     }
-    add_block(&tile[..height], width, sum, stride);
 }
 
 #[inline(always)]

@@ -25,6 +25,9 @@ fn scans_agree_with_the_portable_one_and_with_sorting() {
         let mut below = Vec::new();
         columns_up_to(&costs, &prices, -20.0, &mut below);
         assert!(below.into_iter().eq((0..width as u32).filter(|&j| sums[j as usize] <= -20.0)));
+        let lane =
+            |lane| sums.iter().skip(lane).step_by(LANES).fold(f32::INFINITY, |x, &y| x.min(y));
+        assert_eq!(least_of_lanes(&costs, &prices), std::array::from_fn(lane));
         sums.sort_by(f32::total_cmp);
         assert_eq!([found.best, found.second], sums[..2]);
     }
@@ -50,13 +53,13 @@ fn shortlists_agree_with_the_portable_ones_as_prices_rise() {
 
 #[test]
 fn tiles_agree_with_the_portable_one() {
-    for size in [(TILE_ROWS, LANES), (1, 1), (5, 9), (TILE_ROWS, 15)] {
-        let (left, right) = (numbers(33 * TILE_ROWS, 5), numbers(33 * LANES, 6));
-        let (mut sum, mut plain) = (numbers(120, 7), numbers(120, 7));
-        add_tile(left.as_chunks().0, right.as_chunks().0, &mut sum, 20, size);
-        portable::add_tile(left.as_chunks().0, right.as_chunks().0, &mut plain, 20, size);
+    for size in [(TILE_ROWS, LANES), (1, 1), (5, 9), (TILE_ROWS, 15), (TILE_ROWS, 40)] {
+        let (left, right) = (numbers(33 * TILE_ROWS, 5), numbers(3 * 33 * LANES, 6));
+        let (mut sum, mut plain) = (numbers(300, 7), numbers(300, 7));
+        add_tiles(left.as_chunks().0, right.as_chunks().0, &mut sum, 50, size);
+        portable::add_tiles(left.as_chunks().0, right.as_chunks().0, &mut plain, 50, size);
         assert_eq!(sum, plain);
-        assert_ne!(sum, numbers(120, 7));
+        assert_ne!(sum, numbers(300, 7));
     }
 }
 

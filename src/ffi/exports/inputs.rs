@@ -13,9 +13,12 @@ use crate::ffi::status::{Outcome, pcgm_status};
 use crate::ffi::view::{MatrixView, pcgm_matrix};
 
 /// Replaces the input. After a failure the old one is still there.
-unsafe fn set(solver: *mut pcgm_solver, copy: impl FnOnce(&Run) -> Outcome<Input>) -> pcgm_status {
+unsafe fn set(
+    solver: *mut pcgm_solver,
+    read: impl FnOnce(&State) -> Outcome<Input>,
+) -> pcgm_status {
     let set = |state: &mut State| {
-        state.problem.input = copy(&state.copying())?;
+        state.problem.input = read(state)?;
         Ok(())
     };
     unsafe { with_idle(solver, set) }
@@ -26,14 +29,28 @@ fn require_room(views: &[&MatrixView], run: &Run) -> Outcome {
     let describe =
         |view: &&MatrixView| format!("{} ({}×{})", view.name, view.shape().0, view.shape().1);
     let names: Vec<_> = views.iter().map(describe).collect();
-    let copies: f64 = views.iter().map(|view| view.bytes()).sum();
-    Ok(run.require_memory(&format!("any job on {}", names.join(" and ")), 2.0 * copies)?)
+    let bytes = views.iter().map(|view| view.bytes() * if view.may_stay() { 1.0 } else { 2.0 });
+    Ok(run.require_memory(&format!("any job on {}", names.join(" and ")), bytes.sum())?)
 }
 
-unsafe fn copy_of(matrix: *const pcgm_matrix, name: &str, run: &Run) -> Outcome<Arc<AnyMatrix>> {
-    let view = unsafe { MatrixView::new(matrix, name) }?;
+unsafe fn load(matrix: *const pcgm_matrix, name: &str, state: &State) -> Outcome<Arc<AnyMatrix>> {
+    let (view, run) =
+        (unsafe { MatrixView::new(matrix, name)?.lent(state.borrows) }, &state.copying());
     require_room(&[&view], run)?;
-    view.copy(run).map(Arc::new)
+    view.load(run).map(Arc::new)
+}
+
+/// Lets the solver read affinities, costs, a quadratic energy and the matrices of options where
+/// they lie. Those that you give it from now on must stay alive and unchanged until it is freed.
+/// It still copies any but doubles that are stored row by row, or are symmetric and stored column
+/// by column.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_borrow(solver: *mut pcgm_solver) -> pcgm_status {
+    let borrow = |state: &mut State| {
+        state.borrows = true;
+        Ok(())
+    };
+    unsafe { with_idle(solver, borrow) }
 }
 
 /// Sets the input to two graphs: `a` is n×n and `b` is m×m. For `pcgm_solver_solve_qap` they are
@@ -44,10 +61,12 @@ pub unsafe extern "C" fn pcgm_solver_set_affinities(
     a: *const pcgm_matrix,
     b: *const pcgm_matrix,
 ) -> pcgm_status {
-    let copy = |run: &Run| {
-        let (a, b) = unsafe { (MatrixView::new(a, "A")?, MatrixView::new(b, "B")?) };
+    let copy = |state: &State| {
+        let view =
+            |matrix, name| unsafe { MatrixView::new(matrix, name).map(|v| v.lent(state.borrows)) };
+        let (a, b, run) = (view(a, "A")?, view(b, "B")?, &state.copying());
         require_room(&[&a, &b], run)?;
-        Ok(Input::Affinities(Arc::new([a.copy(run)?, b.copy(run)?])))
+        Ok(Input::Affinities(Arc::new([a.load(run)?, b.load(run)?])))
     };
     unsafe { set(solver, copy) }
 }
@@ -58,7 +77,7 @@ pub unsafe extern "C" fn pcgm_solver_set_costs(
     solver: *mut pcgm_solver,
     costs: *const pcgm_matrix,
 ) -> pcgm_status {
-    unsafe { set(solver, |run| copy_of(costs, "C", run).map(Input::Costs)) }
+    unsafe { set(solver, |state| load(costs, "C", state).map(Input::Costs)) }
 }
 
 /// Sets the input to the energy xᵀMx on maps from `n` nodes into `m`. Pair (i, j) is variable
@@ -70,7 +89,7 @@ pub unsafe extern "C" fn pcgm_solver_set_quadratic(
     n: usize,
     m: usize,
 ) -> pcgm_status {
-    unsafe { set(solver, |run| Ok(Input::Quadratic(copy_of(quadratic, "M", run)?, (n, m)))) }
+    unsafe { set(solver, |state| Ok(Input::Quadratic(load(quadratic, "M", state)?, (n, m)))) }
 }
 
 /// Sets the input to a vector with the eigenvalues of a Hessian, for the convexity bound.
@@ -80,7 +99,7 @@ pub unsafe extern "C" fn pcgm_solver_set_eigenvalues(
     values: *const pcgm_matrix,
 ) -> pcgm_status {
     let copy = |run: &Run| unsafe { MatrixView::new(values, "eigenvalues") }?.to_vector(run);
-    unsafe { set(solver, |run| Ok(Input::Eigenvalues(Arc::new(copy(run)?)))) }
+    unsafe { set(solver, |state| Ok(Input::Eigenvalues(Arc::new(copy(&state.copying())?)))) }
 }
 
 /// Sets the input to two point sets, with a row for each point.
@@ -90,7 +109,8 @@ pub unsafe extern "C" fn pcgm_solver_set_points(
     x: *const pcgm_matrix,
     y: *const pcgm_matrix,
 ) -> pcgm_status {
-    let copy = |run: &Run| {
+    let copy = |state: &State| {
+        let run = &state.copying();
         let (x, y) = unsafe { (MatrixView::new(x, "X")?, MatrixView::new(y, "Y")?) };
         require_room(&[&x, &y], run)?;
         // Hosts write an empty frame as 0×0, whatever its dimension.

@@ -104,7 +104,9 @@ pub unsafe extern "C" fn pcgm_solver_set_matrix(
     let convert = |state: &State, spec: &OptionSpec| {
         let (view, run) = (unsafe { MatrixView::new(value, spec.name) }?, &state.copying());
         Ok(match (spec.kind, view.shape()) {
-            (OptionKind::Matrix, _) => OptionValue::Matrix(view.to_dense(run)?),
+            (OptionKind::Matrix, _) => {
+                OptionValue::Matrix(unsafe { view.lent(state.borrows) }.to_dense(run)?)
+            }
             (OptionKind::Pairs, _) | (OptionKind::Candidates, (0, _)) => {
                 OptionValue::Pairs(state.numbering.rows(&view, run)?)
             }

@@ -33,9 +33,8 @@ pub enum Input {
 
 impl Input {
     pub fn bytes(&self) -> usize {
-        let dense = |matrix: &Matrix| size_of_val(matrix.values());
         let any = |matrix: &AnyMatrix| match matrix {
-            AnyMatrix::Dense(matrix) => dense(matrix),
+            AnyMatrix::Dense(matrix) => matrix.own_bytes(),
             AnyMatrix::Sparse(matrix) => 12 * matrix.stored() + 8 * matrix.rows(),
         };
         match self {
@@ -43,7 +42,7 @@ impl Input {
             Self::Affinities(both) => both.iter().map(any).sum(),
             Self::Costs(matrix) | Self::Quadratic(matrix, _) => any(matrix),
             Self::Eigenvalues(values) => size_of_val(&values[..]),
-            Self::Points(both) => both.iter().map(dense).sum(),
+            Self::Points(both) => both.iter().map(Matrix::own_bytes).sum(),
             Self::Shapes(shapes) => shapes.bytes(),
         }
     }

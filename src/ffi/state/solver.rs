@@ -17,6 +17,8 @@ pub struct State {
     pub standing: Standing,
     pub problem: Problem,
     pub numbering: Numbering,
+    /// Whether the caller has lent it the matrices that it is given.
+    pub borrows: bool,
     pub watcher: Option<Watcher>,
     pub background: Option<Background>,
     pub result: Option<Record>,
@@ -38,7 +40,7 @@ impl State {
     fn held(&self) -> f64 {
         let Options { linear, source_descriptors, target_descriptors, .. } = &self.options;
         let matrices = [linear, source_descriptors, target_descriptors].into_iter().flatten();
-        let options: usize = matrices.map(|matrix| size_of_val(matrix.values())).sum();
+        let options: usize = matrices.map(|matrix| matrix.own_bytes()).sum();
         (options + self.problem.input.bytes() + self.problem.study.bytes()) as f64
     }
 
