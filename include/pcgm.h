@@ -266,6 +266,12 @@ pcgm_status pcgm_solver_clear(pcgm_solver *solver);
 // and messages. An unmatched node is `first - 1`.
 pcgm_status pcgm_solver_set_first_index(pcgm_solver *solver, int32_t first);
 
+// Lets the solver read affinities, costs, a quadratic energy and the matrices of options where
+// they lie. Those that you give it from now on must stay alive and unchanged until it is freed.
+// It still copies any but doubles that are stored row by row, or are symmetric and stored column
+// by column.
+pcgm_status pcgm_solver_borrow(pcgm_solver *solver);
+
 // Sets the input to two graphs: `a` is n×n and `b` is m×m. For `pcgm_solver_solve_qap` they are
 // the flows and the distances. Like each of the setters below, it replaces any earlier input.
 pcgm_status pcgm_solver_set_affinities(pcgm_solver *solver,

@@ -91,9 +91,8 @@ fn low_rank_steps(
         LowRankSteps { gradient, vertices, linear, least_gain, lists: false, listed: None };
     if through_cells {
         *map = steps.through_cells(low_rank, &low_rank.overlap(map, run)?, run)?;
-    } else {
-        steps.descend(low_rank, map, run)?;
     }
+    steps.descend(low_rank, map, run)?;
     Ok(steps.listed)
 }
 

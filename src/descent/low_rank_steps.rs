@@ -19,32 +19,27 @@ pub(super) struct LowRankSteps<'a> {
 }
 
 impl LowRankSteps<'_> {
-    /// Steps from `overlap` to a permutation and on, first on cells of nodes and then on the nodes.
-    /// Each level hands its prices to the next.
+    /// A permutation, after steps from `overlap` on ever smaller cells of nodes. Each level hands its
+    /// prices to the next.
     pub fn through_cells(
         &mut self,
         energy: &LowRank,
         overlap: &Overlap,
         run: &Run,
     ) -> Result<Vec<u32>> {
-        let mut map = if energy.size() < CELL * COARSEST_CELLS {
+        if energy.size() < CELL * COARSEST_CELLS {
             energy.gradient(overlap, None, run)?.0.write(self.gradient, run)?;
             let costs = &self.gradient.values;
-            self.vertices.find(Matching::Bijective, costs, None, FIRST_PRECISION, run)?
-        } else {
-            let coarse = energy.coarsened(run)?;
-            let cells = self.through_cells(&coarse.energy, overlap, run)?;
-            let overlap = coarse.energy.overlap(&cells, run)?;
-            let (gradient, _) = energy.gradient(&overlap, None, run)?;
-            let prices = coarse
-                .toward_nodes(&gradient)?
-                .prices_for(&self.vertices.auction.outlays(), run)?;
-            self.vertices.begin_at(&prices);
-            self.lists = energy.size() >= UNSTORED_FROM;
-            self.step(&gradient, &coarse.spread(&cells), run)?.0
-        };
-        self.descend(energy, &mut map, run)?;
-        Ok(map)
+            return self.vertices.find(Matching::Bijective, costs, None, FIRST_PRECISION, run);
+        }
+        let coarse = energy.coarsened(run)?;
+        let mut cells = self.through_cells(&coarse.energy, overlap, run)?;
+        self.descend(&coarse.energy, &mut cells, run)?;
+        let (gradient, _) = energy.gradient(&coarse.energy.overlap(&cells, run)?, None, run)?;
+        let outlays = self.vertices.auction.outlays();
+        self.vertices.begin_at(&coarse.toward_nodes(&gradient)?.prices_for(&outlays, run)?);
+        self.lists = energy.size() >= UNSTORED_FROM;
+        Ok(self.step(&gradient, &coarse.spread(&cells), run)?.0)
     }
 
     /// Descends for as long as a step gains more than the sketch can resolve.
