@@ -5,12 +5,15 @@
 //! *overlap*. So the small matrix W is all that one step hands to the next, even between the nodes
 //! and cells of them.
 
-use super::cells::{CELL, in_cells};
 use super::factors::Factors;
 use super::sketch::Sketch;
 use crate::assignment::ScaledCosts;
 use crate::base::vector::{add_scaled, dot};
 use crate::base::{Matrix, OuterProduct, OuterProducts, Result, Run};
+use crate::geometry::in_cells;
+
+/// The nodes in a cell.
+pub const CELL: usize = 4;
 
 pub struct LowRank {
     sides: [Side; 2],
@@ -160,7 +163,7 @@ impl LowRank {
 
     pub fn coarsened(&self, run: &Run) -> Result<Coarse> {
         let [source, target] = &self.sides;
-        let orders = [in_cells(&source.places, run)?, in_cells(&target.places, run)?];
+        let orders = [in_cells(&source.places, CELL, run)?, in_cells(&target.places, CELL, run)?];
         let energy = Self {
             sides: [source.averaged(&orders[0])?, target.averaged(&orders[1])?],
             cores: self.cores.clone(),

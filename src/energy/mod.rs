@@ -5,7 +5,6 @@
 //! differ from the true ones by offsets of rows and columns that no matching feels.
 
 mod affinity;
-mod cells;
 mod cost;
 mod exact_gradient;
 mod factors;
@@ -24,13 +23,12 @@ mod tuning;
 mod value;
 
 pub use affinity::{largest_magnitude, shrink_for};
-pub use cells::CELL;
 pub use cost::{Energy, moved};
 pub use exact_gradient::ExactGradient;
 pub use factors::Factors;
 pub use general::General;
 pub use gradient::Gradient;
-pub use low_rank::{LowRank, Overlap};
+pub use low_rank::{CELL, LowRank, Overlap};
 pub use network::{Network, is_sparse};
 pub use pairwise::Pairwise;
 pub use sketch::Sketch;

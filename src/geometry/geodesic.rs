@@ -94,10 +94,13 @@ pub fn geodesic_distances(graph: &Graph, sources: &[u32], run: &Run) -> Result<M
             run.check()?;
             order.reverse();
         }
+        let places = |(lane, &source): (usize, &usize)| {
+            columns[source].iter().map(move |&column| (lane, column))
+        };
+        let places: Vec<(usize, usize)> = batch.iter().enumerate().flat_map(places).collect();
         for (vertex, distances) in lanes.iter().enumerate() {
-            for (&source, &distance) in batch.iter().zip(distances) {
-                columns[source].iter().for_each(|&column| table[(vertex, column)] = distance);
-            }
+            let row = table.row_mut(vertex);
+            places.iter().for_each(|&(lane, column)| row[column] = distances[lane % LANES]);
         }
     }
     Ok(table)

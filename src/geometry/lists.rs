@@ -7,7 +7,9 @@ pub(crate) fn gather<T>(items: impl Iterator<Item = T>, run: &Run) -> Result<Vec
     let mut gathered = memory::with_capacity(items.size_hint().1.unwrap_or(0))?;
     for item in items {
         run.check_at(gathered.len())?;
-        memory::reserve(&mut gathered, 1)?;
+        if gathered.len() == gathered.capacity() {
+            memory::reserve(&mut gathered, 1)?;
+        }
         gathered.push(item);
     }
     Ok(gathered)

@@ -5,6 +5,7 @@
 
 mod axes;
 mod bridges;
+mod cells;
 mod cloud;
 mod crumbs;
 mod fit;
@@ -29,6 +30,7 @@ mod weld;
 mod winding;
 
 pub use axes::{principal_axes, second_moment};
+pub use cells::in_cells;
 pub use fit::{Deformation, Tiles};
 pub use geodesic::{Graph, geodesic_distances};
 pub use lists::Lists;

@@ -128,12 +128,47 @@ impl Laplacian {
 /// One step of Chebyshev's recurrence: `other` becomes `scale · (L − shift) · block − other`.
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 fn recur(entries: &Graph, block: &Matrix<f32>, scale: f32, shift: f32, other: &mut Matrix<f32>) {
+    const WIDE: usize = 5 * LANES;
+    let (values, width) = (block.values(), block.cols());
     for node in 0..block.rows() {
-        let row = other.row_mut(node);
-        row.iter_mut().zip(block.row(node)).for_each(|(x, own)| *x = -scale * shift * own - *x);
-        for &(neighbour, entry) in &entries[node] {
-            let (weight, values) = (scale * entry, block.row(neighbour as usize));
-            row.iter_mut().zip(values).for_each(|(x, value)| *x += weight * value);
+        let (neighbours, mut first) = (&entries[node], 0);
+        let (wide, rest) = other.row_mut(node).as_chunks_mut::<WIDE>();
+        let (narrow, rest) = rest.as_chunks_mut::<LANES>();
+        for part in wide {
+            recur_part(part, neighbours, (&values[first..], width), node, [scale, shift]);
+            first += WIDE;
+        }
+        for part in narrow {
+            recur_part(part, neighbours, (&values[first..], width), node, [scale, shift]);
+            first += LANES;
+        }
+        for part in rest.as_chunks_mut::<1>().0 {
+            recur_part(part, neighbours, (&values[first..], width), node, [scale, shift]);
+            first += 1;
         }
     }
+}
+
+/// The same for `N` columns of one node, whose sums stay in registers.
+#[inline(always)]
+fn recur_part<const N: usize>(
+    other: &mut [f32; N],
+    neighbours: &[(u32, f32)],
+    (block, width): (&[f32], usize),
+    node: usize,
+    [scale, shift]: [f32; 2],
+) {
+    let row = |node: usize| &block[node * width..].as_chunks::<N>().0[0];
+    let mut sums = [0.0; N];
+    for &(neighbour, entry) in neighbours {
+        let values = row(neighbour as usize);
+        for k in 0..N {
+            sums[k] += entry * values[k];
+        }
+    }
+    let own = row(node);
+    for k in 0..N {
+        sums[k] = scale * (sums[k] - shift * own[k]) - other[k];
+    }
+    *other = sums;
 }

@@ -1,5 +1,6 @@
 //! From a rough map of the samples to a smooth one of every vertex.
 
+mod blocks;
 mod charts;
 pub(super) mod closest;
 mod copy;

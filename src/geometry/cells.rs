@@ -2,22 +2,20 @@
 
 use crate::base::{Matrix, Result, Run};
 
-/// The nodes in a cell.
-pub const CELL: usize = 4;
 /// The points on which the widest axis of a block is judged.
 const JUDGES: usize = 32;
 
-/// The rows of `points` in an order in which each [`CELL`] in turn lie close together.
-pub(super) fn in_cells(points: &Matrix<f32>, run: &Run) -> Result<Vec<u32>> {
+/// The rows of `points` in an order in which each `cell` of them in turn lie close together.
+pub fn in_cells(points: &Matrix<f32>, cell: usize, run: &Run) -> Result<Vec<u32>> {
     let mut order: Vec<u32> = (0..points.rows() as u32).collect();
     let mut blocks = vec![&mut order[..]];
     while let Some(block) = blocks.pop() {
-        if block.len() <= CELL {
+        if block.len() <= cell {
             continue;
         }
         run.check()?;
         let axis = widest_axis(points, block);
-        let half = block.len().div_ceil(CELL) / 2 * CELL;
+        let half = block.len().div_ceil(cell) / 2 * cell;
         let along = |&i: &u32| points[(i as usize, axis)];
         block.select_nth_unstable_by(half, |i, k| along(i).total_cmp(&along(k)));
         blocks.extend(<[_; 2]>::from(block.split_at_mut(half)));
