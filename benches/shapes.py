@@ -1,4 +1,7 @@
-"""The error of match_shapes with its defaults, on every data set of shapes."""
+"""The error of match_shapes with its defaults, on every data set of shapes.
+
+Every third pair is held out: the latest tuning was done on the others.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +12,7 @@ import numpy as np
 
 import datasets
 import pcgm
-from datasets import Pair, Reals
+from datasets import Mesh, Pair, Reals
 from timing import parser, print_table
 
 #: A pair whose mean error is above this has gone wrong.
@@ -24,6 +27,22 @@ class Outcome:
     confidence: float
     #: The least mean error of the map and, if that is wrong, of its runners-up.
     best_offered: float
+    #: The shares of the source's triangles, and of its area, that the map turns over.
+    flipped: tuple[float, float]
+
+
+def flipped(source: Mesh, target: Mesh, found: pcgm.ShapeMatch) -> tuple[float, float]:
+    """A triangle is flipped if its image faces against the three faces that its corners land on."""
+
+    def normals(vertices: Reals, faces: datasets.Indices) -> Reals:
+        a, b, c = vertices[faces.T]
+        return np.asarray(np.cross(b - a, c - a))
+
+    landed = normals(*target)[found.faces]
+    landed /= np.maximum(np.linalg.norm(landed, axis=1, keepdims=True), 1e-300)
+    facing = np.sum(normals(found.images, source[1]) * landed[source[1]].sum(axis=1), axis=1)
+    areas = np.linalg.norm(normals(*source), axis=1)
+    return float(np.mean(facing < 0)), float(np.nansum(areas[facing < 0]) / np.nansum(areas))
 
 
 def run(pairs: list[Pair], clouds: bool = False, **options: Any) -> list[Outcome]:
@@ -35,7 +54,8 @@ def run(pairs: list[Pair], clouds: bool = False, **options: Any) -> list[Outcome
         errors = pair.errors(numbering[found.map])
         others = found.runners_up if errors.mean() > WRONG and len(errors) < 100 else []
         offered = [errors.mean(), *(pair.errors(numbering[other.map]).mean() for other in others)]
-        outcomes.append(Outcome(pair, errors, found.confidence, min(offered)))
+        folds = flipped(source, target, found)
+        outcomes.append(Outcome(pair, errors, found.confidence, min(offered), folds))
     return outcomes
 
 
@@ -46,18 +66,28 @@ def summary(name: str, errors: list[Reals]) -> list[object]:
     return [name, len(means), f"{means.mean():.3f}", f"{np.median(means):.3f}", share, wrong]
 
 
-def overview(data: Path, step: int, shrec: list[Outcome]) -> Iterator[list[object]]:
-    def row(name: str, pairs: list[Pair], **options: Any) -> list[object]:
-        return summary(name, [outcome.errors for outcome in run(pairs, **options)])
+def measure(data: Path, step: int) -> dict[str, list[Outcome]]:
+    return {
+        "SHREC07": run(datasets.shrec07(data)[::step]),
+        "FAUST_r": run(datasets.faust(data)[::step]),
+        "FAUST_r as point clouds": run(datasets.faust(data)[:: 5 * step], clouds=True),
+        "pfarm, part to whole": run(datasets.pfarm(data)[::step], part_to_whole=True),
+        "TOPKIDS": run([pair.thinned(500) for pair in datasets.topkids(data)[::step]]),
+        "cat to lion": run(datasets.cat_and_lion(data)),
+        "mouse skulls, Euclidean": run(datasets.mouse_skulls(data), metric="euclidean"),
+    }
 
-    yield summary("SHREC07", [outcome.errors for outcome in shrec])
-    yield summary("SHREC07, Blended Intrinsic Maps", datasets.blended_map_errors(data)[::step])
-    yield row("FAUST_r", datasets.faust(data)[::step])
-    yield row("FAUST_r as point clouds", datasets.faust(data)[:: 5 * step], clouds=True)
-    yield row("pfarm, part to whole", datasets.pfarm(data)[::step], part_to_whole=True)
-    yield row("TOPKIDS", [pair.thinned(500) for pair in datasets.topkids(data)[::step]])
-    yield row("cat to lion", datasets.cat_and_lion(data))
-    yield row("mouse skulls, Euclidean", datasets.mouse_skulls(data), metric="euclidean")
+
+def overview_row(name: str, outcomes: list[Outcome]) -> list[object]:
+    means = [outcome.errors.mean() for outcome in outcomes]
+    thirds = [mean for k, mean in enumerate(means) if k % 3 != 2], means[2::3]
+    apart = [f"{np.mean(part):.3f}" if part else "" for part in thirds]
+    return [*summary(name, [outcome.errors for outcome in outcomes]), *apart]
+
+
+def flipped_row(name: str, outcomes: list[Outcome]) -> list[object]:
+    shares = np.array([outcome.flipped for outcome in outcomes if outcome.errors.mean() <= WRONG])
+    return [name, *(f"{share:.2%}" for share in (*shares.mean(axis=0), np.median(shares[:, 0])))]
 
 
 def by_class(shrec: list[Outcome], blended: list[Reals]) -> Iterator[list[object]]:
@@ -71,10 +101,14 @@ def by_class(shrec: list[Outcome], blended: list[Reals]) -> Iterator[list[object
 def main() -> None:
     arguments = parser(__doc__).parse_args()
     data, step = arguments.data, 15 if arguments.quick else 1
-    shrec = run(datasets.shrec07(data)[::step])
-    print_table(HEADER, overview(data, step, shrec))
+    outcomes, blended = measure(data, step), datasets.blended_map_errors(data)[::step]
+    rows = [overview_row(*named) for named in outcomes.items()]
+    rows.append([*summary("SHREC07, Blended Intrinsic Maps", blended), "", ""])
+    print_table([*HEADER, "Mean, tuned on", "Mean, held out"], rows)
     extra = ["Mean, with runners-up", "Mean, Blended Intrinsic Maps"]
-    print_table(HEADER + extra, by_class(shrec, datasets.blended_map_errors(data)[::step]))
+    print_table(HEADER + extra, by_class(outcomes["SHREC07"], blended))
+    header = ["Right maps of", "Triangles flipped", "Area flipped", "Triangles, median pair"]
+    print_table(header, [flipped_row(name, outcomes[name]) for name in ("FAUST_r", "SHREC07")])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Draws the manual's picture of incomplete shapes, on the generated creature."""
+"""Draws the manual's picture of incomplete and fused shapes, on the generated creature."""
 
 import argparse
 from pathlib import Path
@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from scipy.spatial.transform import Rotation
 
 import pcgm
 from datasets import Mesh, Reals, area
@@ -14,19 +15,31 @@ from datasets import Mesh, Reals, area
 GREY = 0.8
 
 
-def draw(axes: Axes, mesh: Mesh, colours: Reals, title: str) -> None:
-    """`mesh` from its broad side, with a colour for each vertex."""
+def draw(axes: Axes, mesh: Mesh, colours: Reals, title: str, view: Reals | None = None) -> None:
+    """`mesh` along the last row of `view` or from its broad side, with its vertices coloured."""
     vertices, faces = mesh
     used = vertices[np.unique(faces)]
-    corners = (vertices @ np.linalg.svd(used - used.mean(axis=0), full_matrices=False)[2].T)[faces]
+    if view is None:
+        view = np.linalg.svd(used - used.mean(axis=0), full_matrices=False)[2]
+    corners = (vertices @ view.T)[faces]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    light = 0.55 + 0.45 * np.abs(normals[:, 2]) / np.linalg.norm(normals, axis=1)
+    light = 0.55 + 0.45 * np.abs(normals[:, 2]) / (np.linalg.norm(normals, axis=1) + 1e-30)
     order = np.argsort(corners[:, :, 2].mean(axis=1))
     shades = (colours[faces].mean(axis=1) * light[:, None])[order]
     axes.add_collection(PolyCollection(list(corners[order, :, :2]), color=shades, linewidth=0.2))
     axes.autoscale()
     axes.set(aspect=1, title=title)
     axes.set_axis_off()
+
+
+def fused_at_the_feet(standing: Mesh) -> Mesh:
+    """The creature with its feet drawn together, and welded where left meets right."""
+    vertices, faces = standing[0].copy(), standing[1]
+    inward = 0.65 * np.maximum(-0.35 - vertices[:, 1], 0)
+    meets = (inward > 0) & (inward >= np.abs(vertices[:, 2]))
+    vertices[:, 2] -= np.copysign(inward, vertices[:, 2])
+    vertices[meets] = np.round(vertices[meets] / 0.08) * [0.08, 0.08, 0]
+    return vertices, faces[~meets[faces].all(axis=1)]
 
 
 def main() -> None:
@@ -42,14 +55,27 @@ def main() -> None:
     back = leaping, other_faces[along[other_faces].max(axis=1) < 1.5]
     colours = 0.55 + 0.45 * np.sin(3 * leaping)
 
-    figure, rows = plt.subplots(2, 2, figsize=(8, 6), layout="constrained")
+    whole, fused = (leaping, other_faces), fused_at_the_feet((standing, faces))
+    from_ahead = Rotation.from_euler("y", -55, degrees=True).as_matrix()
     cases = [
-        ("a whole", (leaping, other_faces), pcgm.match_shapes(front, (leaping, other_faces))),
-        ("another part", back, pcgm.match_shapes(front, back, matching="partial")),
+        ("a part, with no flag", front, None, "in a whole", whole, {}),
+        (
+            'a part, with matching="partial"',
+            front,
+            None,
+            "on another",
+            back,
+            {"matching": "partial"},
+        ),
+        ("fused at the feet", fused, from_ahead, "on a clean shape", whole, {}),
     ]
-    for (left, right), (name, target, found) in zip(rows, cases, strict=True):
-        draw(left, front, np.where(found.map[:, None] < 0, GREY, colours[found.map]), "a part")
-        draw(right, target, np.where(found.reverse.map[:, None] < 0, GREY, colours), name)
+    figure, rows = plt.subplots(3, 2, figsize=(8, 8), layout="constrained")
+    for (left, right), (name, source, view, other, target, options) in zip(
+        rows, cases, strict=True
+    ):
+        found = pcgm.match_shapes(source, target, **options)
+        draw(left, source, np.where(found.map[:, None] < 0, GREY, colours[found.map]), name, view)
+        draw(right, target, np.where(found.reverse.map[:, None] < 0, GREY, colours), other)
     figure.savefig(picture, dpi=90)
 
 

@@ -16,7 +16,7 @@ pub struct Location {
 
 /// Finds points on a shape.
 pub struct Locator<'a> {
-    shape: &'a Repaired,
+    pub(super) shape: &'a Repaired,
     faces_around: Lists<u32>,
 }
 

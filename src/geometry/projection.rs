@@ -43,20 +43,23 @@ impl<'a> Projector<'a> {
 
     /// A near point at which the surface faces about as `normal` does.
     pub fn facing(&self, query: &Point, normal: &Point) -> Location {
-        let Repaired { positions, normals, .. } = self.shape;
-        let turning = |vertex: u32| (normals[vertex as usize] - normal).norm_squared();
+        let turning = |vertex: u32| (self.shape.normals[vertex as usize] - normal).norm_squared();
         let start = self.tree.cheapest(query, |vertex| TURNING_COST * turning(vertex)).0;
+        self.locator.facing(query, normal, start)
+    }
+}
+
+impl Locator<'_> {
+    /// As [`Projector::facing`], by a walk from the vertex `start`.
+    pub fn facing(&self, query: &Point, normal: &Point, start: u32) -> Location {
+        let positions = &self.shape.positions;
         let averted =
             |face| (FACING - direction(area_normal(positions, face)).dot(normal)).max(0.0);
         let (end, cost) =
-            self.locator.walk_faces(query, start, |face| AVERTED_COST * averted(face).powi(2));
+            self.walk_faces(query, start, |face| AVERTED_COST * averted(face).powi(2));
         // On a knife's edge every face is averted from the vertex's own normal.
         let corner = &positions[start as usize];
-        if (corner - query).norm_squared() < cost {
-            self.locator.locate(corner, start)
-        } else {
-            end
-        }
+        if (corner - query).norm_squared() < cost { self.locate(corner, start) } else { end }
     }
 }
 

@@ -12,9 +12,13 @@ use crate::multistart::Scored;
 use crate::options::Protocol;
 
 pub(super) fn write_out(pairing: &Pairing, choice: Decision, run: &Run) -> Result<ShapeMatch> {
-    let Decision { coupling, confidence, rivals, .. } = choice;
+    let Decision { coupling, confidence, has_joins, rivals, .. } = choice;
     run.report("mapping every vertex", 0.0);
-    let [forth, reverse] = vertex_maps(pairing, &coupling, &pins(pairing, &coupling), run)?;
+    let pins = pins(pairing, &coupling);
+    // A fit of the whole surfaces knows nothing of parts or joins, or of what the caller has said.
+    let is_guided = !pins.is_empty() || pairing.options.source_descriptors.is_some();
+    let may_fit = pairing.are_wholes() && !has_joins && !is_guided;
+    let [forth, reverse] = vertex_maps(pairing, &coupling, &pins, may_fit, run)?;
     let sample_pairs = sample_pairs(pairing, &forth.map, run);
     let calm = &run.unstoppable();
     let as_runner_up = |rival: &Scored<Coupling>| {

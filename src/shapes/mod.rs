@@ -3,10 +3,11 @@
 //! Each shape is reduced to nodes and samples (`prepare`). The concave solver races many starts on
 //! the samples (`search`), and the best becomes a map of every vertex (`refine`).
 //! Incomplete shapes have a search of their own (`parts`). Wholes that fit badly may turn out
-//! to be a part and a whole (`second_look`).
+//! to be a part and a whole (`second_look`), or one may be fused to itself (`joins`).
 
 mod answer;
 mod creature;
+mod joins;
 mod parts;
 mod prepare;
 mod refine;
@@ -101,8 +102,12 @@ fn match_pair(
     };
     let mut as_part = None;
     if doubt && settings.may_find_part {
-        let found = second_look::as_part(&pairing, &mut decision, &run.part(0.8, 0.9));
+        let found = second_look::as_part(&pairing, &mut decision, &run.part(0.8, 0.85));
         as_part = or_if_stopped(found, Some(None))?;
+    }
+    if doubt && settings.may_find_joins && as_part.is_none() {
+        let found = joins::as_fused(&pairing, &decision, &run.part(0.85, 0.9));
+        decision = or_if_stopped(found, Some(None))?.unwrap_or(decision);
     }
     let (pairing, decision) = as_part.unwrap_or((pairing, decision));
     answer::write_out(&pairing, decision, &run.part(0.9, 1.0))
@@ -114,7 +119,7 @@ fn memory(settings: &ShapeSettings, vertices: usize, threads: usize) -> f64 {
     let descents = threads.min(16) as f64 * Descent::bytes(samples, samples);
     let refinement = 4e3 * tuning::NODES.max(samples) as f64;
     let seeds = 4e4 * settings.most_seeds as f64;
-    2.0 * Sampled::memory(samples)
+    3.0 * Sampled::memory(samples)
         + descents
         + refinement
         + seeds.max(Deformation::BYTES)

@@ -17,7 +17,7 @@ pub(super) fn as_part<'a>(
     as_wholes: &mut Decision,
     run: &Run,
 ) -> Result<Option<(Pairing<'a>, Decision)>> {
-    let shapes = wholes.sides.each_ref().map(|side| side.prepared);
+    let shapes = wholes.shapes();
     let own = usize::from(shapes[0].shape.scale > shapes[1].shape.scale);
     let share = (shapes[own].shape.scale / shapes[1 - own].shape.scale).powi(2);
     let is_cut = shapes[own].outline.longest_rim > CUT_RIM;

@@ -18,6 +18,8 @@ pub(crate) struct ShapeSettings {
     pub part: Part,
     /// Whether one of them may turn out to be a part all the same.
     pub may_find_part: bool,
+    /// Whether one of them may turn out to be fused to itself.
+    pub may_find_joins: bool,
     /// The most couplings that a search on parts holds at once.
     pub most_seeds: usize,
     pub keep_scale: bool,
@@ -74,6 +76,10 @@ impl ShapeSettings {
                 && !paper
                 && options.matching != Matching::Bijective
                 && options.scale != Some(Scale::Remove),
+            may_find_joins: wholes
+                && !paper
+                && options.metric != Some(Metric::Euclidean)
+                && options.start.is_none(),
             most_seeds: options.starts.unwrap_or(parts::STARTS).min(parts::MOST_STARTS),
             keep_scale: options.scale == Some(Scale::Keep),
             start_size: options.start_size.unwrap_or(start_size).min(samples),

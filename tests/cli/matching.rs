@@ -61,6 +61,23 @@ fn the_files_hold_what_the_library_gives() {
 }
 
 #[test]
+fn a_part_is_reported_and_the_rest_of_the_whole_is_unmatched() {
+    let (desk, pair) = Desk::with_pair();
+    let mut front = pair.source.clone();
+    front.faces.retain(|face| face.iter().all(|&v| front.vertices[v as usize][0] > 0.7));
+    desk.save("front.off", &front);
+    for (flag, part) in [("", "target"), ("--matching partial", "both")] {
+        let report = desk.json(&format!("match a.off front.off --out map {flag}"));
+        assert_eq!(report["part"], part);
+        assert!((0.3..0.7).contains(&report["overlap"].as_f64().unwrap()), "{report}");
+        for (line, [x, ..]) in desk.read("map").lines().zip(&front.vertices) {
+            assert!((0.4..1.0).contains(x) || (line == "-1") == (*x < 0.7), "{line} at {x}");
+        }
+    }
+    assert!(desk.text("match front.off a.off").contains("part        source; 100% of the source"));
+}
+
+#[test]
 fn landmarks_are_read_as_people_save_them() {
     let (desk, pair) = Desk::with_pair();
     let [a, b] = [100, 900].map(|vertex| pair.truth[vertex]);

@@ -132,6 +132,20 @@ static void shapes_are_prepared_written_and_collected() {
   CHECK(merged.dissimilarity.values == match_collection(all).dissimilarity.values);
 }
 
+static void a_part_is_noticed() {
+  const pcgm::Mesh whole = pcgm::creature(1400).source;
+  pcgm::Mesh front{whole.vertices, {}};
+  for (const auto& face : whole.faces) {
+    if (whole.vertices[face[0]][0] > 0.7) front.faces.push_back(face);
+  }
+  const pcgm::ShapeMatch match = match_shapes(whole, front);
+  CHECK(match.part == pcgm::Part::target && match.overlap > 0.3 && match.overlap < 0.7);
+  for (std::size_t vertex = 0; vertex < whole.vertices.size(); ++vertex) {
+    const double along = whole.vertices[vertex][0];
+    CHECK((along > 0.4 && along < 1.0) || (match.map[vertex] == -1) == (along < 0.7));
+  }
+}
+
 static void landmarks_are_carried_and_stored() {
   const pcgm::Creature pair = pcgm::creature(1400);
   const std::vector<std::array<double, 3>> points{pair.source.vertices[5], pair.source.vertices[900]};
@@ -157,5 +171,6 @@ int main() {
   a_callback_stops_a_job_or_throws();
   another_thread_cancels();
   shapes_are_prepared_written_and_collected();
+  a_part_is_noticed();
   landmarks_are_carried_and_stored();
 }

@@ -56,6 +56,20 @@ fn barycentric_images_lie_by_their_vertex_and_vary_smoothly() {
 }
 
 #[test]
+fn hardly_any_triangle_is_turned_over() {
+    let normal = |[a, b, c]: [Point; 3]| (b - a).cross(&(c - a));
+    let is_flipped = |face: &&[u32; 3]| {
+        let image = normal(face.map(|v| DEFAULT_MATCH.images[v as usize].into()));
+        let landed = face.map(|v| PAIR.target.faces[DEFAULT_MATCH.faces[v as usize] as usize]);
+        let outward =
+            landed.map(|face| normal(face.map(|v| position(&PAIR.target, v))).normalize());
+        image.dot(&outward.iter().sum()) < 0.0
+    };
+    let flipped = PAIR.source.faces.iter().filter(is_flipped).count();
+    assert!(flipped as f64 <= 0.002 * PAIR.source.faces.len() as f64, "{flipped}");
+}
+
+#[test]
 fn a_turned_and_renumbered_copy_is_recovered_exactly() {
     let (source, copy, truth) = lopsided_copies(&PAIR.source);
     for &metric in Metric::ALL {

@@ -5,6 +5,7 @@ mod confidence;
 mod damage;
 mod glitches;
 mod guidance;
+mod joins;
 mod limits;
 mod mirror;
 mod options;

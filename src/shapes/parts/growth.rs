@@ -119,7 +119,7 @@ impl<'a> OverlapGrowth<'a> {
         run: &Run,
     ) -> Result<Features> {
         let carried = self.carried_functions(coupling, run)?;
-        let (guides, lever) = (&self.pairing.guides, self.patches[0].lever());
+        let (guides, lever) = (&self.pairing.guides, self.patches[0].lever);
         let mut features = Features::new(
             reached.each_ref().map(Vec::len),
             12 + guides.count() + carried[0].cols(),

@@ -89,7 +89,7 @@ fn grow_and_choose(
     }
     let confidence = probability(pairing, rivals.iter().map(|rival| rival.cost), unrelated);
     rivals.truncate(RUNNERS_UP);
-    Ok(Decision { coupling: best.map, confidence, excess: 0.0, rivals })
+    Ok(Decision { coupling: best.map, confidence, excess: 0.0, has_joins: false, rivals })
 }
 
 /// A left forearm differs from a right one in finer detail than the search sees. So the `rivals`

@@ -50,43 +50,72 @@ pub(super) fn overlays(
     let starts = pairing.starts().div_ceil(pairing.handedness.len());
     handles.truncate(((HANDLES * from.scale / pairing.unit()) as usize).clamp(1, starts));
 
-    let (hands, most_slip) = (pairing.handedness, (SEED_SLIP * radius).powi(2));
+    let hands = pairing.handedness;
     let seeds = run.try_map(handles.len() * hands.len(), |index| {
         run.report("matching", index as f64 / (handles.len() * hands.len()) as f64);
         let (handle, mirrored) = (handles[index / hands.len()], hands[index % hands.len()]);
         let piece = Piece::new(from, sizes[own], handle, radius, SEED_NODES);
-        let mut tried = Vec::new();
-        for place in &places {
+        let seed = Seed { own, piece, mirrored, most_slip: (SEED_SLIP * radius).powi(2) };
+        let tried = seed.laid_on(&places, pairing, run)?;
+        let best = keep_distinct(tried, starts / handles.len(), |x, y| x.is_like(y, to, radius));
+        Ok(best.iter().map(|overlay| seed.coupling(overlay, sizes)).collect::<Vec<_>>())
+    })?;
+    Ok(seeds.concat())
+}
+
+/// The piece about a handle of side `own`.
+struct Seed {
+    own: usize,
+    piece: Piece,
+    mirrored: bool,
+    /// The squared distance beyond which a node has no partner.
+    most_slip: f32,
+}
+
+impl Seed {
+    /// Every way to lay it on one of `places`, the best first.
+    fn laid_on<'a>(
+        &self,
+        places: &'a [Piece],
+        pairing: &Pairing,
+        run: &Run,
+    ) -> Result<Vec<Overlay<'a>>> {
+        let (count, mut tried) = (self.piece.nodes.len(), Vec::new());
+        for place in places {
             run.check()?;
-            let mut pair = [handle, place.centre];
-            pair.rotate_left(own);
+            let mut pair = [self.piece.centre, place.centre];
+            pair.rotate_left(self.own);
             let guidance = pairing.guides.cost(pair[0], pair[1]);
             for turn in (0..TURNS).map(|k| TAU * k as f32 / TURNS as f32) {
-                let slips =
-                    partners(&piece, place, turn, mirrored).map(|pair| pair.0.min(most_slip));
-                let slip =
-                    slips[..piece.nodes.len()].iter().sum::<f32>() / piece.nodes.len() as f32;
-                tried.push(Overlay { place, turn, cost: slip + guidance });
+                let found = partners(&self.piece, place, turn, self.mirrored);
+                let slips = found[..count].iter().map(|partner| partner.0.min(self.most_slip));
+                tried.push(Overlay {
+                    place,
+                    turn,
+                    cost: slips.sum::<f32>() / count as f32 + guidance,
+                });
             }
         }
         tried.sort_by(|x, y| x.cost.total_cmp(&y.cost));
-        let best = keep_distinct(tried, starts / handles.len(), |x, y| x.is_like(y, to, radius));
-        let couple = |Overlay { place, turn, .. }: Overlay| {
-            let mut maps = sizes.map(|size| vec![UNMATCHED; size]);
-            (maps[own][handle as usize], maps[1 - own][place.centre as usize]) =
-                (place.centre, handle);
-            for (&node, (slip, column)) in
-                piece.nodes.iter().zip(partners(&piece, place, turn, mirrored))
-            {
-                if let Some(&image) = place.nodes.get(column).filter(|_| slip < most_slip) {
-                    (maps[own][node as usize], maps[1 - own][image as usize]) = (image, node);
-                }
-            }
-            Coupling { maps, mirrored }
+        Ok(tried)
+    }
+
+    /// The pairs that `overlay` makes among the first `sizes` nodes.
+    fn coupling(&self, &Overlay { place, turn, .. }: &Overlay, sizes: [usize; 2]) -> Coupling {
+        let mut maps = sizes.map(|size| vec![UNMATCHED; size]);
+        let mut pair = |node: u32, image: u32| {
+            maps[self.own][node as usize] = image;
+            maps[1 - self.own][image as usize] = node;
         };
-        Ok(best.into_iter().map(couple).collect::<Vec<_>>())
-    })?;
-    Ok(seeds.concat())
+        pair(self.piece.centre, place.centre);
+        let found = partners(&self.piece, place, turn, self.mirrored);
+        for (&node, (slip, column)) in self.piece.nodes.iter().zip(found) {
+            if let Some(&image) = place.nodes.get(column).filter(|_| slip < self.most_slip) {
+                pair(node, image);
+            }
+        }
+        Coupling { maps, mirrored: self.mirrored }
+    }
 }
 
 impl Piece {

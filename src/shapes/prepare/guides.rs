@@ -61,6 +61,27 @@ fn landmark_features(
     landmarks: &[[u32; 2]],
     run: &Run,
 ) -> Result<[Matrix<f32>; 2]> {
+    let mut nodes = landmark_nodes(sides, landmarks, run)?;
+    // The lowest nodes are the best spread.
+    nodes.sort_unstable();
+    nodes.dedup();
+    nodes.truncate(MOST_FEATURES);
+    let features = |s: usize| {
+        let table = sides[s]
+            .sampled
+            .distances_from(&nodes.iter().map(|pair| pair[s]).collect::<Vec<_>>(), run)?;
+        Matrix::from_fn(table.rows(), 2 * nodes.len(), |node, k| {
+            let (reach, slope) = LANDMARK_FEATURES[k % 2];
+            // The far features all overlap, so they share their weight.
+            let share = if k % 2 == 0 { 1.0 } else { (nodes.len() as f32).sqrt().recip() };
+            share * slope * reach * (-sides[s].scale * table[(node, k / 2)] / reach).exp()
+        })
+    };
+    Ok([features(0)?, features(1)?])
+}
+
+/// The pair of nodes of each landmark, or an error that names a bad one.
+fn landmark_nodes(sides: &[Side; 2], landmarks: &[[u32; 2]], run: &Run) -> Result<Vec<[u32; 2]>> {
     let (mut partners, mut nodes) = (HashMap::new(), Vec::new());
     for (at, pair @ &[source, target]) in landmarks.iter().enumerate() {
         run.check_at(at)?;
@@ -82,22 +103,7 @@ fn landmark_features(
             ));
         }
     }
-    // The lowest nodes are the best spread.
-    nodes.sort_unstable();
-    nodes.dedup();
-    nodes.truncate(MOST_FEATURES);
-    let features = |s: usize| {
-        let table = sides[s]
-            .sampled
-            .distances_from(&nodes.iter().map(|pair| pair[s]).collect::<Vec<_>>(), run)?;
-        Matrix::from_fn(table.rows(), 2 * nodes.len(), |node, k| {
-            let (reach, slope) = LANDMARK_FEATURES[k % 2];
-            // The far features all overlap, so they share their weight.
-            let share = if k % 2 == 0 { 1.0 } else { (nodes.len() as f32).sqrt().recip() };
-            share * slope * reach * (-sides[s].scale * table[(node, k / 2)] / reach).exp()
-        })
-    };
-    Ok([features(0)?, features(1)?])
+    Ok(nodes)
 }
 
 fn descriptor_features(
@@ -135,6 +141,11 @@ fn descriptor_features(
         let projection = Matrix::from_fn(width, MOST_FEATURES, |_, _| random::normal(&mut random))?;
         means = [multiply(&means[0], &projection, run)?, multiply(&means[1], &projection, run)?];
     }
+    as_lengths(&means)
+}
+
+/// The descriptors `means` of each side's nodes, centred and scaled by their spread on the target.
+fn as_lengths(means: &[Matrix; 2]) -> Result<[Matrix<f32>; 2]> {
     let (whole, count) = (&means[1], means[1].rows() as f64);
     let column = |k: usize| (0..whole.rows()).map(move |node| whole[(node, k)]);
     let centres: Vec<f64> = (0..whole.cols()).map(|k| column(k).sum::<f64>() / count).collect();

@@ -14,6 +14,8 @@ pub(crate) struct Outline {
     pub longest_rim: f64,
     /// Whether it is so wide open that its volume does not tell which side is the outside.
     pub is_sheet: bool,
+    /// Whether it is a closed mesh with no handle, by Euler's formula.
+    pub is_sphere: bool,
     /// Whether it could be laid flat, and so be curled either way.
     pub is_developable: bool,
     /// Whether the side that faces out is the back in the caller's winding. A cloud has none.
@@ -29,10 +31,12 @@ impl Outline {
         let longest_rim = largest_group(surface, &on_rim) as f64 * surface.spacing();
         let mean: Point = surface.normals.iter().zip(&surface.areas).map(|(n, &a)| n * a).sum();
         let is_meshed = !shape.faces.is_empty();
+        let edges = (0..shape.positions.len()).map(|v| shape.graph[v].len()).sum::<usize>() / 2;
         Ok(Self {
             on_rim,
             longest_rim,
             is_sheet: mean.norm() > OPEN_NORMAL || (is_meshed && longest_rim > OPEN_RIM),
+            is_sphere: shape.positions.len() + shape.faces.len() == edges + 2,
             is_developable: directions(&surface.normals) as f64 * NORMAL_STEP <= DEVELOPABLE,
             is_turned_over: is_meshed.then(|| 2 * shape.report.flipped_faces > given_faces),
         })

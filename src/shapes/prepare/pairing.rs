@@ -81,6 +81,10 @@ impl<'a> Pairing<'a> {
         Ok(Self { sides, settings, options, guides, handedness, is_rewound })
     }
 
+    pub fn shapes(&self) -> [&'a PreparedShape; 2] {
+        self.sides.each_ref().map(|side| side.prepared)
+    }
+
     /// Whether `coupling` turns the caller's left into right.
     pub fn is_mirror_image(&self, coupling: &Coupling) -> bool {
         let was_asked = matches!(self.settings.mirror, Some(Mirror::Allow | Mirror::Require));

@@ -12,6 +12,8 @@ use crate::shapes::tuning::{LEVER, PATCH_OVERLAP};
 
 pub(crate) struct Patches {
     radius: f32,
+    /// The length that a unit normal counts as.
+    pub lever: f32,
     count: usize,
     /// For each node, the patches that hold it and weights that sum to 1.
     members: Lists<(u32, f32)>,
@@ -60,12 +62,13 @@ impl Patches {
             let total: f32 = entries[first..].iter().map(|entry| entry.1.1).sum();
             entries[first..].iter_mut().for_each(|entry| entry.1.1 /= total);
         }
-        Ok(Self { radius, count, members: Lists::group(nodes, || entries.iter().copied(), run)? })
+        let members = Lists::group(nodes, || entries.iter().copied(), run)?;
+        Ok(Self { radius, lever: LEVER * radius, count, members })
     }
 
-    /// The length that a unit normal counts as.
-    pub fn lever(&self) -> f32 {
-        LEVER * self.radius
+    /// The same patches, in which a normal counts as an arm of `radii`.
+    pub fn with_lever(self, radii: f32) -> Self {
+        Self { lever: radii * self.radius, ..self }
     }
 
     /// The motion of each patch of `own` toward `other`, a reflection if `mirrored`.
@@ -92,7 +95,7 @@ impl Patches {
                 sum.normals += normals * weight;
             }
         }
-        sums.iter().map(|sum| sum.motion(self.radius, self.lever(), mirrored)).collect()
+        sums.iter().map(|sum| sum.motion(self.radius, self.lever, mirrored)).collect()
     }
 
     /// The area of each patch, given that of each node.

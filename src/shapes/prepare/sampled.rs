@@ -1,7 +1,7 @@
 //! Farthest-point samples of a shape, and their distances and affinities.
 
 use crate::base::{Matrix, Result, Run, record};
-use crate::geometry::{Mesh, Repaired, Spectrum, Surface, geodesic_distances};
+use crate::geometry::{Graph, Mesh, Repaired, Spectrum, Surface, geodesic_distances};
 use crate::options::{Job, Kernel, Metric, Options};
 use crate::shapes::tuning::{MOST_FUNCTIONS, NODES};
 
@@ -68,6 +68,15 @@ impl Sampled {
             self.functions = Spectrum::new(&self.surface, MOST_FUNCTIONS, run)?.functions;
         }
         Ok(self)
+    }
+
+    /// The same nodes and samples, measured along `graph`.
+    pub fn along(&self, graph: Graph, run: &Run) -> Result<Self> {
+        let samples: Vec<u32> = (0..self.count() as u32).collect();
+        let distances = geodesic_distances(&graph, &samples, run)?;
+        let surface = Surface { graph, ..self.surface.clone() };
+        let bare = Self { surface, metric: self.metric, distances, functions: Matrix::default() };
+        bare.with_functions(run)
     }
 
     /// The number of samples.

@@ -21,6 +21,12 @@ impl Oriented {
         let (at, arm) = (self.position, self.normal * lever);
         [at.x, at.y, at.z, arm.x, arm.y, arm.z]
     }
+
+    /// The squared distance between the two, [flattened](Self::flattened).
+    pub fn squared_gap(&self, other: &Self, lever: f32) -> f32 {
+        (self.position - other.position).norm_squared()
+            + lever * lever * (self.normal - other.normal).norm_squared()
+    }
 }
 
 pub(crate) struct Side<'a> {
@@ -37,7 +43,11 @@ pub(crate) struct Side<'a> {
 
 impl<'a> Side<'a> {
     pub fn new(prepared: &'a PreparedShape, scale: f64) -> Self {
-        let sampled = &prepared.sampled;
+        Self::measured_by(prepared, &prepared.sampled, scale)
+    }
+
+    /// With the distances and eigenfunctions of `sampled`, which has the nodes of `prepared`.
+    pub fn measured_by(prepared: &'a PreparedShape, sampled: &'a Sampled, scale: f64) -> Self {
         let surface = &sampled.surface;
         let orient = |node: usize| Oriented {
             position: (surface.positions[node] * scale).cast(),

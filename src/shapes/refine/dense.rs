@@ -2,33 +2,34 @@
 
 use super::charts::Charts;
 use super::copy::exact_map;
+use super::detail::fit_detail;
 use super::fitted::fitted_images;
 use crate::base::{Result, Run, UNMATCHED, memory};
-use crate::geometry::{Locator, gather};
+use crate::geometry::{Location, Locator, gather};
 use crate::multistart::or_if_stopped;
 use crate::options::Metric;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::prepared::Image;
 use crate::shapes::prepare::side::{Coupling, Side};
 use crate::shapes::result::VertexMap;
+use crate::shapes::tuning::skin::MOST_VERTICES;
 
 const NO_IMAGE: Image = (UNMATCHED, UNMATCHED, [0.0; 3]);
 
 /// The maps from the source and from the target, with each pair of vertices in `pins` held. If the
-/// job stops, each vertex goes where its node does.
+/// job stops, each vertex goes where its node does. With `may_fit`, one whole surface is fitted
+/// onto the other.
 pub(crate) fn vertex_maps(
     pairing: &Pairing,
     coupling: &Coupling,
     pins: &[[u32; 2]],
+    may_fit: bool,
     run: &Run,
 ) -> Result<[VertexMap; 2]> {
     let sides = &pairing.sides;
     let maps = [0, 1].map(|own| on_all_nodes(&sides[own], &coupling.maps[own]));
     let coupling = Coupling { maps, mirrored: coupling.mirrored };
-    // A fit of the whole surfaces knows nothing of parts, or of what the caller has said.
-    let is_free =
-        pins.is_empty() && pairing.are_wholes() && pairing.options.source_descriptors.is_none();
-    let fit = is_free.then_some(pairing.settings.metric);
+    let fit = may_fit.then_some(pairing.settings.metric);
     let smooth = run.try_map(2, |own| smooth_map(sides, &coupling, own, pins, fit, run));
     if let Ok(maps) = or_if_stopped(smooth, Some(Vec::new()))?.try_into() {
         return Ok(maps);
@@ -82,8 +83,10 @@ fn smooth_map(
         Some(metric) => fitted_images([from, to], &coupling.maps[own], metric, run)?,
         None => None,
     };
-    let mut images =
-        fitted.map_or_else(|| charted_images(sides, coupling, own, &locator, run), Ok)?;
+    let mut images = match fitted {
+        Some(images) => images,
+        None => bent_images(sides, coupling, own, fit.is_some(), &locator, run)?,
+    };
     for pin in pins {
         let vertex = to.shape.vertex_of[pin[1 - own] as usize];
         let location = locator.locate(&to.shape.positions[vertex as usize], vertex);
@@ -98,26 +101,45 @@ fn smooth_map(
     Ok(map)
 }
 
-/// The image of each vertex of the repaired shape `own`, from the charts about the nodes.
-fn charted_images(
+/// The image of each vertex of the repaired shape `own`, where no one motion takes it near.
+fn bent_images(
+    sides: &[Side; 2],
+    coupling: &Coupling,
+    own: usize,
+    may_fit: bool,
+    locator: &Locator,
+    run: &Run,
+) -> Result<Vec<Image>> {
+    let (from, to) = (sides[own].prepared, sides[1 - own].prepared);
+    let charted = charted_locations(sides, coupling, own, locator, run)?;
+    if !may_fit || from.shape.positions.len().max(to.shape.positions.len()) > MOST_VERTICES {
+        let image = |at: &Option<Location>| at.as_ref().map_or(NO_IMAGE, |at| to.image_at(at));
+        return gather(charted.iter().map(image), run);
+    }
+    let mut locations: Vec<Location> = charted.into_iter().flatten().collect();
+    let partner = |&node: &u32| coupling.maps[1 - own][node as usize] as usize;
+    let back = to.surface().node_of.iter().map(|node| from.surface().vertices[partner(node)]);
+    let shapes = [&from.shape, &to.shape];
+    fit_detail(shapes, &mut locations, back.collect(), coupling.mirrored, locator, run)?;
+    gather(locations.iter().map(|location| to.image_at(location)), run)
+}
+
+/// Where the charts about the nodes take each vertex of the repaired shape `own`.
+fn charted_locations(
     sides: &[Side; 2],
     coupling: &Coupling,
     own: usize,
     locator: &Locator,
     run: &Run,
-) -> Result<Vec<Image>> {
+) -> Result<Vec<Option<Location>>> {
     let (from, to, nodes) = (sides[own].prepared, sides[1 - own].prepared, &coupling.maps[own]);
     let (surface, other) = (&from.sampled.surface, &to.sampled.surface);
     let charts = Charts::new(sides, coupling, own, run)?;
-    let count = from.shape.positions.len();
-    let (mut images, mut ends) = (memory::with_capacity(count)?, memory::filled(count, None)?);
+    let mut ends: Vec<Option<Location>> = memory::filled(from.shape.positions.len(), None)?;
     for (vertex, position) in from.shape.positions.iter().enumerate() {
         run.check_at(vertex)?;
         let node = surface.node_of[vertex] as usize;
-        let Some(image) = charts.image(node, position) else {
-            images.push(NO_IMAGE);
-            continue;
-        };
+        let Some(image) = charts.image(node, position) else { continue };
         // A walk starts where a neighbour's ended, so it is short on a mesh of any size, unless
         // that lies across a tear.
         let home = nodes[node];
@@ -126,12 +148,10 @@ fn charted_images(
             cell == home || other.graph[home as usize].iter().any(|edge| edge.0 == cell)
         };
         let ended = from.shape.graph[vertex].iter().filter_map(|edge| ends[edge.0 as usize]);
-        let start = ended.take(2).find(near_home).unwrap_or(other.vertices[home as usize]);
-        let location = locator.locate(&image, start);
-        ends[vertex] = Some(location.vertex);
-        images.push(to.image_at(&location));
+        let start = ended.take(2).map(|end| end.vertex).find(near_home);
+        ends[vertex] = Some(locator.locate(&image, start.unwrap_or(other.vertices[home as usize])));
     }
-    Ok(images)
+    Ok(ends)
 }
 
 fn collect(count: usize, image: impl Fn(u32) -> Image, run: &Run) -> Result<VertexMap> {

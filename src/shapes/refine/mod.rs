@@ -5,5 +5,7 @@ mod charts;
 pub(super) mod closest;
 mod copy;
 pub(super) mod dense;
+mod detail;
 mod fitted;
+pub(super) mod skin;
 pub(super) mod steps;

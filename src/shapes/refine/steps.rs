@@ -11,7 +11,7 @@ use crate::base::{Factor, Matrix, Result, Run, multiply};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::Patches;
 use crate::shapes::prepare::side::Coupling;
-use crate::shapes::tuning::{NODE_STEPS, SAMPLE_STEPS, SPECTRAL_WEIGHT};
+use crate::shapes::tuning::{ON_NODES, ON_SAMPLES, Schedule};
 
 /// The steps from couplings of one size to couplings of another.
 pub(crate) struct Refinement<'a> {
@@ -20,40 +20,40 @@ pub(crate) struct Refinement<'a> {
     /// The shares of the area of the nodes that come in, and of those that go out.
     shares: [[Vec<f32>; 2]; 2],
     steps: Vec<([Patches; 2], usize)>,
+    spectral_weight: f32,
 }
 
 impl<'a> Refinement<'a> {
     /// From couplings of the first `sizes` samples to those that are judged.
     pub fn to_samples(pairing: &'a Pairing<'a>, sizes: [usize; 2], run: &Run) -> Result<Self> {
-        Self::new(pairing, [sizes, pairing.sample_counts()], &SAMPLE_STEPS, run)
+        Self::new(pairing, [sizes, pairing.sample_counts()], &ON_SAMPLES, run)
     }
 
     /// From the couplings that are judged to couplings of all nodes.
     pub fn to_nodes(pairing: &'a Pairing<'a>, run: &Run) -> Result<Self> {
         let sizes = [pairing.sample_counts(), pairing.node_counts()];
-        Self::new(pairing, sizes, &NODE_STEPS, run)
+        Self::new(pairing, sizes, &ON_NODES, run)
     }
 
     fn new(
         pairing: &'a Pairing<'a>,
         sizes: [[usize; 2]; 2],
-        plan: &[(f32, usize)],
+        schedule: &Schedule,
         run: &Run,
     ) -> Result<Self> {
         let available =
             pairing.sides.iter().map(|side| side.sampled.functions.cols()).min().unwrap_or(0);
-        let step = |s: usize| {
-            Ok((
-                pairing.patches(plan[s].0 * pairing.unit(), sizes[1], run)?,
-                plan[s].1.min(available),
-            ))
+        let step = |at: usize| {
+            let (radius, functions) = schedule.steps[at];
+            let patches = pairing.patches(radius * pairing.unit(), sizes[1], run)?;
+            Ok((patches.map(|own| own.with_lever(schedule.lever)), functions.min(available)))
         };
-        let steps = run.try_map(plan.len(), step)?;
         Ok(Self {
             pairing,
             sizes: sizes[1],
             shares: sizes.map(|sizes| pairing.shares(sizes)),
-            steps,
+            steps: run.try_map(schedule.steps.len(), step)?,
+            spectral_weight: schedule.spectral_weight,
         })
     }
 
@@ -99,7 +99,7 @@ impl<'a> Refinement<'a> {
         let forth = multiply(leading(0, self.sizes[0]), &transfer, run)?;
         let back = multiply(leading(1, self.sizes[1]), &transfer.transposed()?, run)?;
         // By Weyl's law, a slip of δ moves the first k eigenfunctions by kδ√π.
-        let weight = SPECTRAL_WEIGHT / (PI * (count * count) as f32);
+        let weight = self.spectral_weight / (PI * (count * count) as f32);
         let squares =
             |first: &[f32], second: &[f32]| weight * (dot(first, first) + dot(second, second));
         for node in 0..self.sizes[0] {
@@ -123,7 +123,7 @@ impl<'a> Refinement<'a> {
     ) {
         let (from, to) = (&self.pairing.sides[own], &self.pairing.sides[1 - own]);
         let motions = patches.fit(from, to, &coupling.pairs(own, shares), coupling.mirrored);
-        let lever = patches.lever();
+        let lever = patches.lever;
         for node in 0..self.sizes[own] {
             features.push(own, node, &patches.moved(from, &motions, node).flattened(lever));
         }

@@ -17,6 +17,8 @@ pub(crate) struct Decision {
     pub confidence: f64,
     /// For wholes, how far the logarithm of the misfit is above that of a perfect map.
     pub excess: f64,
+    /// Whether one shape was taken as fused to itself, so that the map from it is torn.
+    pub has_joins: bool,
     /// Clearly different couplings of the samples, the best first. A cost is the logarithm of the
     /// misfit over that of the chosen one.
     pub rivals: Vec<Scored<Coupling>>,
@@ -25,7 +27,7 @@ pub(crate) struct Decision {
 impl Decision {
     /// A coupling that a stop has left unjudged.
     pub fn unjudged(coupling: Coupling) -> Self {
-        Self { coupling, confidence: 0.0, excess: 0.0, rivals: Vec::new() }
+        Self { coupling, confidence: 0.0, excess: 0.0, has_joins: false, rivals: Vec::new() }
     }
 
     /// `chosen`, weighed against those of the `field` that are another answer.
@@ -40,19 +42,16 @@ impl Decision {
         let relative =
             |rival: Judged| Scored { map: rival.coupling, cost: (rival.cost - chosen.cost).into() };
         let rivals = rivals.into_iter().take(RUNNERS_UP).map(relative).collect();
-        Self { excess: chosen.excess(), coupling: chosen.coupling, confidence, rivals }
+        let excess = chosen.excess();
+        Self { coupling: chosen.coupling, confidence, excess, has_joins: false, rivals }
     }
 }
 
 /// The best coupling, or the caller's start refined. Only with `doubt` is a start compared with
 /// what a search finds.
 pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decision> {
-    let search = |run: &Run| -> Result<Vec<Coupling>> {
-        Ok(survivors(pairing, run)?.into_iter().map(|survivor| survivor.map).collect())
-    };
-    let raced_sizes = *round_sizes(pairing).last().expect("a race has a round");
     let (candidates, sizes) = match &pairing.options.start {
-        None => (search(&run.part(0.0, 0.55))?, raced_sizes),
+        None => from_race(pairing, &run.part(0.0, 0.55))?,
         Some(start) => from_start(pairing, start, run)?,
     };
     let first = candidates.first().ok_or(Error::Stopped(run.stop_reason()))?;
@@ -60,8 +59,7 @@ pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decisi
         let mut field = refine_and_judge(pairing, &candidates, sizes, &run.part(0.55, 0.75))?;
         let best = take_best(&mut field, |judged| (judged.cost.into(), judged.coupling.mirrored));
         if doubt && pairing.options.start.is_some() {
-            let found = search(&run.quiet())?;
-            field.extend(refine_and_judge(pairing, &found, raced_sizes, &run.quiet())?);
+            field.extend(judged_survivors(pairing, &run.quiet())?);
         }
         Ok(Decision::among(pairing, best, field))
     };
@@ -70,6 +68,18 @@ pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decisi
         .and_then(|steps| steps.improve(&mut choice.coupling, &run.part(0.75, 1.0)));
     or_if_stopped(finished, Some(()))?;
     Ok(choice)
+}
+
+/// What a race finds, refined and judged.
+pub(crate) fn judged_survivors(pairing: &Pairing, run: &Run) -> Result<Vec<Judged>> {
+    let (candidates, sizes) = from_race(pairing, run)?;
+    refine_and_judge(pairing, &candidates, sizes, run)
+}
+
+/// The survivors of a race, and how many samples of each side they are on.
+fn from_race(pairing: &Pairing, run: &Run) -> Result<(Vec<Coupling>, [usize; 2])> {
+    let sizes = *round_sizes(pairing).last().expect("a race has a round");
+    Ok((survivors(pairing, run)?.into_iter().map(|survivor| survivor.map).collect(), sizes))
 }
 
 /// The caller's `start` with each handedness, and how many samples of each side it is on.

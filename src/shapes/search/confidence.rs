@@ -9,7 +9,12 @@ use crate::shapes::tuning::{
 
 pub(crate) fn confidence(pairing: &Pairing, chosen: &Judged, rivals: &[Judged]) -> f64 {
     let leads = rivals.iter().map(|rival| lead(chosen, rival).into());
-    probability(pairing, leads, ((chosen.excess() - UNRELATED) / UNRELATED_NOISE).exp())
+    probability(pairing, leads, unrelated_odds(chosen.excess()))
+}
+
+/// The odds that wholes have no right map, if the best one's misfit is `excess` above the floor.
+pub(crate) fn unrelated_odds(excess: f64) -> f64 {
+    ((excess - UNRELATED) / UNRELATED_NOISE).exp()
 }
 
 /// From a map's `leads` over its rivals, and the odds that no map is right after a usual search.

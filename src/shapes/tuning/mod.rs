@@ -2,12 +2,17 @@
 //!
 //! Lengths are on a shape of area 1. The search, the refinement and the judge were set together on
 //! the errors of `benches/shapes.py` (SHREC07, FAUST_r and pfarm). A number that has a measurement
-//! of its own says so.
+//! of its own says so. Those were taken on pairs that are not held out: about 12 of FAUST_r, 25 of
+//! SHREC07, and "the close calls", the 26 of SHREC07 other than pliers that were wrong or nearly so.
+
+pub mod joins;
+pub mod parts;
+pub mod skin;
 
 // Preparation
 
 /// The nodes of a shape, unless more samples are asked for. The last steps of the refinement cost
-/// their square, and a map is about as fine as their spacing.
+/// their square, and a map is about as fine as their spacing. 1,600 add 3% to the error on FAUST_r.
 pub const NODES: usize = 2500;
 /// Edges are cut until they are at most this many spacings long, so that nodes can lie evenly.
 pub const LONGEST_EDGE: f64 = 2.0;
@@ -47,9 +52,11 @@ pub const PAPER_SIZES: [usize; 2] = [300, 1500];
 pub const PAPER_STARTS: usize = 2000;
 /// Each round has this many times the samples of the one before.
 pub const RACE_GROWTH: usize = 3;
-/// Starts for each handedness: time against the chance to miss a basin.
-pub const STARTS: usize = 720;
-/// The share of the starts that are the paper's triples, which need no normals.
+/// Starts for each handedness: time against the chance to miss a basin. With 720, no fewer of
+/// the close calls went wrong.
+pub const STARTS: usize = 360;
+/// The share of the starts that are the paper's triples, which need no normals. With none, 9 of the
+/// close calls went wrong in place of 8.
 pub const TRIPLES: f32 = 0.33;
 /// An overlay holds the source at one of this many points in its middle, which bends least, and
 /// gives it one of this many turns. More of either leaves fewer places on the target.
@@ -58,8 +65,10 @@ pub const TURNS: usize = 6;
 /// A handle's normal is the mean within this distance: noise against blur.
 pub const NORMAL_REACH: f32 = 0.1;
 /// For each handedness, the survivors of the first round and of any later one. Each of the last
-/// is refined, which is most of the time of a match.
-pub const SURVIVORS: [usize; 2] = [48, 16];
+/// is refined, which is most of the time of a match. Of the close calls, as many went wrong with 8
+/// as with 16 in the last round, and one more with 24 in the first. With 8, a ring has too few
+/// rivals for its confidence. Either kind of matching alone added a quarter or more to the error.
+pub const SURVIVORS: [usize; 2] = [48, 10];
 /// The radius of the patches that rank the first round, and any later one. A patch needs several
 /// samples, and a small one follows a pose better.
 pub const RANKING_RADII: [f32; 2] = [0.5, 0.35];
@@ -76,18 +85,47 @@ pub const PATCH_OVERLAP: f32 = 2.0;
 /// A normal counts as an arm of this many radii. More keeps the two sides of a limb apart, and
 /// follows noise.
 pub const LEVER: f32 = 0.3;
-/// The patches' radius and the number of eigenfunctions in each step on the samples, and in each
-/// on all nodes. Coarse steps move a map far, and fine ones fit its detail.
-pub const SAMPLE_STEPS: [(f32, usize); 8] =
-    [(0.6, 6), (0.45, 10), (0.35, 13), (0.3, 16), (0.25, 20), (0.2, 25), (0.2, 30), (0.15, 35)];
-pub const NODE_STEPS: [(f32, usize); 6] =
-    [(0.2, 30), (0.15, 36), (0.15, 44), (0.12, 52), (0.1, 60), (0.1, MOST_FUNCTIONS)];
-pub const MOST_FUNCTIONS: usize = 70;
-/// The weight of a small slip as the eigenfunctions see it, against the same slip in space. More
-/// suits poses of one body, and less suits bodies of unlike build.
-pub const SPECTRAL_WEIGHT: f32 = 1.5;
+/// The eigenfunctions of a shape. Fewer are found sooner. 70 did no better on pfarm.
+pub const MOST_FUNCTIONS: usize = 42;
 
-// The judge
+/// The steps of a refinement.
+pub struct Schedule {
+    /// The patches' radius and the number of eigenfunctions in each step. Coarse steps move a map
+    /// far, and fine ones fit its detail.
+    pub steps: &'static [(f32, usize)],
+    /// As `LEVER`.
+    pub lever: f32,
+    /// The weight of a small slip as the eigenfunctions see it, against the same slip in space.
+    /// More suits poses of one body, and less suits bodies of unlike build.
+    pub spectral_weight: f32,
+}
+
+/// On the close calls, 8 went wrong. With five steps 11 did, with a weight of 0.5 or 4, 11 and 9,
+/// and with a lever of 0.5, 9.
+pub const ON_SAMPLES: Schedule = Schedule {
+    steps: &[
+        (0.6, 6),
+        (0.45, 10),
+        (0.35, 13),
+        (0.3, 16),
+        (0.25, 20),
+        (0.2, 25),
+        (0.2, 30),
+        (0.15, 35),
+    ],
+    lever: LEVER,
+    spectral_weight: 1.5,
+};
+/// Two steps add 3% to the error on FAUST_r. A lever of 0.6 in place of 0.3 took 4% off it there and
+/// 5% on SHREC07, and a weight of 0.4 in place of 1.5 took off 0% and 4%.
+pub const ON_NODES: Schedule = Schedule {
+    steps: &[(0.2, 30), (0.15, 36), (0.1, MOST_FUNCTIONS)],
+    lever: 0.7,
+    spectral_weight: 0.5,
+};
+
+// The judge. On the two thirds of SHREC07 that are not held out, pliers apart, 6 pairs chose
+// wrongly. With any one weight below set to 0 or raised by 1, from 6 to 10 did.
 
 /// The radius of each set of patches, and the weights of its positions and of its normals. The
 /// change in distances has weight 1.
@@ -141,112 +179,3 @@ pub(super) const FITTED_NODES: f64 = 0.98;
 pub(super) const FIT_LIMITS_IF_BENDING: [f64; 2] = [0.06, 0.045];
 /// The same where the caller says that the shapes are rigid. Like teeth are within 0.12 and 0.08.
 pub(super) const FIT_LIMITS_IF_RIGID: [f64; 2] = [0.15, 0.1];
-
-/// The search on incomplete shapes. Its unit of length is the geometric mean of the two sizes.
-/// Set on the two thirds of the pairs of `benches/shapes_parts.py` that it does not hold out,
-/// but for `CLOSE_CALL`, which a held-out part of pfarm led to.
-pub mod parts {
-    use std::ops::Range;
-
-    /// Seeds for each handedness. Growing them is half of the time. With 100 the results were
-    /// about the same.
-    pub const STARTS: usize = 240;
-    /// More seeds than this find nothing new, and all are held at once.
-    pub const MOST_STARTS: usize = 5000;
-    /// Handles on a shape of unit size. More reach a smaller overlap, and leave fewer seeds to each.
-    pub const HANDLES: f32 = 24.0;
-    /// The turns of a seed. Growth mends what is left of the angle.
-    pub const TURNS: usize = 12;
-    /// A larger seed is more telling, and a smaller one is bent less and fits in a small overlap.
-    pub const SEED_RADIUS: f32 = 0.25;
-    pub const SEED_NODES: usize = 24;
-    /// A seed's node has no partner beyond this many radii, so that it may hang over a rim.
-    pub const SEED_SLIP: f32 = 0.5;
-
-    /// A number of steps of growth at one fineness.
-    #[derive(Clone, Copy)]
-    pub struct Stage {
-        /// Nodes for each unit of area. A step costs their square.
-        pub density: f32,
-        /// Of the patches. Larger ones grow faster and smaller ones follow a bend. In the search,
-        /// 0.2 and 0.45 did about as well.
-        pub radius: f32,
-        /// How far a node may lie beyond the other's rim. Less eats into the overlap, and more
-        /// drags the map off the rim.
-        pub overhang: f32,
-        /// A pair whose round trip is longer does not steer the growth.
-        pub tear: f32,
-        pub steps: usize,
-        /// The eigenfunctions that smooth the map of a part in a whole.
-        pub functions: usize,
-    }
-
-    /// A stage after the search. It has few tears to fear, and limbs to pull into place.
-    const fn later(density: f32, radius: f32, steps: usize, functions: usize) -> Stage {
-        Stage { density, radius, overhang: 0.05, tear: 3.0 * TEAR, steps, functions }
-    }
-
-    pub const SEARCH: Stage =
-        Stage { density: 250.0, radius: 0.3, overhang: 0.063, tear: TEAR, steps: 14, functions: 0 };
-    /// On pfarm, half the steps and the search's `tear` left a limb of one part in ten astray, and
-    /// with no eigenfunctions the mean error rose by a third.
-    pub const SMOOTHING: [Stage; 3] =
-        [later(900.0, 0.45, 8, 10), later(900.0, 0.3, 16, 18), later(900.0, 0.18, 20, 30)];
-    pub const FINISH: [Stage; 2] =
-        [later(f32::INFINITY, 0.15, 6, 45), later(f32::INFINITY, 0.11, 6, 70)];
-    /// As `SPECTRAL_WEIGHT`, for a part in a whole. From 3 to 9 made little difference.
-    pub const FUNCTION_WEIGHT: f32 = 6.0;
-    /// How many variants of the chosen coupling are smoothed. Each costs a third of the search.
-    pub const VARIANTS: usize = 4;
-    /// Rivals that trail by less than this are smoothed too: three times the noise of a lead.
-    pub const CLOSE_CALL: f64 = 3.0 * super::LEAD_NOISE;
-    /// A node is reached once pairs weigh this much of the area about it. The overlap itself has
-    /// 2. Less grows faster and more rashly: 0.2 did a little better than 0.4.
-    pub const SUPPORT: f32 = 0.25;
-    /// A longer round trip shows a tear. 0.13 did about as well.
-    pub const TEAR: f32 = 0.19;
-    /// A node of the whole is covered by the part if its round trip is shorter.
-    pub const COVERED: f32 = 0.06;
-
-    /// One measure of a node's misfit.
-    pub struct Weighting {
-        weight: f32,
-        /// What sampling alone brings about.
-        noise: f32,
-    }
-
-    impl Weighting {
-        pub fn score(&self, misfit: f32) -> f32 {
-            self.weight * (misfit + self.noise).ln()
-        }
-    }
-
-    /// The radii of the patches that judge. With two of them the right couplings stood out less.
-    pub const RADII: [f32; 3] = [0.15, 0.3, 0.6];
-    /// The weights are those under which the right couplings are likeliest. Normals tell most, as
-    /// positions can slide until they fit.
-    pub const NORMAL: Weighting = Weighting { weight: 0.8, noise: 0.15 };
-    pub const POSITION: Weighting = Weighting { weight: 0.12, noise: 0.02 };
-    pub const ROUND_TRIP: Weighting = Weighting { weight: 0.08, noise: 0.04 };
-    pub const AREA_WEIGHT: f32 = 0.08;
-    pub const IMBALANCE_WEIGHT: f32 = 0.11;
-    /// Couplings that agree on more of their nodes than this are one answer.
-    pub const SAME_OVERLAP: f32 = 0.5;
-    /// The cost at which the best coupling is as likely wrong as right, for a part in a whole and
-    /// for two parts, and the step that changes those odds by e. Unrelated pairs reached −0.13
-    /// and −0.16.
-    pub const CHANCE_FIT: [f64; 2] = [-0.11, -0.16];
-    pub const CHANCE_FIT_NOISE: f64 = 0.02;
-
-    /// With no flag, the share of the other's area that a part may have. Below it the units
-    /// probably differ, and above it a map of wholes is as good.
-    pub const PART_SHARES: Range<f64> = 0.02..0.95;
-    /// A shape with a rim this long, at area 1, is cut open. Less costs time on scans with holes.
-    pub const CUT_RIM: f64 = 0.3;
-    /// Wholes whose misfit is less than this above the floor get no second look. True parts had
-    /// 0.44 and more.
-    pub const GOOD_FIT: f64 = 0.3;
-    /// A part is free to lie anywhere, so it must lead the map of wholes by this much, if it is
-    /// closed and if it is cut open. Wholes of SHREC07 had up to 0.13, and true parts 0.1 to 0.9.
-    pub const PART_MARGINS: [f64; 2] = [0.2, 0.075];
-}

@@ -1,0 +1,111 @@
+//! Shapes that are fused to themselves, as a hand to a hip.
+//!
+//! A join closes a loop and shortens distances, so the fused shape is the one with shortcuts. It is
+//! searched again with tolls on its creases (`cuts`). No toll is just right, so the maps are
+//! compared by bending the clean shape onto the fused one (`drape`). The best of them tears at the
+//! joins, and the next search has those cut too.
+
+mod cuts;
+mod drape;
+
+use self::cuts::{tears, with_tolls};
+use self::drape::Drape;
+use super::prepare::pairing::Pairing;
+use super::prepare::sampled::Sampled;
+use super::prepare::side::{Coupling, Side};
+use super::search::choice::{Decision, judged_survivors, take_best};
+use super::search::confidence::{probability, unrelated_odds};
+use super::search::judge::Judged;
+use super::tuning::joins::{
+    CANDIDATES, CHOOSING, CREASE_TOLLS, FINISH, LEAST_SHORTCUTS, SAME_CANDIDATE, SHORTCUT,
+};
+use super::tuning::{COMPARED_SAMPLES, RUNNERS_UP, SAME_ANSWER};
+use crate::base::{Result, Run};
+use crate::multistart::{Scored, keep_distinct};
+
+/// The match that takes one shape as fused, if the `first` map shows joins.
+pub(super) fn as_fused(pairing: &Pairing, first: &Decision, run: &Run) -> Result<Option<Decision>> {
+    // After a stop, the first map may be of too few samples.
+    run.check()?;
+    let shares = [0, 1].map(|own| share_of_shortcuts(pairing, &first.coupling, own));
+    let fused = usize::from(shares[1] > shares[0]);
+    // A limb that is merely shorter has shortcuts too, but it closes no loop.
+    if shares[fused] < LEAST_SHORTCUTS || pairing.shapes()[fused].outline.is_sphere {
+        return Ok(None);
+    }
+    let drape = Drape::new(pairing, 1 - fused, &CHOOSING, run)?;
+    let mut field = vec![drape.fitted(&on_samples(pairing, &first.coupling), run)?];
+    let (mut joins, mut excess) = (Vec::new(), first.excess);
+    for (round, &toll) in CREASE_TOLLS.iter().enumerate() {
+        run.report("choosing", round as f64 / CREASE_TOLLS.len() as f64);
+        let parted = with_tolls(pairing.sides[fused].sampled, &joins, toll, run)?;
+        let found = search_with(pairing, fused, &parted, &run.quiet())?;
+        excess = found.iter().map(Judged::excess).fold(excess, f64::min);
+        field.extend(run.try_map(found.len(), |index| drape.fitted(&found[index].coupling, run))?);
+        field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+        joins = tears(pairing, &field[0].map, fused);
+    }
+    let best = take_best(&mut field, |scored| (scored.cost, scored.map.mirrored));
+    let mut rivals = rivals_of(pairing, &best, field);
+    let leads = rivals.iter().map(|rival| rival.cost);
+    let confidence = probability(pairing, leads, unrelated_odds(excess));
+    rivals.truncate(RUNNERS_UP);
+    let coupling = Drape::new(pairing, 1 - fused, &FINISH, run)?.fitted(&best.map, run)?.map;
+    Ok(Some(Decision { coupling, confidence, excess, has_joins: true, rivals }))
+}
+
+/// The share of the distances of the other side that are much shorter on side `own`. The map from
+/// there tells, as a join does not tear that one.
+fn share_of_shortcuts(pairing: &Pairing, coupling: &Coupling, own: usize) -> f32 {
+    let (side, other) = (&pairing.sides[own], &pairing.sides[1 - own]);
+    let count = COMPARED_SAMPLES.min(other.sampled.count()) as u32;
+    let image = |sample: u32| side.sample_at(coupling.maps[1 - own][sample as usize]);
+    let saving = |(i, k): (u32, u32)| other.distance(i, k) - side.distance(image(i), image(k));
+    let savings = (0..count).flat_map(|i| (0..i).map(move |k| (i, k))).map(saving);
+    let least = SHORTCUT * pairing.unit();
+    let shortcuts = savings.filter(|&saving| saving > least).count();
+    2.0 * shortcuts as f32 / (count * count) as f32
+}
+
+/// `coupling`, which may be of all nodes, on the samples.
+fn on_samples(pairing: &Pairing, coupling: &Coupling) -> Coupling {
+    let of = |own: usize| {
+        let images = coupling.maps[own].iter().take(pairing.sample_counts()[own]);
+        images.map(|&image| pairing.sides[1 - own].sample_at(image)).collect()
+    };
+    Coupling { maps: [0, 1].map(of), mirrored: coupling.mirrored }
+}
+
+/// The best distinct couplings of a search in which side `fused` is measured as `parted`.
+fn search_with(
+    pairing: &Pairing,
+    fused: usize,
+    parted: &Sampled,
+    run: &Run,
+) -> Result<Vec<Judged>> {
+    let side = &pairing.sides[fused];
+    let mut pairing = Pairing::new(pairing.shapes(), pairing.options, pairing.settings, run)?;
+    pairing.sides[fused] = Side::measured_by(side.prepared, parted, side.scale.into());
+    let mut field = judged_survivors(&pairing, run)?;
+    field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+    let alike = |x: &Judged, y: &Judged| {
+        x.coupling.mirrored == y.coupling.mirrored
+            && pairing.separation(&x.coupling.maps[0], &y.coupling.maps[0]) < SAME_CANDIDATE
+    };
+    Ok(keep_distinct(field, CANDIDATES, alike))
+}
+
+/// Those of `field` that are another answer than `best`, each with how far it trails.
+fn rivals_of(
+    pairing: &Pairing,
+    best: &Scored<Coupling>,
+    mut field: Vec<Scored<Coupling>>,
+) -> Vec<Scored<Coupling>> {
+    let alike = |x: &Scored<Coupling>, y: &Scored<Coupling>| {
+        pairing.separation(&x.map.maps[0], &y.map.maps[0]) < SAME_ANSWER
+    };
+    field.retain(|other| !alike(best, other));
+    field.iter_mut().for_each(|other| other.cost -= best.cost);
+    field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+    keep_distinct(field, usize::MAX, alike)
+}
