@@ -7,8 +7,8 @@ use super::neighbourhood::{Neighbourhood, Neighbourhoods};
 use super::pair_score::{Gauge, PairScore};
 use super::trial::Trial;
 use super::tuning::{
-    BASELINES, GROWTH_STEPS, NEIGHBOURS, SEED_TOLERANCE, SEEDS_PER_ANCHOR, SEEDS_PER_BATCH,
-    STRETCH, SURROUNDINGS, SURVIVORS,
+    BASELINES, GROWTH_STEPS, MOST_WIDENING, NEIGHBOURS, SEED_TOLERANCE, SEEDS_AMONG_LISTS,
+    SEEDS_PER_ANCHOR, SEEDS_PER_BATCH, STRETCH, SURROUNDINGS, SURVIVORS,
 };
 use crate::base::{Result, Run};
 use crate::multistart::{Round, Scored, race};
@@ -72,7 +72,7 @@ impl Round for SeedRound<'_> {
     }
 
     fn keep(&self) -> usize {
-        SURVIVORS
+        if self.seeding.score.allowed.allows_most() { SURVIVORS } else { SURVIVORS / 2 }
     }
 
     fn descend(
@@ -116,7 +116,8 @@ impl Seeding<'_> {
         let seeds = run.try_map(anchors.len(), |at| self.seeds(&self.anchor(anchors[at]), run))?;
         let mut seeds = seeds.concat();
         seeds.sort_by(|x, y| y.votes.total_cmp(&x.votes));
-        seeds.truncate(SEEDS_PER_BATCH);
+        let is_listed = !self.score.allowed.allows_most();
+        seeds.truncate(if is_listed { SEEDS_AMONG_LISTS } else { SEEDS_PER_BATCH });
 
         let enter = |seed: &Seed| (seed.first[0], self.trial(&self.anchor(seed.first[0]), seed));
         let round = |round: usize, survivors: &[Scored<(u32, Trial)>], _: &Run| {
@@ -130,6 +131,13 @@ impl Seeding<'_> {
         Ok(standings.leaders.into_iter().map(|leader| leader.map.1).collect())
     }
 
+    /// That of a vote, in radii. Short lists make votes by chance rarer, and a crowded target commoner.
+    fn tolerance(&self) -> f64 {
+        let crowding = self.neighbourhoods[1].size as f64 / NEIGHBOURS as f64;
+        let sparsity = self.score.target.size() as f64 / self.score.allowed.choices() / crowding;
+        SEED_TOLERANCE * sparsity.sqrt().min(MOST_WIDENING)
+    }
+
     fn anchor(&self, i: u32) -> Anchor<'_> {
         let around = self.neighbourhoods[0].around(i);
         let gaps_from = |&k: &u32| {
@@ -138,9 +146,7 @@ impl Seeding<'_> {
             gaps
         };
         let gaps = around.nodes.iter().map(gaps_from).collect();
-        // A crowded target would give more votes by chance.
-        let crowding = self.neighbourhoods[1].size as f64 / NEIGHBOURS as f64;
-        let tolerance = (SEED_TOLERANCE / crowding.sqrt()).min(self.widest / around.radius) as f32;
+        let tolerance = self.tolerance().min(self.widest / around.radius) as f32;
         let (mut unless_listed, mut listed) = ([1.0; NEIGHBOURS], Vec::new());
         for (p, &k) in around.neighbours().iter().enumerate() {
             let list = self.score.allowed.list(k);

@@ -29,6 +29,9 @@ pub const HUGE_RATIO: f64 = 1e3;
 pub const NEIGHBOURS: usize = 16;
 /// The tolerance of a vote, in radii of a neighbourhood. One node in six then has a chance partner.
 pub const SEED_TOLERANCE: f64 = 0.1;
+/// The most by which short lists of candidates widen it. Without that, one of 400 bent frames of 200
+/// points, 70% of them outliers, is lost.
+pub const MOST_WIDENING: f64 = 2.5;
 /// The neighbours, by rank, that are tried as second anchors if any target may be theirs. Nearer
 /// ones give a poor scale, and farther ones are often outside the target's neighbourhood.
 pub const BASELINES: std::ops::Range<usize> = 2..10;
@@ -38,10 +41,13 @@ pub const STRETCH: (f32, f32) = (1.4, 4.0);
 pub const SEEDS_PER_ANCHOR: usize = 6;
 /// See [`SEEDS_PER_ANCHOR`].
 pub const SEEDS_PER_BATCH: usize = 64;
+/// Among short lists the true seeds stand out, so fewer race. Without that, the F1 on the photos of
+/// planes falls from 0.981 to 0.980.
+pub const SEEDS_AMONG_LISTS: usize = 24;
 /// The nodes around its anchor among which a seed grows, round by round. Without the second, clutter
 /// has 0.84.
 pub const SURROUNDINGS: [usize; 2] = [28, 64];
-/// The steps of growth in a round, and the seeds that survive it.
+/// The steps of growth in a round, and the seeds that survive it: among short lists, half as many.
 pub const GROWTH_STEPS: usize = 2;
 /// See [`GROWTH_STEPS`].
 pub const SURVIVORS: usize = 16;
