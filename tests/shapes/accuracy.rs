@@ -127,3 +127,15 @@ fn a_model_in_pieces_goes_exactly_onto_its_copy_with_specks_and_repeated_vertice
     assert!(found.source_report.repeated_vertices > 0 && found.source_report.ignored_pieces > 0);
     assert_eq!((&found.map, &found.reverse.map), (&truth, &truth));
 }
+
+#[test]
+fn the_two_sides_of_a_doubled_board_go_each_onto_its_own_copy() {
+    let mut board = grid((4, 3), false, |u, v| [2.0 * u, v + 0.4 * u * v, 0.5 * u * u]);
+    let count = board.vertices.len() as u32;
+    board.vertices.extend_from_within(..);
+    let backs: Vec<_> = board.faces.iter().map(|&[a, b, c]| [c, b, a].map(|v| v + count)).collect();
+    board.faces.extend(backs);
+    let (source, copy, truth) = lopsided_copies(&board);
+    let found = match_shapes(&source, &copy, &Options::default()).unwrap();
+    assert_eq!((&found.map, &found.reverse.map), (&truth, &truth));
+}

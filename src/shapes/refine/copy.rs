@@ -12,6 +12,9 @@ const FITTED: usize = 500;
 const ROUNDS: usize = 15;
 /// A vertex is nudged this share of the way to its faces, which tells repeated ones apart.
 const NUDGE: f64 = 1e-3;
+/// It is lifted this far along its normal, which tells the two sides of a doubled face apart. A
+/// copy that is wound the other way is still within the gap.
+const LIFT: f64 = COPY_GAP / 4.0;
 
 /// The exact map, if the map of the `nodes` is near a motion that takes vertices onto vertices.
 pub(super) fn exact_map(
@@ -30,7 +33,8 @@ pub(super) fn exact_map(
     if gaps.sum::<f64>() > FIT_LIMITS_IF_BENDING[0] * nodes.len() as f64 {
         return Ok(None);
     }
-    let (sources, targets) = (nudged(from, run)?, nudged(to, run)?);
+    let lift = if motion.is_mirrored() { -LIFT } else { LIFT };
+    let (sources, targets) = (nudged(from, lift, run)?, nudged(to, LIFT, run)?);
     if !sources.iter().chain(&targets).all(|point| point.iter().all(|x| x.abs() < 1e100)) {
         return Ok(None);
     }
@@ -56,16 +60,22 @@ pub(super) fn exact_map(
 }
 
 /// The caller's vertices, at area 1 about the centroid.
-fn nudged(shape: &PreparedShape, run: &Run) -> Result<Vec<Point>> {
+fn nudged(shape: &PreparedShape, lift: f64, run: &Run) -> Result<Vec<Point>> {
     let inward = |&given: &[f64; 3]| (Point::from(given) - shape.shape.centre) / shape.shape.scale;
     let positions = gather(shape.given.vertices.iter().map(inward), run)?;
     let mut nudged = gather(positions.iter().copied(), run)?;
+    let mut normals = memory::filled(positions.len(), Point::zeros())?;
     for (step, face) in shape.given.faces.iter().enumerate() {
         run.check_at(step)?;
-        let middle = face.iter().map(|&corner| positions[corner as usize]).sum::<Point>() / 3.0;
+        let [a, b, c] = face.map(|corner| positions[corner as usize]);
+        let (middle, normal) = ((a + b + c) / 3.0, (b - a).cross(&(c - a)));
         for corner in face.map(|corner| corner as usize) {
             nudged[corner] += NUDGE * (middle - positions[corner]);
+            normals[corner] += normal;
         }
+    }
+    for (point, normal) in nudged.iter_mut().zip(normals) {
+        *point += lift * normal.try_normalize(1e-14).unwrap_or_default();
     }
     Ok(nudged)
 }
