@@ -66,15 +66,18 @@ fn a_part_is_reported_and_the_rest_of_the_whole_is_unmatched() {
     let mut front = pair.source.clone();
     front.faces.retain(|face| face.iter().all(|&v| front.vertices[v as usize][0] > 0.7));
     desk.save("front.off", &front);
-    for (flag, part) in [("", "target"), ("--matching partial", "both")] {
-        let report = desk.json(&format!("match a.off front.off --out map {flag}"));
+    for (flag, part) in [("", "target"), (" --matching partial", "both")] {
+        let report = desk.json(&format!("match a.off front.off --out map{flag}"));
         assert_eq!(report["part"], part);
         assert!((0.3..0.7).contains(&report["overlap"].as_f64().unwrap()), "{report}");
         for (line, [x, ..]) in desk.read("map").lines().zip(&front.vertices) {
             assert!((0.4..1.0).contains(x) || (line == "-1") == (*x < 0.7), "{line} at {x}");
         }
     }
-    assert!(desk.text("match front.off a.off").contains("part        source; 100% of the source"));
+    assert!(
+        desk.text("match front.off a.off --out map")
+            .contains("part        source; 100% of the source")
+    );
 }
 
 #[test]
