@@ -1,6 +1,8 @@
 """How long a cancel takes to be seen, and then to end the job, at large sizes on one thread."""
 
 import argparse
+import math
+import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -35,10 +37,10 @@ def jobs(folder: Path) -> Iterator[tuple[str, Job]]:
     a, b = distances(4000), distances(4000)
     yield "`concave_search`, 4,000 nodes", partial(pcgm.concave_search, a, b)
     yield "`match_graphs`, distances of 4,000 nodes", partial(pcgm.match_graphs, a, b)
-    yield "the same, 1,000 into 4,000", partial(pcgm.match_graphs, distances(1000), b)
-    yield "the same, partial", partial(pcgm.match_graphs, a, b, matching="partial")
+    yield "`match_graphs`, 1,000 into 4,000", partial(pcgm.match_graphs, distances(1000), b)
+    yield "`match_graphs`, partial", partial(pcgm.match_graphs, a, b, matching="partial")
     yield (
-        "the same, 100 pairs fixed",
+        "`match_graphs`, 100 pairs fixed",
         partial(pcgm.match_graphs, a, b, fixed=[[k, k] for k in range(100)]),
     )
     yield "`convexity_bound`, 4,000 nodes", partial(pcgm.convexity_bound, a, b)
@@ -50,7 +52,11 @@ def jobs(folder: Path) -> Iterator[tuple[str, Job]]:
     yield "`match_points`, 3,000 points", partial(pcgm.match_points, *random.random((2, 3000, 2)))
     source, target, _ = pcgm.creature(1_000_000)
     yield "`match_shapes`, a million vertices", partial(pcgm.match_shapes, source, target)
-    yield "`match_collection`, 6 such meshes", partial(pcgm.match_collection, [source, target] * 3)
+    yield "`match_shapes`, partial", partial(pcgm.match_shapes, source, target, matching="partial")
+    yield "`align_scans`, their vertices", partial(pcgm.align_scans, source[0], target[0])
+    template = [(source, source[0][::20_000])]
+    yield "`transfer_landmarks` between them", partial(pcgm.transfer_landmarks, template, target)
+    yield "`match_collection`, 3 such meshes", partial(pcgm.match_collection, [source, target, source])
     pcgm.write_ply(folder / "large.ply", source, np.zeros_like(source[0]))
     yield "`read_mesh`, a million vertices", partial(pcgm.read_mesh, folder / "large.ply")
 
@@ -70,19 +76,19 @@ def cancel_after(job: Job, seconds: float) -> tuple[float, float, float]:
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("--seconds", type=float, default=60, help="the latest cancel")
-    latest = arguments.parse_args().seconds
+    arguments.add_argument("--only", default="", help="a pattern of the jobs' names")
+    pattern = arguments.parse_args().only
 
     def row(name: str, job: Job) -> tuple[str, str, str, str]:
-        runs = [cancel_after(job, latest)]
-        runs += [cancel_after(job, runs[0][0] * share) for share in (0.01, 0.04, 0.1, 0.3)]
+        runs = [cancel_after(job, math.inf)]
+        runs += [cancel_after(job, runs[0][0] * share) for share in (0.03, 0.2, 0.7)]
         watched, blind, winding_down = np.max(runs, axis=0)
         return name, duration(watched), duration(blind), duration(winding_down)
 
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
-        header = ["Job", "Watched for", "Longest blind spell", "Longest wind-down"]
-        print_table(header, (row(*job) for job in jobs(Path(folder))))
+        header = ["Job", "Takes", "Longest blind spell", "Longest wind-down"]
+        print_table(header, (row(*job) for job in jobs(Path(folder)) if re.search(pattern, job[0])))
 
 
 if __name__ == "__main__":
