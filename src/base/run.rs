@@ -55,6 +55,8 @@ pub struct Run {
     /// The part of the job's progress that this handle reports on.
     span: Option<(f64, f64)>,
     stoppable: bool,
+    /// Whether anyone wants the answer of a search that was cut short.
+    salvages: bool,
     most_threads: usize,
 }
 
@@ -77,6 +79,7 @@ impl Run {
             shared: Arc::new(shared),
             span: Some((0.0, 1.0)),
             stoppable: true,
+            salvages: true,
             most_threads: usize::MAX,
         }
     }
@@ -99,7 +102,12 @@ impl Run {
 
     /// A handle that never stops, for the little work that turns a stopped search into an answer.
     pub(crate) fn unstoppable(&self) -> Self {
-        Self { stoppable: false, ..self.clone() }
+        Self { stoppable: self.stoppable && !self.salvages, ..self.clone() }
+    }
+
+    /// A handle for work that is of use only if it is finished, so that all of it may be stopped.
+    pub(crate) fn all_or_nothing(&self) -> Self {
+        Self { salvages: false, ..self.clone() }
     }
 
     /// A handle that works on only as many threads as fit in memory, if each takes `per_thread`

@@ -50,6 +50,7 @@ impl Reduction {
         m: usize,
         matching: Matching,
         constraints: impl Into<Constraints<'a>>,
+        run: &Run,
     ) -> Result<Self> {
         let Constraints { linear, fixed, start } = constraints.into();
         if n.max(m) > MOST_NODES {
@@ -64,7 +65,7 @@ impl Reduction {
             matching => matching,
         };
         if let Some(linear) = linear {
-            require_costs(linear, "linear", (n, m))?;
+            require_costs(linear, "linear", (n, m), run)?;
         }
         if let Some(start) = start {
             require_map(start, n, m)?;
@@ -161,18 +162,22 @@ impl Reduction {
 }
 
 /// Fails unless the argument `name` has this shape, and no NaN or −infinity.
-pub fn require_costs(costs: &Matrix, name: &str, (n, m): (usize, usize)) -> Result<()> {
+pub fn require_costs(costs: &Matrix, name: &str, (n, m): (usize, usize), run: &Run) -> Result<()> {
     let (rows, cols) = (costs.rows(), costs.cols());
     if (rows, cols) != (n, m) {
         return Err(invalid!("{name} is {rows}×{cols}, but must be {n}×{m}"));
     }
-    match costs.values().iter().position(|&cost| cost.is_nan() || cost == f64::NEG_INFINITY) {
-        Some(at) => {
-            let (i, j, cost) = (at / cols, at % cols, costs.values()[at]);
-            Err(invalid!("{name}{at} is {cost}, but must be finite or +infinity"; at = [i, j]))
+    for i in 0..rows {
+        let is_bad = |cost: &f64| cost.is_nan() || *cost == f64::NEG_INFINITY;
+        if let Some(j) = costs.row(i).iter().position(is_bad) {
+            let cost = costs[(i, j)];
+            return Err(
+                invalid!("{name}{at} is {cost}, but must be finite or +infinity"; at = [i, j]),
+            );
         }
-        None => Ok(()),
+        run.check_at(i)?;
     }
+    Ok(())
 }
 
 fn require_map(start: &[u32], n: usize, m: usize) -> Result<()> {

@@ -33,4 +33,4 @@ pub use network::{Network, is_sparse};
 pub use pairwise::Pairwise;
 pub use sketch::Sketch;
 pub use split::ListedGradient;
-pub use value::{general_value, linear_value, pairwise_value};
+pub use value::{general_value, linear_value, pairwise_value, pairwise_value_in};

@@ -1,14 +1,30 @@
 //! Energies in the caller's units, straight from their definitions.
 
 use crate::base::vector::{sum_in_order, sum_of};
-use crate::base::{Matrix, MatrixRef, UNMATCHED, matched_pairs};
+use crate::base::{Matrix, MatrixRef, Run, UNMATCHED, matched_pairs};
 use crate::options::EnergyKind;
 
 /// The distortion or correlation of `map`. Unmatched nodes add nothing.
 pub fn pairwise_value(a: &Matrix, b: &Matrix, kind: EnergyKind, map: &[u32]) -> f64 {
+    pairwise_value_in(a, b, kind, map, &Run::serial())
+}
+
+/// The same on the threads of `run`. It does not stop, as a stopped job still owes this.
+pub fn pairwise_value_in(a: &Matrix, b: &Matrix, kind: EnergyKind, map: &[u32], run: &Run) -> f64 {
+    const PIECE: usize = 1 << 22;
     let whole = !map.contains(&UNMATCHED);
-    let line = |(i, j)| line_value(a.row(i), b.row(j), map, kind, whole);
-    matched_pairs(map).map(line).fold(0.0, |total, line| total + line)
+    let mut lines: Vec<_> = matched_pairs(map).map(|pair| (pair, 0.0)).collect();
+    let mut pieces: Vec<_> = lines.chunks_mut(PIECE.div_ceil(map.len().max(1))).collect();
+    run.unstoppable().for_each_with(
+        &mut pieces,
+        || (),
+        |(), _, piece| {
+            for ((i, j), value) in piece.iter_mut() {
+                *value = line_value(a.row(*i), b.row(*j), map, kind, whole);
+            }
+        },
+    );
+    lines.iter().fold(0.0, |total, line| total + line.1)
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]

@@ -1,7 +1,7 @@
 //! Indices as the host counts them, from 0 or from 1.
 
 use super::status::{Outcome, fail};
-use super::view::MatrixView;
+use super::view::{MatrixView, PIECE};
 use crate::base::{Matrix, Position, Run, UNMATCHED, memory};
 
 #[derive(Clone, Copy, Default)]
@@ -18,8 +18,11 @@ impl Numbering {
     /// The indices in a matrix of `N` columns.
     pub fn rows<const N: usize>(self, view: &MatrixView, run: &Run) -> Outcome<Vec<[u32; N]>> {
         let given = view.to_rows::<N>(run)?;
-        let mut rows = memory::filled(given.len(), [0; N])?;
+        let mut rows: Vec<[u32; N]> = memory::zeroed(given.len())?;
         for (at, &value) in given.as_flattened().iter().enumerate() {
+            if at % PIECE == PIECE - 1 {
+                run.check()?;
+            }
             let (i, j) = (at / N, at % N);
             rows[i][j] = self.inward(value, view.name, [i, j])?;
         }

@@ -71,7 +71,7 @@ pub struct pcgm_matrix {
 
 const MOST_LINES: usize = i32::MAX as usize;
 /// A copy looks for a cancel after this many entries.
-const PIECE: usize = 1 << 20;
+pub(super) const PIECE: usize = 1 << 18;
 /// Rows that are gathered together, so that a cache line of a column is used whole.
 const BAND: usize = 16;
 
@@ -278,7 +278,12 @@ impl<'a> MatrixView<'a> {
             fail!(PCGM_INVALID, "{name} is {rows}×{cols}, but must have {N} columns");
         }
         let (matrix, mut copy) = (self.to_dense(run)?, memory::with_capacity(rows)?);
-        copy.extend_from_slice(matrix.values().as_chunks::<N>().0);
+        for (count, piece) in matrix.values().as_chunks::<N>().0.chunks(PIECE).enumerate() {
+            if count > 0 {
+                run.check()?;
+            }
+            copy.extend_from_slice(piece);
+        }
         Ok(copy)
     }
 

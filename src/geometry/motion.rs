@@ -52,8 +52,8 @@ impl BestTurn {
         horn.fixed_view_mut::<3, 3>(0, 0).copy_from(&block);
         horn.fixed_view_mut::<3, 1>(0, 3).copy_from(&twist);
         horn.fixed_view_mut::<1, 3>(3, 0).copy_from(&twist.transpose());
-        for _ in 0..9 {
-            horn *= horn;
+        for _ in 0..3 {
+            (0..3).for_each(|_| horn *= horn);
             horn *= horn.trace().recip();
         }
         let leading = Quaternion::from(horn.column(horn.diagonal().imax()).into_owned());

@@ -35,6 +35,9 @@ pub(super) fn drop_spikes(
     run: &Run,
 ) -> Result<Vec<SortedFace>> {
     let loose = loose_vertices(mesh, &faces, run)?;
+    if !loose.contains(&true) {
+        return Ok(faces);
+    }
     let is_loose = |vertex: u32| loose[vertex as usize];
     let inner = edges(&faces).filter(|&[a, b]| is_loose(a) && is_loose(b));
     let clump_of = Pieces::new(loose.len(), inner, run)?.labels(run)?;
@@ -52,14 +55,15 @@ pub(super) fn drop_spikes(
         }
     }
     let foot_if_thrown = |vertex: u32| {
-        let Clump { size, foot, width } = clumps[*clump_of.get(vertex as usize)? as usize];
+        let Clump { size, foot, width } = clumps[clump_of[vertex as usize] as usize];
         // A piece that hangs on one vertex has no foot to compare with.
         let highest = SLENDERNESS * f64::from(size) * width;
         (width > 0.0 && length(mesh, [vertex, foot]) > highest).then_some(foot)
     };
-    faces.retain(|face| face.corners.iter().all(|&corner| foot_if_thrown(corner).is_none()));
+    let feet = gather((0..loose.len() as u32).map(foot_if_thrown), run)?;
+    faces.retain(|face| face.corners.iter().all(|&corner| feet[corner as usize].is_none()));
     for first in welded {
-        if let Some(foot) = foot_if_thrown(*first) {
+        if let Some(&Some(foot)) = feet.get(*first as usize) {
             report.stray_vertices += 1;
             *first = foot;
         }
@@ -72,7 +76,8 @@ fn loose_vertices(mesh: &Mesh, faces: &[SortedFace], run: &Run) -> Result<Vec<bo
     let count = mesh.vertices.len();
     let lengths = gather(edges(faces).map(|edge| length(mesh, edge)), run)?;
     let mut shortest = memory::filled(count, f64::INFINITY)?;
-    for (edge, &length) in edges(faces).zip(&lengths) {
+    for (step, (edge, &length)) in edges(faces).zip(&lengths).enumerate() {
+        run.check_at(step)?;
         edge.iter().for_each(|&end| shortest[end as usize] = shortest[end as usize].min(length));
     }
     let short = edges(faces).zip(&lengths).filter_map(|(edge, &length)| {

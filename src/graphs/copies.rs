@@ -29,7 +29,8 @@ pub fn exact_copy(
     settings: &GraphSettings,
     run: &Run,
 ) -> Result<Option<Vec<u32>>> {
-    let reduction = Reduction::new(a.rows(), b.rows(), settings.matching, settings.constraints())?;
+    let reduction =
+        Reduction::new(a.rows(), b.rows(), settings.matching, settings.constraints(), run)?;
     if !rewards_copies(settings.energy, reduction.matching) || reduction.is_empty() {
         return Ok(None);
     }

@@ -20,7 +20,7 @@ pub fn despite_huge_values(
     run: &Run,
 ) -> Result<Vec<u32>> {
     let (n, m) = (a.rows(), b.rows());
-    let reduction = Reduction::new(n, m, settings.matching, settings.constraints())?;
+    let reduction = Reduction::new(n, m, settings.matching, settings.constraints(), run)?;
     if reduction.is_empty() {
         return Ok(reduction.restore(&[]));
     }

@@ -17,8 +17,8 @@ pub fn linear_assignment<'a>(costs: impl Into<MatrixRef<'a>>, options: &Options)
         20.0 * n as f64 * m as f64 + 300.0 * (n + m) as f64 + exact_bytes(n, m),
     )?;
     let costs = costs.to_dense()?;
-    require_costs(&costs, "C", (n, m))?;
-    let reduction = Reduction::new(n, m, options.matching, options)?;
+    require_costs(&costs, "C", (n, m), &run)?;
+    let reduction = Reduction::new(n, m, options.matching, options, &run)?;
     reduction.require_fixed_allowed(&costs)?;
     let partial = reduction.matching == Matching::Partial;
     let mut map = if partial || reduction.swapped || reduction.has_fixed() {

@@ -18,7 +18,7 @@ pub fn match_partially(a: &Matrix, b: &Matrix, options: &Options, run: &Run) -> 
             options.energy
         ));
     }
-    let nodes = Reduction::new(a.rows(), b.rows(), Matching::Partial, options)?;
+    let nodes = Reduction::new(a.rows(), b.rows(), Matching::Partial, options, run)?;
     let fitted = GraphSettings::new(options).fits_scale;
     let (settings, linear) = (PartialSettings::new(options, fitted), options.linear.as_deref());
     let whole = |survey: &SideSurvey, run: &Run| as_wholes(a, b, survey, options, run);

@@ -6,7 +6,9 @@ use crate::assignment::exact_bytes;
 use crate::base::vector::sum_of;
 use crate::base::{Matching, Matrix, MatrixRef, Result, Run, matched_pairs};
 use crate::descent::{Reduction, Start};
-use crate::energy::{Network, Pairwise, linear_value, pairwise_value, shrink_for};
+use crate::energy::{
+    Network, Pairwise, linear_value, pairwise_value, pairwise_value_in, shrink_for,
+};
 use crate::options::EnergyKind;
 
 /// Two dense graphs as the searches take them. What the fixed pairs add is in the linear term.
@@ -47,7 +49,7 @@ impl<'a> GraphProblem<'a> {
         run: &Run,
     ) -> Result<Self> {
         let reduction =
-            Reduction::new(a.rows(), b.rows(), settings.matching, settings.constraints())?;
+            Reduction::new(a.rows(), b.rows(), settings.matching, settings.constraints(), run)?;
         let whole = [a, b];
         let (a, b, linear) = if reduction.has_fixed() {
             let (a, b, linear) =
@@ -120,7 +122,8 @@ pub fn graph_match(
     map: Vec<u32>,
     run: &Run,
 ) -> Match {
-    let energy = pairwise_value(a, b, settings.energy, &map) + linear_value(settings.linear, &map);
+    let pairs = pairwise_value_in(a, b, settings.energy, &map, run);
+    let energy = pairs + linear_value(settings.linear, &map);
     Match::new(map, energy, run)
 }
 

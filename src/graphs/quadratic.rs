@@ -44,7 +44,7 @@ pub fn solve_quadratic<'a>(
     let run = run.fitting(shared, descent);
     quadratic.require_finite("M")?;
 
-    let reduction = Reduction::new(n, m, settings.matching, settings.constraints())?;
+    let reduction = Reduction::new(n, m, settings.matching, settings.constraints(), &run)?;
     let problem = Quadratic { matrix: quadratic, linear: settings.linear, reduction: &reduction };
     let magnitudes = problem.magnitudes(&run)?;
     let mut widths = GAP_WIDTHS.to_vec();

@@ -87,9 +87,7 @@ fn bending_match(
     run: &Run,
 ) -> Result<ShapeMatch> {
     let prepared = [pair[0].bendable(settings, run)?, pair[1].bendable(settings, run)?];
-    let found = match_within(prepared, &settings.bending, run)?;
-    // A match that was cut short would give landmarks that look like finished ones.
-    run.check().map(|()| found)
+    match_within(prepared, &settings.bending, run)
 }
 
 fn by_bending(

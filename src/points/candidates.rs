@@ -1,6 +1,6 @@
 //! The option `candidates`, in either of its forms, as one list with costs.
 
-use crate::base::{Matrix, Result, UNMATCHED, invalid, memory};
+use crate::base::{Matrix, Result, Run, UNMATCHED, invalid, memory};
 use crate::descent::require_costs;
 use crate::options::{Candidates, Options};
 use crate::partial::Pair;
@@ -80,5 +80,5 @@ fn checked(costs: &Matrix, pairs: &[Pair]) -> Result<Matrix> {
             costs.values_mut().iter_mut().zip(pairs).filter(|(_, pair)| pair[1] == UNMATCHED);
         padding.for_each(|(cost, _)| *cost = f64::INFINITY);
     }
-    require_costs(&costs, "candidate_costs", shape).map(|()| costs)
+    require_costs(&costs, "candidate_costs", shape, &Run::serial()).map(|()| costs)
 }

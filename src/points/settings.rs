@@ -1,7 +1,7 @@
 //! What point matching reads of the options, and what it needs of its input.
 
 use super::cloud::SPACE;
-use crate::base::{Error, Matching, Matrix, Result, invalid};
+use crate::base::{Error, Matching, Matrix, Result, Run, invalid};
 use crate::descent::Reduction;
 use crate::options::{Mirror, Model, Options, Scale};
 use crate::partial::{Pair, PartialSettings};
@@ -62,7 +62,7 @@ impl PointSettings {
         x.require_finite("X")?;
         y.require_finite("Y")?;
 
-        let nodes = Reduction::new(n, m, matching, options)?;
+        let nodes = Reduction::new(n, m, matching, options, &Run::serial())?;
         let is_rigid = options.model == Some(Model::Rigid);
         let settings = Self {
             fixed: options.fixed.clone(),

@@ -8,10 +8,16 @@ use super::search::choice::Decision;
 use super::transfer::image_positions;
 use crate::base::{Result, Run, StopReason, UNMATCHED};
 use crate::energy::pairwise_value;
+use crate::geometry::Mesh;
 use crate::multistart::Scored;
 use crate::options::Protocol;
 
-pub(super) fn write_out(pairing: &Pairing, choice: Decision, run: &Run) -> Result<ShapeMatch> {
+pub(super) fn write_out(
+    pairing: &Pairing,
+    [source, target]: [Mesh; 2],
+    choice: Decision,
+    run: &Run,
+) -> Result<ShapeMatch> {
     let Decision { coupling, confidence, has_joins, rivals, .. } = choice;
     run.report("mapping every vertex", 0.0);
     let pins = pins(pairing, &coupling);
@@ -28,8 +34,6 @@ pub(super) fn write_out(pairing: &Pairing, choice: Decision, run: &Run) -> Resul
             misfit: rival.cost.exp(),
         })
     };
-    let [source, target] = [0, 1].map(|own| pairing.sides[own].prepared.mesh(calm));
-    let (source, target) = (source?, target?);
     let images = image_positions(&forth, &target, calm)?;
     let VertexMap { map, faces, barycentric } = forth;
     let result = ShapeMatch {
@@ -94,5 +98,6 @@ fn energy_of(pairing: &Pairing, pairs: &[[u32; 2]], run: &Run) -> Result<f64> {
         side.sampled.kernel_of(pairing.settings.kernel, &nodes, side.scale.into(), run)
     };
     let identity: Vec<u32> = (0..pairs.len() as u32).collect();
-    Ok(pairwise_value(&affinities(0)?, &affinities(1)?, pairing.options.energy, &identity))
+    let both = run.try_map(2, affinities)?;
+    Ok(pairwise_value(&both[0], &both[1], pairing.options.energy, &identity))
 }

@@ -77,13 +77,15 @@ pub fn match_prepared(
 }
 
 /// As [`match_prepared`] within a running job that only needs the map. It spends no time on the
-/// confidence of a `start`, or on looking for a part.
+/// confidence of a `start`, or on looking for a part. A match that is cut short would pass for a
+/// finished one, so a stop is an error.
 pub fn match_within(
     shapes: [&PreparedShape; 2],
     options: &Options,
     run: &Run,
 ) -> Result<ShapeMatch> {
-    match_pair(shapes, options, false, run)
+    let found = match_pair(shapes, options, false, &run.all_or_nothing())?;
+    run.check().map(|()| found)
 }
 
 fn match_pair(
@@ -94,6 +96,8 @@ fn match_pair(
 ) -> Result<ShapeMatch> {
     let settings = ShapeSettings::new(options)?;
     let pairing = Pairing::new(shapes, options, settings, run)?;
+    // Once the job has stopped, there is no time for these.
+    let meshes = [shapes[0].mesh(run)?, shapes[1].mesh(run)?];
     let searching = &run.part(0.0, 0.8);
     let mut decision = match settings.protocol {
         Protocol::Paper => paper::choose(&pairing, doubt, searching)?,
@@ -110,7 +114,7 @@ fn match_pair(
         decision = or_if_stopped(found, Some(None))?.unwrap_or(decision);
     }
     let (pairing, decision) = as_part.unwrap_or((pairing, decision));
-    answer::write_out(&pairing, decision, &run.part(0.9, 1.0))
+    answer::write_out(&pairing, meshes, decision, &run.part(0.9, 1.0))
 }
 
 /// The peak, in bytes, of matching prepared shapes with `vertices` between them.

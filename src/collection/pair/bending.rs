@@ -37,9 +37,7 @@ pub(in crate::collection) fn matched(
         Ok(start)
     };
     let options = Options { start: guess.map(start).transpose()?, ..settings.options.clone() };
-    let found = match_within(sides.map(|side| &side.prepared), &options, run)?;
-    // A match that was cut short must not be stored as the pair's result.
-    run.check().map(|()| found)
+    match_within(sides.map(|side| &side.prepared), &options, run)
 }
 
 /// The alignment that [`matched`] gives.

@@ -97,7 +97,7 @@ pub fn match_networks(
     let run = &run.fitting(shared - per_thread, per_thread);
     graphs[0].require_finite("A")?;
     graphs[1].require_finite("B")?;
-    let reduction = Reduction::new(n, m, settings.matching, settings.constraints())?;
+    let reduction = Reduction::new(n, m, settings.matching, settings.constraints(), run)?;
     let is_partial = reduction.matching == Matching::Partial;
     if is_partial && settings.energy != EnergyKind::Distortion {
         let energy = settings.energy;

@@ -19,16 +19,10 @@ pub(crate) struct Patches {
     members: Lists<(u32, f32)>,
 }
 
-/// Weighted sums over the pairs of a patch.
+/// Weighted sums over the pairs of a patch, in one array so that they are added side by side: of 1,
+/// of both ends, of their squares, and of the outer products of the positions and of the normals.
 #[derive(Clone, Copy, Default)]
-struct Moments {
-    weight: f32,
-    from: Vector,
-    to: Vector,
-    squares: f32,
-    positions: Matrix3<f32>,
-    normals: Matrix3<f32>,
-}
+struct Moments([f32; 32]);
 
 /// The rigid motion that best explains a patch's pairs, and the mean squares that it leaves.
 #[derive(Clone, Copy, Default)]
@@ -79,22 +73,7 @@ impl Patches {
         pairs: &[Pair],
         mirrored: bool,
     ) -> Vec<PatchMotion> {
-        let mut sums = vec![Moments::default(); self.count];
-        for &(node, image, weight) in pairs {
-            let (from, to) = (own.nodes[node as usize], other.nodes[image as usize]);
-            let positions = to.position * from.position.transpose();
-            let normals = to.normal * from.normal.transpose();
-            let squares = from.position.norm_squared() + to.position.norm_squared();
-            for &(patch, membership) in &self.members[node as usize] {
-                let (sum, weight) = (&mut sums[patch as usize], weight * membership);
-                sum.weight += weight;
-                sum.from += from.position * weight;
-                sum.to += to.position * weight;
-                sum.squares += squares * weight;
-                sum.positions += positions * weight;
-                sum.normals += normals * weight;
-            }
-        }
+        let sums = summed_moments(&self.members, self.count, [&own.nodes, &other.nodes], pairs);
         sums.iter().map(|sum| sum.motion(self.radius, self.lever, mirrored)).collect()
     }
 
@@ -157,20 +136,54 @@ pub(crate) fn misfits(motions: &[PatchMotion]) -> [f32; 2] {
     [mean(|motion| motion.position_misfit), mean(|motion| motion.normal_misfit)]
 }
 
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn summed_moments(
+    members: &Lists<(u32, f32)>,
+    count: usize,
+    [own, other]: [&[Oriented]; 2],
+    pairs: &[Pair],
+) -> Vec<Moments> {
+    let mut sums = vec![Moments::default(); count];
+    for &(node, image, weight) in pairs {
+        let Moments(of_pair) = Moments::of(own[node as usize], other[image as usize]);
+        for &(patch, membership) in &members[node as usize] {
+            let (Moments(sum), weight) = (&mut sums[patch as usize], weight * membership);
+            for k in 0..sum.len() {
+                sum[k] += weight * of_pair[k];
+            }
+        }
+    }
+    sums
+}
+
 impl Moments {
+    #[inline(always)]
+    fn of(from: Oriented, to: Oriented) -> Self {
+        let mut all = [0.0; 32];
+        all[0] = 1.0;
+        all[1..4].copy_from_slice(from.position.as_slice());
+        all[4..7].copy_from_slice(to.position.as_slice());
+        all[7] = from.position.norm_squared() + to.position.norm_squared();
+        all[8..17].copy_from_slice((to.position * from.position.transpose()).as_slice());
+        all[17..26].copy_from_slice((to.normal * from.normal.transpose()).as_slice());
+        Self(std::hint::black_box(all))
+    }
+
     fn motion(&self, radius: f32, lever: f32, mirrored: bool) -> PatchMotion {
-        if self.weight < 1e-20 {
+        let weight = self.0[0];
+        if weight < 1e-20 {
             return PatchMotion::default();
         }
-        let (from, to) = (self.from / self.weight, self.to / self.weight);
-        let positions = self.positions / self.weight - to * from.transpose();
-        let normals = self.normals / self.weight;
+        let means = self.0.map(|sum| sum / weight);
+        let [from, to] = [1..4, 4..7].map(|at| Vector::from_column_slice(&means[at]));
+        let [products, normals] = [8..17, 17..26].map(|at| Matrix3::from_column_slice(&means[at]));
+        let positions = products - to * from.transpose();
         let turn = BestTurn::quickly(positions + normals * (lever * lever), mirrored);
-        let spread = self.squares / self.weight - from.norm_squared() - to.norm_squared();
+        let spread = means[7] - from.norm_squared() - to.norm_squared();
         PatchMotion {
             turn,
             shift: to - turn * from,
-            weight: self.weight,
+            weight,
             position_misfit: (spread - 2.0 * turn.dot(&positions)).max(0.0) / (radius * radius),
             normal_misfit: (2.0 - 2.0 * turn.dot(&normals)).max(0.0),
         }
