@@ -56,7 +56,10 @@ def jobs(folder: Path) -> Iterator[tuple[str, Job]]:
     yield "`align_scans`, their vertices", partial(pcgm.align_scans, source[0], target[0])
     template = [(source, source[0][::20_000])]
     yield "`transfer_landmarks` between them", partial(pcgm.transfer_landmarks, template, target)
-    yield "`match_collection`, 3 such meshes", partial(pcgm.match_collection, [source, target, source])
+    yield (
+        "`match_collection`, 3 such meshes",
+        partial(pcgm.match_collection, [source, target, source]),
+    )
     pcgm.write_ply(folder / "large.ply", source, np.zeros_like(source[0]))
     yield "`read_mesh`, a million vertices", partial(pcgm.read_mesh, folder / "large.ply")
 

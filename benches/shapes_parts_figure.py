@@ -58,22 +58,13 @@ def main() -> None:
     whole, fused = (leaping, other_faces), fused_at_the_feet((standing, faces))
     from_ahead = Rotation.from_euler("y", -55, degrees=True).as_matrix()
     cases = [
-        ("a part, with no flag", front, None, "in a whole", whole, {}),
-        (
-            'a part, with matching="partial"',
-            front,
-            None,
-            "on another",
-            back,
-            {"matching": "partial"},
-        ),
-        ("fused at the feet", fused, from_ahead, "on a clean shape", whole, {}),
+        ("a part, with no flag", front, None, "in a whole", whole),
+        ('a part, with matching="partial"', front, None, "on another", back),
+        ("fused at the feet", fused, from_ahead, "on a clean shape", whole),
     ]
     figure, rows = plt.subplots(3, 2, figsize=(8, 8), layout="constrained")
-    for (left, right), (name, source, view, other, target, options) in zip(
-        rows, cases, strict=True
-    ):
-        found = pcgm.match_shapes(source, target, **options)
+    for (left, right), (name, source, view, other, target) in zip(rows, cases, strict=True):
+        found = pcgm.match_shapes(source, target, matching="partial" if target is back else None)
         draw(left, source, np.where(found.map[:, None] < 0, GREY, colours[found.map]), name, view)
         draw(right, target, np.where(found.reverse.map[:, None] < 0, GREY, colours), other)
     figure.savefig(picture, dpi=90)
