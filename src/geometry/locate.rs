@@ -17,7 +17,7 @@ pub struct Location {
 /// Finds points on a shape.
 pub struct Locator<'a> {
     pub(super) shape: &'a Repaired,
-    faces_around: Lists<u32>,
+    pub(super) faces_around: Lists<u32>,
 }
 
 impl<'a> Locator<'a> {

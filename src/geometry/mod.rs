@@ -26,6 +26,7 @@ mod spikes;
 mod strays;
 mod subdivision;
 mod surface;
+mod unfolding;
 mod weld;
 mod winding;
 
@@ -46,3 +47,4 @@ pub use report::RepairReport;
 pub use sampling::farthest_by;
 pub use spectrum::Spectrum;
 pub use surface::Surface;
+pub use unfolding::unfold;

@@ -10,7 +10,6 @@ mod links;
 mod springs;
 mod tiles;
 mod tuning;
-mod unfolding;
 
 use lattice::{Lattice, Value, read};
 use links::{Link, TileTree, links};
@@ -19,7 +18,6 @@ use springs::{Spring, relax};
 use tiles::Tile;
 pub use tiles::Tiles;
 use tuning::{FAR_IN_MEDIANS, FIRST_STIFFNESS, LAST_STIFFNESS, LEAST_FAR, ROUNDS};
-use unfolding::unfold;
 
 use super::lists::gather;
 use super::locate::Location;
@@ -104,9 +102,7 @@ impl Deformation {
         let projector = Projector::new(target, run)?;
         let vertices = source.positions.iter().zip(&source.normals);
         let landed = vertices.map(|(position, normal)| self.land(position, normal, &projector));
-        let mut locations = gather(landed, run)?;
-        unfold(&mut locations, [source, target], &self.normal_turn, &projector, run)?;
-        Ok(locations)
+        gather(landed, run)
     }
 
     fn rigid(source: &Tiles, motion: &Motion) -> Result<Self> {

@@ -36,6 +36,3 @@ pub(super) const OPPOSED: f64 = -0.3;
 pub(super) const FAR_IN_MEDIANS: f64 = 10.0;
 /// No gap below this counts as far, however well the rest fits. No benchmark set it.
 pub(super) const LEAST_FAR: f64 = 0.02;
-
-/// How often folds are evened out. On skulls, ten rounds remove only 6% more of them.
-pub(super) const UNFOLDING_ROUNDS: usize = 4;

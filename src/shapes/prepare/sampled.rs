@@ -98,6 +98,9 @@ impl Sampled {
         scale: f64,
         run: &Run,
     ) -> Result<Matrix> {
+        if nodes.len() <= self.count() && nodes.iter().copied().eq(0..nodes.len() as u32) {
+            return self.kernel(kernel, nodes.len(), scale, run);
+        }
         let table = self.distances_from(nodes, run)?;
         kernel.matrix(&self.surface, nodes, self.between(nodes, &table), scale, run)
     }

@@ -5,7 +5,7 @@ use super::copy::exact_map;
 use super::detail::fit_detail;
 use super::fitted::fitted_images;
 use crate::base::{Result, Run, UNMATCHED, memory};
-use crate::geometry::{Location, Locator, gather};
+use crate::geometry::{Location, Locator, gather, unfold};
 use crate::multistart::or_if_stopped;
 use crate::options::Metric;
 use crate::shapes::prepare::pairing::Pairing;
@@ -79,13 +79,17 @@ fn smooth_map(
         return Ok(exact);
     }
     let locator = Locator::new(&to.shape, run)?;
-    let fitted = match fit {
-        Some(metric) => fitted_images([from, to], &coupling.maps[own], metric, run)?,
-        None => None,
-    };
-    let mut images = match fitted {
-        Some(images) => images,
-        None => bent_images(sides, coupling, own, fit.is_some(), &locator, run)?,
+    let mut images = if let Some(metric) = fit {
+        let fitted = fitted_images([from, to], &coupling.maps[own], metric, run)?;
+        let mut locations = match fitted {
+            Some(locations) => locations,
+            None => bent_locations(sides, coupling, own, &locator, run)?,
+        };
+        unfold(&mut locations, &from.shape, &locator, run)?;
+        gather(locations.iter().map(|location| to.image_at(location)), run)?
+    } else {
+        let image = |at: &Option<Location>| at.as_ref().map_or(NO_IMAGE, |at| to.image_at(at));
+        gather(charted_locations(sides, coupling, own, &locator, run)?.iter().map(image), run)?
     };
     for pin in pins {
         let vertex = to.shape.vertex_of[pin[1 - own] as usize];
@@ -101,27 +105,24 @@ fn smooth_map(
     Ok(map)
 }
 
-/// The image of each vertex of the repaired shape `own`, where no one motion takes it near.
-fn bent_images(
+/// Where each vertex of the whole shape `own` goes, if no one motion takes it near.
+fn bent_locations(
     sides: &[Side; 2],
     coupling: &Coupling,
     own: usize,
-    may_fit: bool,
     locator: &Locator,
     run: &Run,
-) -> Result<Vec<Image>> {
+) -> Result<Vec<Location>> {
     let (from, to) = (sides[own].prepared, sides[1 - own].prepared);
     let charted = charted_locations(sides, coupling, own, locator, run)?;
-    if !may_fit || from.shape.positions.len().max(to.shape.positions.len()) > MOST_VERTICES {
-        let image = |at: &Option<Location>| at.as_ref().map_or(NO_IMAGE, |at| to.image_at(at));
-        return gather(charted.iter().map(image), run);
+    let mut locations = gather(charted.into_iter().flatten(), run)?;
+    if from.shape.positions.len().max(to.shape.positions.len()) <= MOST_VERTICES {
+        let partner = |&node: &u32| coupling.maps[1 - own][node as usize] as usize;
+        let back = to.surface().node_of.iter().map(|node| from.surface().vertices[partner(node)]);
+        let shapes = [&from.shape, &to.shape];
+        fit_detail(shapes, &mut locations, back.collect(), coupling.mirrored, locator, run)?;
     }
-    let mut locations: Vec<Location> = charted.into_iter().flatten().collect();
-    let partner = |&node: &u32| coupling.maps[1 - own][node as usize] as usize;
-    let back = to.surface().node_of.iter().map(|node| from.surface().vertices[partner(node)]);
-    let shapes = [&from.shape, &to.shape];
-    fit_detail(shapes, &mut locations, back.collect(), coupling.mirrored, locator, run)?;
-    gather(locations.iter().map(|location| to.image_at(location)), run)
+    Ok(locations)
 }
 
 /// Where the charts about the nodes take each vertex of the repaired shape `own`.

@@ -1,9 +1,9 @@
 //! Between shapes that hardly bend, a fit of the whole surfaces replaces the map of the nodes.
 
 use crate::base::{Result, Run, UNMATCHED, quantile};
-use crate::geometry::{Deformation, Motion, Point, Tiles, gather};
+use crate::geometry::{Deformation, Location, Motion, Point, Tiles, gather};
 use crate::options::Metric;
-use crate::shapes::prepare::prepared::{Image, PreparedShape};
+use crate::shapes::prepare::prepared::PreparedShape;
 use crate::shapes::tuning::{FIT_LIMITS_IF_BENDING, FIT_LIMITS_IF_RIGID, FITTED_NODES};
 
 /// The image of each vertex of the repaired shape `from`, if a fit confirms the map `nodes`.
@@ -12,7 +12,7 @@ pub(super) fn fitted_images(
     nodes: &[u32],
     metric: Metric,
     run: &Run,
-) -> Result<Option<Vec<Image>>> {
+) -> Result<Option<Vec<Location>>> {
     if nodes.contains(&UNMATCHED) {
         return Ok(None);
     }
@@ -36,6 +36,5 @@ pub(super) fn fitted_images(
     if !is_within(confirming, &|point| fit.apply(point))? {
         return Ok(None);
     }
-    let locations = fit.land_all(&from.shape, &to.shape, run)?;
-    gather(locations.iter().map(|location| to.image_at(location)), run).map(Some)
+    fit.land_all(&from.shape, &to.shape, run).map(Some)
 }
