@@ -2,10 +2,12 @@
 //!
 //! Distances along a cut surface are wrong, and its eigenfunctions are not those of the whole. So
 //! this search uses neither. It lays small pieces on each other (`seeds`), lets each grow until a
-//! surface ends (`growth`), and keeps the one that fits best against chance (`evidence`).
+//! surface ends (`growth`), and keeps the one that fits best against chance (`evidence`). Only then
+//! do short distances come in, to put the limbs of a part right (`limbs`).
 
 mod evidence;
 mod growth;
+mod limbs;
 mod seeds;
 
 use self::evidence::Evidence;
@@ -22,7 +24,6 @@ use crate::shapes::search::judge::bending;
 use crate::shapes::tuning::RUNNERS_UP;
 use crate::shapes::tuning::parts::{
     CHANCE_FIT, CHANCE_FIT_NOISE, CLOSE_CALL, FINISH, SAME_OVERLAP, SEARCH, SMOOTHING, Stage,
-    VARIANTS,
 };
 
 /// The best coupling, or the caller's start refined. Nodes outside the overlap are unmatched.
@@ -68,8 +69,7 @@ fn grow_and_choose(
         x.map.mirrored == y.map.mirrored && growth.agreement(&x.map, &y.map) > SAME_OVERLAP
     };
     field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
-    let (variants, field): (Vec<_>, Vec<_>) =
-        field.into_iter().partition(|other| alike(&chosen, other));
+    field.retain(|other| !alike(&chosen, other));
     let mut rivals = keep_distinct(field, 4 * RUNNERS_UP, alike);
     rivals.iter_mut().for_each(|rival| rival.cost -= chosen.cost);
     let chance = CHANCE_FIT[usize::from(pairing.settings.part == Part::Both)];
@@ -78,14 +78,11 @@ fn grow_and_choose(
     let run = &run.quiet();
     let mut best = smoothed(pairing, &chosen.map, run)?;
     // Between two parts, couplings cover different ground, and how they bend does not compare.
-    if pairing.settings.part != Part::Both {
-        // Variants differ in a limb here or there, which the search is too coarse to judge.
-        let variants = &variants[..variants.len().min(VARIANTS)];
-        let variants = run.try_map(variants.len(), |k| smoothed(pairing, &variants[k].map, run))?;
-        best = variants.into_iter().fold(best, |best, x| if x.cost < best.cost { x } else { best });
-        if starts == 0 {
-            settle_close_calls(pairing, &mut best, &mut rivals, run)?;
-        }
+    if pairing.settings.part != Part::Both && starts == 0 {
+        settle_close_calls(pairing, &mut best, &mut rivals, run)?;
+        let relaid = limbs::relaid(pairing, &best.map, run)?;
+        let relaid = run.try_map(relaid.len(), |k| smoothed(pairing, &relaid[k], run))?;
+        best = relaid.into_iter().fold(best, |best, x| if x.cost < best.cost { x } else { best });
     }
     let confidence = probability(pairing, rivals.iter().map(|rival| rival.cost), unrelated);
     rivals.truncate(RUNNERS_UP);
@@ -110,6 +107,7 @@ fn settle_close_calls(
     rivals.sort_by(|x, y| x.cost.total_cmp(&y.cost));
     if let Some(winner) = rivals.first_mut().filter(|rival| rival.cost < 0.0) {
         std::mem::swap(&mut winner.map, &mut best.map);
+        best.cost = bending(pairing, &best.map, pairing.smaller_side(), run)?;
         let lead = -std::mem::take(&mut winner.cost);
         rivals.iter_mut().for_each(|rival| rival.cost += lead);
         rivals.sort_by(|x, y| x.cost.total_cmp(&y.cost));

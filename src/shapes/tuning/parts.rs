@@ -54,8 +54,6 @@ pub const FINISH: [Stage; 2] =
     [later(f32::INFINITY, 0.15, 6, MOST_FUNCTIONS), later(f32::INFINITY, 0.11, 6, MOST_FUNCTIONS)];
 /// As `Schedule::spectral_weight`, for a part in a whole. From 3 to 9 made little difference.
 pub const FUNCTION_WEIGHT: f32 = 6.0;
-/// How many variants of the chosen coupling are smoothed. Each costs a third of the search.
-pub const VARIANTS: usize = 4;
 /// Rivals that trail by less than this are smoothed too: three times the noise of a lead.
 pub const CLOSE_CALL: f64 = 3.0 * super::LEAD_NOISE;
 /// A node is reached once pairs weigh this much of the area about it. The overlap itself has
@@ -65,6 +63,17 @@ pub const SUPPORT: f32 = 0.25;
 pub const TEAR: f32 = 0.19;
 /// A node of the whole is covered by the part if its round trip is shorter.
 pub const COVERED: f32 = 0.06;
+
+// Laying the limbs of a part anew. Set on 50 other parts cut from FAUST_r, where it mended five of
+// eight failures. Either kind of matching alone left one or two of those.
+
+/// The samples of the whole. The part has as many for its area. A descent costs their product.
+pub const RELAID_SAMPLES: usize = 250;
+/// The regions that descents begin from, and their radius on a whole of area 1. 0.5 did as well.
+pub const ANCHORED_STARTS: usize = 24;
+pub const ANCHOR_RADIUS: f32 = 0.3;
+/// How many maps of each kind are smoothed. Each costs a third of the search.
+pub const RELAID: usize = 2;
 
 /// One measure of a node's misfit.
 pub struct Weighting {
