@@ -47,12 +47,16 @@ fn a_copy_gets_the_very_landmarks_in_any_pose_unit_and_handedness() {
 fn the_fit_follows_a_change_of_shape_on_meshes_and_clouds() {
     let (template, mesh) = (lump(0.4), moved(&warped(&lump(0.4)), 1.0, 4));
     let cloud = Mesh { faces: Vec::new(), ..mesh.clone() };
-    // The lump's edges are about 0.15 long.
-    for (target, most) in [(&mesh, 0.03), (&cloud, 0.09)] {
+    // On a cloud, a landmark can be no nearer to the truth than the nearest point is.
+    let to_nearest = |&mark: &[f64; 3]| {
+        gaps(&cloud.vertices, &vec![mark; cloud.vertices.len()]).into_iter().fold(1.0, f64::min)
+    };
+    let spacing = marks(&mesh).iter().map(to_nearest).sum::<f64>() / marks(&mesh).len() as f64;
+    for (target, least) in [(&mesh, 0.0), (&cloud, spacing)] {
         let templates = [(&template, &marks(&template)[..])];
         let found = transfer_landmarks(&templates, target, &Options::default()).unwrap();
         let error = mean_error(&found.points, &marks(&mesh));
-        assert!(error < most, "{error}");
+        assert!(error < least + 0.03, "{error}");
     }
 }
 
