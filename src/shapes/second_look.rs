@@ -32,6 +32,10 @@ pub(super) fn as_part<'a>(
     let lead = bending(wholes, &as_wholes.coupling, own, run)?
         - bending(&pairing, &as_part.coupling, own, run)?;
 
+    // The rim of a cut shape already speaks for a part, so there any lead will do if it is likelier.
+    let is_likelier = is_cut && as_part.confidence > as_wholes.confidence.max(0.5);
+    let margin = if is_likelier { 0.0 } else { PART_MARGINS[usize::from(is_cut)] };
+
     // Where the maps differ, each is one more rival of the other, as far as it is sure of itself.
     let [first, second] = [&*as_wholes, &as_part].map(|decision| &decision.coupling.maps[own]);
     if wholes.separation_on(1 - own, first, second) >= SAME_ANSWER {
@@ -40,5 +44,5 @@ pub(super) fn as_part<'a>(
         as_wholes.confidence /= 1.0 + odds(lead) * part;
         as_part.confidence /= 1.0 + odds(-lead) * whole;
     }
-    Ok((lead > PART_MARGINS[usize::from(is_cut)]).then_some((pairing, as_part)))
+    Ok((lead > margin).then_some((pairing, as_part)))
 }
