@@ -1,5 +1,6 @@
 use std::sync::{Arc, LazyLock};
 
+use nalgebra::Rotation3;
 use pcgm::{Matching, Mesh, Options, Part, Progress, Scale, StopReason, UNMATCHED, match_shapes};
 
 use crate::truth::*;
@@ -56,6 +57,26 @@ fn a_part_is_found_in_the_whole_with_or_without_the_flag_and_either_way_round() 
         assert!(right as f64 > 0.93 * kept.len() as f64, "{right}");
         let share = (size(&part) / size(&WHOLE)).powi(2);
         assert!((found.overlap - if is_source { 1.0 } else { share }).abs() < 0.06);
+    }
+}
+
+#[test]
+fn a_limb_of_a_part_follows_a_joint_that_has_turned_far() {
+    let with_long_tail_turned = |angle: f64| {
+        moved(&PAIR.source, |p| {
+            let root = Point::new(-0.25, 0.0, 0.0);
+            let behind = (root.x - p.x).max(0.0);
+            let turn = Rotation3::from_euler_angles(0.0, 0.0, -angle * (behind / 0.3).min(1.0));
+            root + turn * (p - root - 0.8 * behind * Point::x())
+        })
+    };
+    let kept: Vec<bool> = PAIR.source.vertices.iter().map(|p| p[0] < 1.0).collect();
+    let inside: Vec<u32> = (0..kept.len() as u32).filter(|&v| kept[v as usize]).collect();
+    for angles in [[0.0, 2.4], [2.4, 0.0]] {
+        let [posed, whole] = angles.map(with_long_tail_turned);
+        let found = match_shapes(&cut(&posed, &kept), &whole, &flagged()).unwrap();
+        let images: Vec<u32> = inside.iter().map(|&v| found.map[v as usize]).collect();
+        assert!(error_on(&whole, &images, &inside) < 0.03, "{angles:?}");
     }
 }
 
