@@ -42,3 +42,8 @@ pub fn inverse_map(map: &[u32], targets: usize) -> Vec<u32> {
     matched_pairs(map).for_each(|(i, j)| inverse[j] = i as u32);
     inverse
 }
+
+/// The nodes on which two maps differ.
+pub fn moved<'a>(old: &'a [u32], new: &'a [u32]) -> impl Iterator<Item = usize> + 'a {
+    (0..old.len()).filter(|&i| old[i] != new[i])
+}

@@ -25,7 +25,7 @@ pub use choice::NamedChoice;
 pub(crate) use choice::choice;
 pub(crate) use error::invalid;
 pub use error::{Error, Result};
-pub use matching::{Matching, UNMATCHED, inverse_map, matched_pairs};
+pub use matching::{Matching, UNMATCHED, inverse_map, matched_pairs, moved};
 pub use matrix::Matrix;
 pub(crate) use message::message;
 pub use message::{Message, Position};

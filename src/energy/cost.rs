@@ -77,8 +77,3 @@ pub trait Energy: Sync {
         self.pair_change(map, i, j) + (new - old) + margin
     }
 }
-
-/// The nodes on which two maps differ.
-pub fn moved<'a>(old: &'a [u32], new: &'a [u32]) -> impl Iterator<Item = usize> + 'a {
-    (0..old.len()).filter(|&i| old[i] != new[i])
-}

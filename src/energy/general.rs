@@ -1,10 +1,10 @@
 use std::borrow::Cow;
 
 use super::affinity::shrink_for;
-use super::cost::{Energy, moved};
+use super::cost::Energy;
 use super::gradient::Gradient;
 use crate::assignment::{ScaledCosts, linear_term};
-use crate::base::{AnyMatrix, Matching, Matrix, Result, Run, UNMATCHED, matched_pairs};
+use crate::base::{AnyMatrix, Matching, Matrix, Result, Run, UNMATCHED, matched_pairs, moved};
 
 /// The energy ½ xᵀSx + ⟨L, X⟩, where x lists X row by row and S is symmetric.
 pub struct General {

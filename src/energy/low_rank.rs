@@ -16,7 +16,7 @@ use crate::geometry::in_cells;
 pub const CELL: usize = 4;
 
 pub struct LowRank {
-    sides: [Side; 2],
+    sides: [NodeFactors; 2],
     /// S and T.
     cores: [Matrix<f32>; 2],
     /// w.
@@ -28,7 +28,7 @@ pub struct LowRank {
 
 /// The sketch's directions, and two more that carry what no permutation changes: the means of the
 /// rows, and on the target an offset for each column of the gradient.
-struct Side {
+struct NodeFactors {
     directions: Matrix<f32>,
     /// Their transpose.
     basis: Matrix<f32>,
@@ -46,7 +46,7 @@ pub struct Coarse {
     orders: [Vec<u32>; 2],
 }
 
-impl Side {
+impl NodeFactors {
     fn new(sketch: &Sketch, means: &[f64], offset: impl Fn(usize) -> f32) -> Result<Self> {
         let (n, rank) = (means.len(), sketch.core.rows());
         let basis = Matrix::from_fn(n, rank + 2, |i, r| match r.checked_sub(rank) {
@@ -92,8 +92,8 @@ impl LowRank {
             return Ok(None);
         }
         let sides = [
-            Side::new(source, row_means[0], |_| 1.0)?,
-            Side::new(target, row_means[1], |j| column_offsets[j])?,
+            NodeFactors::new(source, row_means[0], |_| 1.0)?,
+            NodeFactors::new(target, row_means[1], |j| column_offsets[j])?,
         ];
         let cores = [source.core.try_clone()?, target.core.try_clone()?];
         Ok(Some(Self { sides, cores, weight: weight as f32, nodes: source.nodes(), cell: 1 }))

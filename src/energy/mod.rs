@@ -23,7 +23,7 @@ mod tuning;
 mod value;
 
 pub use affinity::{largest_magnitude, shrink_for};
-pub use cost::{Energy, moved};
+pub use cost::Energy;
 pub use exact_gradient::ExactGradient;
 pub use factors::Factors;
 pub use general::General;

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::affinity::{Affinity, in_cost_units};
-use super::cost::{Energy, moved};
+use super::cost::Energy;
 use super::gradient::{Gradient, RankOnes};
 use super::lines::{
     add_curvatures, add_squares, line_change, line_cost, long_dot, mapped_line, scaled_dot,
@@ -15,7 +15,7 @@ use super::tuning::LOW_RANK_FROM;
 use crate::assignment::{ScaledCosts, linear_term};
 use crate::base::vector::add_scaled;
 use crate::base::{
-    Matching, Matrix, OuterProduct, OuterProducts, Result, Run, invalid, matched_pairs,
+    Matching, Matrix, OuterProduct, OuterProducts, Result, Run, invalid, matched_pairs, moved,
 };
 use crate::options::EnergyKind;
 

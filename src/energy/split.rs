@@ -5,13 +5,12 @@
 //! at most ‖e‖‖f‖. That bounds every entry from below in O(n²r), and only the pairs that the bound
 //! cannot rule out need their O(n) sum.
 
-use super::cost::moved;
 use super::factors::Factors;
 use super::gradient::RankOnes;
 use super::sketch::Sketch;
 use crate::assignment::{ListedCosts, ScaledCosts};
 use crate::base::vector::{dot, sum_of, touch};
-use crate::base::{Matrix, OuterProduct, OuterProducts, Result, Run, inverse_map, memory};
+use crate::base::{Matrix, OuterProduct, OuterProducts, Result, Run, inverse_map, memory, moved};
 
 /// The nodes whose terms are added to the listed pairs in one pass.
 const CHUNK: usize = 32;

@@ -8,9 +8,9 @@ use rand::seq::{SliceRandom, index};
 
 use super::tuning::{BROOD, MEMBERS, STALE_BROODS, STEPS_PER_NODE};
 use crate::base::random::{self, Random};
-use crate::base::{Error, Result, Run, UNMATCHED, inverse_map};
+use crate::base::{Error, Result, Run, UNMATCHED, inverse_map, moved};
 use crate::descent::{Algorithm, Descent, Effort, Exchanges, Scored, Start};
-use crate::energy::{Energy, moved};
+use crate::energy::Energy;
 use crate::multistart::{Round, race_once, starts};
 
 /// Improves on the valid map `first`, for about `steps` exchanges in all or, with `None`, until the

@@ -26,13 +26,13 @@ pub enum Penalties {
 }
 
 /// How unlikely each pair is.
-pub struct Costs {
+pub struct PointCosts {
     pub all: PairCosts<'static>,
     /// If all pairs have costs, each point's likeliest few.
     pub likeliest: Option<PairCosts<'static>>,
 }
 
-impl Costs {
+impl PointCosts {
     /// From the options that hold candidates, costs and descriptors.
     pub fn new(
         shape: (usize, usize),

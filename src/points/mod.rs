@@ -27,7 +27,7 @@ pub use settings::TurnLimit;
 use self::choice::Verdict;
 use self::cloud::PointCloud;
 use self::completion::complete;
-use self::costs::{Costs, Penalties};
+use self::costs::{Penalties, PointCosts};
 use self::lookalikes::reconsider;
 use self::sampled::SampledPair;
 use self::scene::Scene;
@@ -65,7 +65,7 @@ fn solve(
     let shape @ (n, m) = (x.rows(), y.rows());
     // A frame's preparation and completion are too short to be worth losing the answer for.
     let steady = &if n * m <= FRAME_PAIRS { run.unstoppable() } else { run.clone() };
-    let costs = Costs::new(shape, options, Penalties::Forbid, steady)?;
+    let costs = PointCosts::new(shape, options, Penalties::Forbid, steady)?;
     let allowed = AllowedPairs::new(shape, &costs.all, &settings.fixed);
     let shortlist =
         costs.likeliest.as_ref().map(|few| AllowedPairs::new(shape, few, &settings.fixed));
@@ -85,7 +85,7 @@ fn solve(
         _ => complete(&scene.score, &matched, matching, steady).or_else(|error| {
             // A penalty gives way where nothing else is left.
             let Error::Infeasible(_) = error else { return Err(error) };
-            let costs = Costs::new(shape, options, Penalties::Rank, steady)?;
+            let costs = PointCosts::new(shape, options, Penalties::Rank, steady)?;
             let allowed = AllowedPairs::new(shape, &costs.all, &settings.fixed);
             complete(&scene.score.restricted_to(&allowed), &matched, matching, steady)
         })?,

@@ -14,7 +14,7 @@ pub fn best_two<S: Simd, const N: usize>(
     prices: &[f32],
     list: Option<&mut Shortlist>,
 ) -> BestTwo {
-    let mut scan = Scan::<S, N>::new(simd);
+    let mut scan = RowScan::<S, N>::new(simd);
     let (cost_blocks, rest) = costs.as_chunks::<LANES>();
     let (price_blocks, _) = prices.as_chunks::<LANES>();
     for (costs, prices) in cost_blocks.iter().zip(price_blocks) {
@@ -37,7 +37,7 @@ pub fn best_two<S: Simd, const N: usize>(
 }
 
 /// The best two of each lane so far, and the first column of the block that holds the best.
-struct Scan<S: Simd, const N: usize> {
+struct RowScan<S: Simd, const N: usize> {
     simd: S,
     best: [S::f32s; N],
     second: [S::f32s; N],
@@ -45,7 +45,7 @@ struct Scan<S: Simd, const N: usize> {
     first: S::u32s,
 }
 
-impl<S: Simd, const N: usize> Scan<S, N> {
+impl<S: Simd, const N: usize> RowScan<S, N> {
     #[inline(always)]
     fn new(simd: S) -> Self {
         let (none, first) = ([simd.splat_f32s(f32::INFINITY); N], simd.splat_u32s(0));

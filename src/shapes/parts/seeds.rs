@@ -55,7 +55,7 @@ pub(super) fn overlays(
         run.report("matching", index as f64 / (handles.len() * hands.len()) as f64);
         let (handle, mirrored) = (handles[index / hands.len()], hands[index % hands.len()]);
         let piece = Piece::new(from, sizes[own], handle, radius, SEED_NODES);
-        let seed = Seed { own, piece, mirrored, most_slip: (SEED_SLIP * radius).powi(2) };
+        let seed = SeedPiece { own, piece, mirrored, most_slip: (SEED_SLIP * radius).powi(2) };
         let tried = seed.laid_on(&places, pairing, run)?;
         let best = keep_distinct(tried, starts / handles.len(), |x, y| x.is_like(y, to, radius));
         Ok(best.iter().map(|overlay| seed.coupling(overlay, sizes)).collect::<Vec<_>>())
@@ -64,7 +64,7 @@ pub(super) fn overlays(
 }
 
 /// The piece about a handle of side `own`.
-struct Seed {
+struct SeedPiece {
     own: usize,
     piece: Piece,
     mirrored: bool,
@@ -72,7 +72,7 @@ struct Seed {
     most_slip: f32,
 }
 
-impl Seed {
+impl SeedPiece {
     /// Every way to lay it on one of `places`, the best first.
     fn laid_on<'a>(
         &self,

@@ -55,7 +55,7 @@ impl<const N: usize> Block<N> {
 }
 
 /// The cheapest partner so far of each node on the left and on the right.
-pub(super) struct Contest<'a> {
+pub(super) struct Cheapest<'a> {
     lefts: &'a [Block<TILE_ROWS>],
     rights: &'a [Block<LANES>],
     /// The bits of a key that hold the node.
@@ -64,7 +64,7 @@ pub(super) struct Contest<'a> {
     is_compared: Vec<bool>,
 }
 
-impl<'a> Contest<'a> {
+impl<'a> Cheapest<'a> {
     pub fn new(lefts: &'a [Block<TILE_ROWS>], rights: &'a [Block<LANES>], mask: i32) -> Self {
         let keys = [lefts.len(), rights.len()]
             .map(|count| vec![[f32::MAX.to_bits() as i32 & !mask; SIZE]; count]);

@@ -1,6 +1,6 @@
 //! The cheapest partner of every node, when a cost is a sum of squared distances.
 
-use super::blocks::{Block, Contest};
+use super::blocks::{Block, Cheapest};
 use crate::base::vector::{LANES, TILE_ROWS};
 use crate::base::{Matrix, Result, Run};
 
@@ -57,16 +57,16 @@ impl Features {
         let mask = (self.rows[0].rows().max(self.rows[1].rows()).next_power_of_two() - 1) as i32;
         let lefts = Block::<TILE_ROWS>::all(&self.rows[0], &places(0)?, run)?;
         let rights = Block::<LANES>::all(&self.rows[1], &places(1)?, run)?;
-        let mut contest = Contest::new(&lefts, &rights, mask);
+        let mut cheapest = Cheapest::new(&lefts, &rights, mask);
         if is_large {
-            contest.compare(|left, right| lefts[left].gap(&rights[right]) == 0.0, run)?;
+            cheapest.compare(|left, right| lefts[left].gap(&rights[right]) == 0.0, run)?;
         }
-        let [rows, columns] = contest.dearest();
-        contest.compare(
+        let [rows, columns] = cheapest.dearest();
+        cheapest.compare(
             |left, right| lefts[left].gap(&rights[right]) <= rows[left].max(columns[right]),
             run,
         )?;
-        Ok(contest.partners(self.rows.each_ref().map(Matrix::rows)))
+        Ok(cheapest.partners(self.rows.each_ref().map(Matrix::rows)))
     }
 }
 
