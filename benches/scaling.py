@@ -19,13 +19,16 @@ SIZES = [50, 100, 200, 300, 500, 1000, 2000, 4000]
 LARGEST_FOR_PEERS = 1000
 
 
-def large_run(n: int) -> tuple[float, float]:
-    """The seconds of one run on random points, and its peak memory in n×n double matrices."""
+def large_run(n: int) -> tuple[float, float, float]:
+    """The seconds of one run on random points, those of one full product in single precision by
+    NumPy, and the run's peak memory in n×n double matrices."""
     a, b = (cdist(points, points) for points in np.random.default_rng(0).random((2, n, 3)))
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     seconds = timed(partial(pcgm.frank_wolfe, a, b, threads=1))[1]
     kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
-    return seconds, 1024 * kilobytes / a.nbytes
+    single = a.astype(np.float32)
+    product = timed(partial(np.matmul, single, b.astype(np.float32)))[1]
+    return seconds, product, 1024 * kilobytes / a.nbytes
 
 
 def main() -> None:
@@ -51,9 +54,10 @@ def main() -> None:
 
     n = 2000 if given.quick else 10_000
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh_process:
-        seconds, matrices = fresh_process.submit(large_run, n).result()
-    header = ["n", "Time", "Peak memory beyond the input, in n×n double matrices"]
-    print_table(header, [(f"{n:,}", duration(seconds), f"{matrices:.2f}")])
+        seconds, product, matrices = fresh_process.submit(large_run, n).result()
+    header = ["n", "Time", "In products", "Peak memory beyond the input, in n×n double matrices"]
+    row = f"{n:,}", duration(seconds), f"{seconds / product:.2f}", f"{matrices:.2f}"
+    print_table(header, [row])
 
 
 if __name__ == "__main__":

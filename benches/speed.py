@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import datasets
 import pcgm
 from collection import load_teeth
 from shapes_speed import whole_pair_rows
@@ -14,12 +15,15 @@ from timing import duration, machine, parser, print_table, timed
 def thread_rows(data: Path, quick: bool) -> Iterator[Row]:
     [(a, b)] = problems(data, 300, 1)
     teeth = load_teeth(data)[: 10 if quick else 40]
+    source, target, _ = datasets.faust(data)[5].disguised(0)
     jobs: dict[str, Callable[..., object]] = {
+        "one pair of 5,000-vertex meshes": partial(pcgm.match_shapes, source, target),
         "10,000 starts, n = 300": partial(pcgm.match_graphs, a, b, starts=10_000),
         f"a collection of {len(teeth)} teeth": partial(pcgm.match_collection, teeth),
     }
     for name, job in jobs.items():
-        two, one = (timed(partial(job, threads=threads), repeats=3)[1] for threads in (2, 1))
+        turns = [[timed(partial(job, threads=count))[1] for count in (2, 1)] for _ in range(5)]
+        two, one = map(min, zip(*turns, strict=True))
         yield f"{name}, on 2 threads", "itself on 1 thread", two, one, ""
 
 
