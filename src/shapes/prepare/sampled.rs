@@ -150,8 +150,14 @@ impl Sampled {
     }
 }
 
-/// The place of the least of `distances`.
+/// The first place of the least of `distances`.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 fn nearest_in(distances: &[f32]) -> u32 {
-    let keys = distances.iter().zip(0u64..).map(|(d, k)| u64::from(d.to_bits()) << 32 | k);
-    keys.min().unwrap_or(0) as u32
+    // Two minima of integers vectorise, and one of pairs does not.
+    let least = distances.iter().fold(u32::MAX, |least, d| least.min(d.to_bits()));
+    let mut first = u32::MAX;
+    for (place, distance) in distances.iter().enumerate() {
+        first = first.min(if distance.to_bits() == least { place as u32 } else { u32::MAX });
+    }
+    if distances.is_empty() { 0 } else { first }
 }

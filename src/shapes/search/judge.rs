@@ -87,15 +87,13 @@ pub(crate) struct MapJudge<'a> {
 impl<'a> MapJudge<'a> {
     pub fn new(pairing: &'a Pairing<'a>, run: &Run) -> Result<Self> {
         let sizes = pairing.sample_counts();
-        let patches = JUDGING_PATCHES
-            .iter()
-            .map(|&(radius, _)| pairing.patches(radius * pairing.unit(), sizes, run));
+        let patches = |k: usize| pairing.patches(JUDGING_PATCHES[k].0 * pairing.unit(), sizes, run);
         let judge = Self {
             pairing,
             floor: 0.0,
             shares: pairing.shares(sizes),
             affinities: NearAffinities::new(pairing, DISTANCE_REACH, sizes, run)?,
-            patches: patches.collect::<Result<_>>()?,
+            patches: run.try_map(JUDGING_PATCHES.len(), patches)?,
         };
         Ok(Self { floor: judge.mean_of(|own| judge.sampling_measures(own)).0, ..judge })
     }
