@@ -116,10 +116,20 @@ pub const ON_SAMPLES: Schedule = Schedule {
     lever: LEVER,
     spectral_weight: 1.5,
 };
-/// Two steps add 3% to the error on FAUST_r. A lever of 0.6 in place of 0.3 took 4% off it there and
-/// 5% on SHREC07, and a weight of 0.4 in place of 1.5 took off 0% and 4%.
+/// A map slides into place slowly: on 35 pairs of FAUST_r, three steps leave an error of 0.0162, six
+/// 0.0154 and ten 0.0148, and each takes 2% of a match. A lever of 0.6 in place of 0.3 took 4% off
+/// it there and 5% on SHREC07, and a weight of 0.4 in place of 1.5 took off 0% and 4%.
 pub const ON_NODES: Schedule = Schedule {
-    steps: &[(0.2, 30), (0.15, 36), (0.1, MOST_FUNCTIONS)],
+    steps: &[
+        (0.2, 30),
+        (0.18, 32),
+        (0.16, 34),
+        (0.14, 36),
+        (0.12, 38),
+        (0.1, 40),
+        (0.08, MOST_FUNCTIONS),
+        (0.06, MOST_FUNCTIONS),
+    ],
     lever: 0.7,
     spectral_weight: 0.5,
 };
