@@ -1,7 +1,9 @@
 use std::sync::{Arc, LazyLock};
 
 use nalgebra::Rotation3;
-use pcgm::{Matching, Mesh, Options, Part, Progress, Scale, StopReason, UNMATCHED, match_shapes};
+use pcgm::{
+    Matching, Mesh, Mirror, Options, Part, Progress, Scale, StopReason, UNMATCHED, match_shapes,
+};
 
 use crate::truth::*;
 
@@ -151,5 +153,14 @@ fn a_stopped_search_and_the_smallest_shapes_give_valid_maps() {
             assert!(found.map.iter().all(|&image| image < count || image == UNMATCHED));
             assert!((0.0..=1.0).contains(&found.confidence) && found.energy.is_finite());
         }
+    }
+}
+
+#[test]
+fn a_symmetric_part_is_not_mirrored_on_noise() {
+    let options = Options { mirror: Some(Mirror::Allow), starts: Some(120), ..flagged() };
+    for (low, high) in [(0.0, 0.4), (0.5, 1.0), (0.6, 1.0), (0.7, 1.0)] {
+        let part = cut(&PAIR.source, &between(low, high));
+        assert!(!match_shapes(&part, &WHOLE, &options).unwrap().mirrored, "{low} to {high}");
     }
 }

@@ -14,8 +14,7 @@ use crate::shapes::prepare::side::{Coupling, Side};
 use crate::shapes::tuning::SAME_ANSWER;
 use crate::shapes::tuning::parts::{ANCHOR_RADIUS, ANCHORED_STARTS, RELAID, RELAID_SAMPLES};
 
-/// Couplings of a part in a whole that keep distances. Each began from one region of `placed`,
-/// in which every node of the part has an image.
+/// Couplings of a part in a whole that keep distances. Each began from one region of `placed`.
 pub(super) fn relaid(pairing: &Pairing, placed: &Coupling, run: &Run) -> Result<Vec<Coupling>> {
     let own = pairing.smaller_side();
     let (part, whole) = (&pairing.sides[own], &pairing.sides[1 - own]);
@@ -32,7 +31,7 @@ pub(super) fn relaid(pairing: &Pairing, placed: &Coupling, run: &Run) -> Result<
     let start = |centre: usize| {
         let anchor = |(node, &image): (u32, &u32)| {
             let is_near = part.distance(node, centre as u32) < ANCHOR_RADIUS * whole.scale;
-            if is_near { cells[image as usize] } else { UNMATCHED }
+            cells.get(image as usize).copied().filter(|_| is_near).unwrap_or(UNMATCHED)
         };
         Start::Map((0..).zip(&placed.maps[own][..sources]).map(anchor).collect())
     };

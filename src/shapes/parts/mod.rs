@@ -97,15 +97,17 @@ fn settle_close_calls(
     rivals: &mut [Scored<Coupling>],
     run: &Run,
 ) -> Result<()> {
-    let is_close = |rival: &&mut Scored<Coupling>| {
-        rival.cost < CLOSE_CALL && rival.map.mirrored == best.map.mirrored
+    // A mirror image that led by less than its margin has lost already.
+    let mirrored = best.map.mirrored;
+    let trails_by_under = |lead: f64| {
+        move |rival: &&mut Scored<Coupling>| rival.cost < lead && rival.map.mirrored == mirrored
     };
-    for rival in rivals.iter_mut().take(RUNNERS_UP).filter(is_close) {
+    for rival in rivals.iter_mut().take(RUNNERS_UP).filter(trails_by_under(CLOSE_CALL)) {
         let finer = smoothed(pairing, &rival.map, run)?;
         *rival = Scored { cost: f64::midpoint(rival.cost, finer.cost - best.cost), map: finer.map };
     }
     rivals.sort_by(|x, y| x.cost.total_cmp(&y.cost));
-    if let Some(winner) = rivals.first_mut().filter(|rival| rival.cost < 0.0) {
+    if let Some(winner) = rivals.iter_mut().find(trails_by_under(0.0)) {
         std::mem::swap(&mut winner.map, &mut best.map);
         best.cost = bending(pairing, &best.map, pairing.smaller_side(), run)?;
         let lead = -std::mem::take(&mut winner.cost);
