@@ -23,7 +23,7 @@ pub use enumeration::{enumerate, is_enumerable};
 pub use growth::{Growth, add_misfits};
 pub use isomorphism::{isomorphism, isomorphism_bytes};
 pub use path::{PATH_MATRICES, follow_path};
-pub use reduction::{Constraints, Reduction, require_costs};
+pub use reduction::{Constraints, Reduction, require_costs, require_nodes};
 pub use run::Algorithm;
 pub use state::{Descent, Effort, Scored, Start};
 pub use tabu::Exchanges;

@@ -9,6 +9,14 @@ use crate::options::Options;
 /// The most nodes on one side. Indices must fit an `int32_t`.
 const MOST_NODES: usize = i32::MAX as usize;
 
+/// Refuses sides with more nodes than a map can name.
+pub fn require_nodes(n: usize, m: usize) -> Result<()> {
+    if n.max(m) > MOST_NODES {
+        return Err(Error::TooLarge(format!("{} nodes, of at most {MOST_NODES}", n.max(m))));
+    }
+    Ok(())
+}
+
 /// What the caller says about the map itself.
 #[derive(Clone, Copy)]
 pub struct Constraints<'a> {
@@ -53,9 +61,7 @@ impl Reduction {
         run: &Run,
     ) -> Result<Self> {
         let Constraints { linear, fixed, start } = constraints.into();
-        if n.max(m) > MOST_NODES {
-            return Err(Error::TooLarge(format!("{} nodes, of at most {MOST_NODES}", n.max(m))));
-        }
+        require_nodes(n, m)?;
         let matching = match matching {
             Matching::Auto | Matching::Injective if n == m => Matching::Bijective,
             Matching::Auto => Matching::Injective,

@@ -93,9 +93,8 @@ impl<'a> Cloth<'a> {
             facing: gather(normals(target.shape).map(direction), run)?,
             areas: gather(normals(source).map(|normal| normal.norm().max(1e-20)), run)?,
         };
-        let faces = 0..source.faces.len() as u32;
-        let upright = gather(faces.map(|face| cloth.cover(face) > 0.0), run)?;
-        if 2 * upright.iter().filter(|&&is| is).count() < upright.len() {
+        let some = (0..source.faces.len() as u32).step_by(source.faces.len() / 1000 + 1);
+        if some.map(|face| cloth.cover(face).signum()).sum::<f64>() < 0.0 {
             cloth.facing.iter_mut().for_each(|normal| *normal = -*normal);
         }
         Ok(cloth)

@@ -8,7 +8,7 @@ use crate::base::{
     AnyMatrix, Matching, Matrix, MatrixRef, Result, Run, SparseMatrix, UNMATCHED, invalid,
     inverse_map, matched_pairs, memory, random,
 };
-use crate::descent::{Descent, Effort, Reduction, Start, enumerate, is_enumerable};
+use crate::descent::{Descent, Effort, Reduction, Start, enumerate, is_enumerable, require_nodes};
 use crate::energy::{Energy, General, general_value, linear_value};
 use crate::multistart::{starts, winner};
 use crate::options::{Job, Options};
@@ -28,6 +28,7 @@ pub fn solve_quadratic<'a>(
             n as f64 * m as f64
         ));
     }
+    require_nodes(n, m)?;
     let settings = GraphSettings::new(options);
     let (stored, bytes_per_entry) = match quadratic {
         MatrixRef::Dense(_) => ((size as f64).powi(2), 8.0),

@@ -32,7 +32,7 @@ const INFINITY: f64 = f64::INFINITY;
 const ON_GRAPHS: &[&CStr] =
     &[c"match_graphs", c"frank_wolfe", c"concave_search", c"convexity_bound", c"solve_qap"];
 const ON_SHAPES: &[&CStr] =
-    &[c"match_shapes", c"match_collection", c"match_pairs", c"missing_pairs"];
+    &[c"match_shapes", c"match_collection", c"match_pairs", c"missing_pairs", c"align_scans"];
 
 struct Host {
     solver: Solver,
@@ -132,11 +132,23 @@ impl Host {
         unsafe { pcgm_solver_set_mesh(self.solver.0, slot, &vertices, faces) }
     }
 
+    /// Landmarks on the source's own vertices, as others are refused, and images of those.
+    fn set_template(&mut self) -> pcgm_status {
+        let (s, n) = (self.solver.0, self.n);
+        let (vertices, faces) = (self.matrix(n, 3, None), self.matrix(30, 3, Some(n)));
+        let images = self.matrix(n, 3, None);
+        unsafe {
+            pcgm_solver_set_mesh(s, 0, &vertices, &faces)
+                .max(pcgm_solver_set_landmarks(s, 0, &vertices))
+                .max(pcgm_solver_set_images(s, &images))
+        }
+    }
+
     fn set_input(&mut self) -> pcgm_status {
         let (s, n, m, d) = (self.solver.0, self.n, self.m, self.pick(&[0, 1, 2, 2, 3, 5]));
         let (a, b) = (self.matrix(n, n, None), self.matrix(m, m, None));
         let (jobs, status): (&[&CStr], _) = unsafe {
-            match self.random.random_range(0..12) {
+            match self.random.random_range(0..14) {
                 0..4 => (ON_GRAPHS, pcgm_solver_set_affinities(s, &a, &b)),
                 4 => (&[c"linear_assignment"], pcgm_solver_set_costs(s, &self.matrix(n, m, None))),
                 5 => {
@@ -157,6 +169,10 @@ impl Host {
                     pcgm_solver_clear(s);
                     (&[c"prepare_shape", c"sample_kernel"], self.set_mesh(0))
                 }
+                10 => (
+                    &[c"transfer_landmarks", c"transfer"],
+                    self.set_template().max(self.set_mesh(1)),
+                ),
                 _ => (ON_SHAPES, self.set_mesh(0).max(self.set_mesh(1))),
             }
         };
@@ -225,6 +241,9 @@ fn round(seed: u64) -> usize {
     let mut host = Host { solver, random, n, m, shape: null_mut(), jobs: ON_GRAPHS, memory };
     for (name, value) in [(c"time_limit", 0.05), (c"memory_limit", 3e8), (c"threads", 1.0)] {
         ok(unsafe { pcgm_solver_set_number(host.solver.0, name.as_ptr(), value) });
+    }
+    if host.one_in(2) {
+        ok(unsafe { pcgm_solver_borrow(host.solver.0) });
     }
     let mut good = 0;
     for step in 0..20 {

@@ -1,5 +1,5 @@
 use pcgm::internal::Limits;
-use pcgm::io::parse_mesh;
+use pcgm::io::{parse_mesh, read_graph_within};
 use pcgm::{Error, Run};
 
 use crate::mutation::fuzz;
@@ -22,6 +22,41 @@ fn any_bytes_give_a_valid_mesh_or_an_error_that_names_the_file() {
             }
             Err(Error::Format(text) | Error::TooLarge(text)) => {
                 assert!(text.starts_with(name) && !text.contains(char::is_control), "{text}");
+                false
+            }
+            Err(other) => panic!("{other}"),
+        }
+    });
+}
+
+#[test]
+fn any_bytes_give_a_valid_graph_or_an_error_that_names_the_file() {
+    let texts = [
+        "# a comment\r\n1\t2\t0.5\r\n2\t3\t4\r\n",
+        "My network\nSource,Target,Type,Weight\na,\"b, c\",Directed,0.5\nd,a,Directed,4",
+        "\"from\" \"to\" \"weight\"\n\"1\" 1 2 0.5\n\"2\" 2 3 4\n",
+        "1 2 {'colour': 'red', 'weight': 0.5}\n2 3 {'weight': np.float64(4.0)}\n",
+        "%%MatrixMarket matrix coordinate real general\n% a comment\n3 3 2\n1 2 0.5\n2 3 4\n",
+        "%%MatrixMarket matrix array integer symmetric\n3 3\n0\n1\n0\n0\n0\n1\n",
+    ];
+    let seeds =
+        texts.iter().flat_map(|&text| [false, true].map(|directed| (directed, text.into())));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("edges.txt");
+    fuzz(seeds.collect(), |&directed, bytes| {
+        // Writing over a file makes some file systems wait for the disk.
+        _ = std::fs::remove_file(&path);
+        std::fs::write(&path, bytes).unwrap();
+        let limits =
+            Limits { memory_limit: Some(2e7), time_limit: Some(30.0), ..Limits::default() };
+        match read_graph_within(&path, directed, &Run::new(&limits)) {
+            Ok(graph) => {
+                let is_named = |node: u32| (node as usize) < graph.names.len();
+                assert!(graph.matrix.entries().all(|(i, k, _)| is_named(i) && is_named(k)));
+                true
+            }
+            Err(Error::Format(text) | Error::TooLarge(text)) => {
+                assert!(text.contains("edges.txt") && !text.contains(char::is_control), "{text}");
                 false
             }
             Err(other) => panic!("{other}"),

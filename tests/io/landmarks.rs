@@ -97,7 +97,7 @@ fn a_bad_file_is_named_with_its_fault() {
 }
 
 #[test]
-fn any_bytes_give_landmarks_or_an_error() {
+fn fuzzed_bytes_give_landmarks_or_an_error() {
     let seeds = FILES.map(|(name, content, _)| (name, content.into()));
     fuzz(seeds.into(), |name, bytes| match read(name, bytes) {
         Ok(found) => {

@@ -176,3 +176,12 @@ fn a_problem_that_cannot_fit_is_refused_with_its_size() {
         "memory_limit is 100.0 kB",
     );
 }
+
+#[test]
+fn a_shape_with_no_pairs_but_countless_nodes_is_refused() {
+    let empty = pcgm::Matrix::zeros(0, 0).unwrap();
+    for shape in [(usize::MAX, 0), (0, usize::MAX)] {
+        let found = pcgm::solve_quadratic(&empty, shape, &Options::default());
+        assert!(matches!(found, Err(pcgm::Error::TooLarge(_))));
+    }
+}
