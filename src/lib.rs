@@ -20,11 +20,11 @@ mod assignment;
 mod geometry;
 
 mod concavity;
-mod energy;
+mod problem;
 
-mod descent;
+mod solve;
 
-mod multistart;
+mod registration;
 
 mod graphs;
 mod partial;

@@ -1,6 +1,6 @@
 use super::specimen::Specimen;
 use super::tuning::MIRROR_HANDICAP;
-use crate::geometry::Motion;
+use crate::registration::Motion;
 
 /// How a source corresponds to a target. It is the raw result of a pair.
 #[derive(Clone, Debug, PartialEq)]

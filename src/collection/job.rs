@@ -13,8 +13,9 @@ use super::summary::{MendedPairs, summarise};
 use super::table::Table;
 use super::tuning::NODES;
 use crate::base::{Error, Result, Run, invalid, memory};
-use crate::geometry::{Deformation, Mesh};
+use crate::geometry::Mesh;
 use crate::options::{Job, Options};
+use crate::registration::Deformation;
 
 /// Preparing a shape takes about as long as this many pairs.
 const PREPARATION_IN_PAIRS: f64 = 4.0;

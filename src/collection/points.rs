@@ -9,7 +9,8 @@ use super::settings::CollectionSettings;
 use super::specimen::Specimen;
 use crate::base::{Error, Result, Run};
 use crate::geometry::gather;
-use crate::geometry::{Deformation, Location, Mesh, Point, Projector, Repaired, Tiles};
+use crate::geometry::{Location, Mesh, Point, Projector, Repaired};
+use crate::registration::{Deformation, Tiles};
 use crate::shapes::transfer_points;
 
 /// Gives a shape's mesh again. A collection keeps none, so that it may have thousands.

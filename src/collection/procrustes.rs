@@ -1,6 +1,7 @@
 //! Generalised Procrustes analysis: the turns that bring sets of points nearest to their mean.
 
-use crate::geometry::{BestTurn, Point};
+use crate::geometry::Point;
+use crate::registration::BestTurn;
 
 const MOST_ROUNDS: usize = 50;
 

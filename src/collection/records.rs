@@ -8,7 +8,8 @@ use sha2::{Digest, Sha256};
 use super::alignment::PairAlignment;
 use super::fingerprint::Fingerprint;
 use crate::base::{Result, Run, memory};
-use crate::geometry::{Motion, Point};
+use crate::geometry::Point;
+use crate::registration::Motion;
 
 /// The last two bytes are the version of the format.
 const MAGIC: &[u8; 10] = b"pcgmpair\x01\x00";

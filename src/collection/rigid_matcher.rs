@@ -6,8 +6,9 @@ use super::settings::CollectionSettings;
 use super::specimen::Specimen;
 use super::table::Table;
 use crate::base::{Result, Run};
-use crate::geometry::{Mesh, Motion, Repaired};
+use crate::geometry::{Mesh, Repaired};
 use crate::options::{Mirror, Options};
+use crate::registration::Motion;
 
 pub(crate) struct RigidMatcher(CollectionSettings);
 

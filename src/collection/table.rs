@@ -1,6 +1,6 @@
 use super::alignment::PairAlignment;
 use super::specimen::Specimen;
-use crate::geometry::Motion;
+use crate::registration::Motion;
 
 /// The alignment of every two of `count` shapes.
 pub(super) struct Table {

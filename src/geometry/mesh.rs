@@ -15,12 +15,12 @@ record! {
 pub type Point = nalgebra::Vector3<f64>;
 
 /// The normal of `face`, as long as the face's area is large.
-pub(super) fn area_normal(positions: &[Point], face: [u32; 3]) -> Point {
+pub fn area_normal(positions: &[Point], face: [u32; 3]) -> Point {
     let [a, b, c] = face.map(|corner| positions[corner as usize]);
     (b - a).cross(&(c - a)) / 2.0
 }
 
 /// The direction of `vector`, or zero if it has none.
-pub(super) fn direction(vector: Point) -> Point {
+pub fn direction(vector: Point) -> Point {
     vector.try_normalize(0.0).unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use super::tuning::{HOP_DECAY, NEAR, TIED};
 use crate::base::vector::sum_of;
 use crate::base::{Matrix, Result, Run, memory, quantile};
-use crate::energy::largest_magnitude;
+use crate::problem::largest_magnitude;
 
 /// The share of an entry's mirror image in a closeness. Unequal shares tell the directions apart.
 const BACKWARD: f64 = 0.375;

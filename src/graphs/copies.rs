@@ -13,10 +13,10 @@ use super::tuning::{GROWTH_WORK, GROWTHS, REGROWN_NODES, REGROWTHS};
 use crate::base::random::{self, Random};
 use crate::base::vector::sum_of;
 use crate::base::{Matching, Matrix, Result, Run, inverse_map, matched_pairs, memory};
-use crate::descent::{Growth, Reduction, isomorphism};
-use crate::energy::pairwise_value;
-use crate::multistart::{Round, Scored, or_if_stopped, race_once};
 use crate::options::EnergyKind;
+use crate::problem::pairwise_value;
+use crate::solve::race::{Round, Scored, or_if_stopped, race_once};
+use crate::solve::{Growth, Reduction, isomorphism};
 
 /// Whether the map of least distortion has the least quadratic term too.
 fn rewards_copies(kind: EnergyKind, matching: Matching) -> bool {

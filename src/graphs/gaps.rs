@@ -3,8 +3,8 @@
 //! last on the input itself, and keeps the map of lowest true energy.
 
 use crate::base::{Error, Result, Run};
-use crate::energy::largest_magnitude;
-use crate::multistart::or_if_stopped;
+use crate::problem::largest_magnitude;
+use crate::solve::race::or_if_stopped;
 
 const OCTAVES: usize = 2048;
 /// The lines of a matrix whose entries are all counted. Of the others, only the largest is noted.

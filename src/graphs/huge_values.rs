@@ -5,9 +5,9 @@ use super::problem::GraphProblem;
 use super::settings::GraphSettings;
 use super::tuning::{GAP_WIDTHS, HARMLESS_GAP};
 use crate::base::{Matching, Matrix, Result, Run, matched_pairs, quantile};
-use crate::descent::Reduction;
-use crate::energy::{largest_magnitude, linear_value};
 use crate::options::EnergyKind;
+use crate::problem::{largest_magnitude, linear_value};
+use crate::solve::Reduction;
 
 /// The best map, in the caller's numbering, that `search` finds for the graphs as they are and, if
 /// they have a gap of over `harmless` octaves, with narrower ones.

@@ -1,9 +1,9 @@
 use super::outcome::Match;
 use crate::assignment::{cheapest_map, exact_bytes, require_feasible};
 use crate::base::{Matching, Matrix, MatrixRef, Result, Run, UNMATCHED, matched_pairs};
-use crate::descent::{Reduction, require_costs};
-use crate::energy::linear_value;
 use crate::options::{Job, Options};
+use crate::problem::linear_value;
+use crate::solve::{Reduction, require_costs};
 
 /// The cheapest assignment for the n×m `costs`, exact in double precision. +infinity forbids a pair.
 ///

@@ -31,8 +31,8 @@ pub use strategy::whole_start;
 use self::problem::{dense_graphs, graph_match, graph_sizes};
 use self::settings::GraphSettings;
 use crate::base::{Matching, MatrixRef, Result};
-use crate::energy::Pairwise;
 use crate::options::{Job, Options};
+use crate::problem::Pairwise;
 
 /// The best map between the graphs with affinity matrices `a` (n×n) and `b` (m×m), from many starts.
 ///

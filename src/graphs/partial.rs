@@ -6,9 +6,9 @@ use super::outcome::Match;
 use super::settings::GraphSettings;
 use super::strategy::whole_start;
 use crate::base::{Matching, Matrix, Result, Run, invalid};
-use crate::descent::{Reduction, isomorphism};
 use crate::options::{EnergyKind, Options};
 use crate::partial::{Pair, PartialSettings, SideSurvey, map_of, match_matrices, pairs_of};
+use crate::solve::{Reduction, isomorphism};
 
 /// The partial matching of the finite square matrices `a` and `b`.
 pub fn match_partially(a: &Matrix, b: &Matrix, options: &Options, run: &Run) -> Result<Match> {

@@ -9,9 +9,9 @@ use rand::seq::{SliceRandom, index};
 use super::tuning::{BROOD, MEMBERS, STALE_BROODS, STEPS_PER_NODE};
 use crate::base::random::{self, Random};
 use crate::base::{Error, Result, Run, UNMATCHED, inverse_map, moved};
-use crate::descent::{Algorithm, Descent, Effort, Exchanges, Scored, Start};
-use crate::energy::Energy;
-use crate::multistart::{Round, race_once, starts};
+use crate::problem::Energy;
+use crate::solve::race::{Round, race_once, starts};
+use crate::solve::{Algorithm, Descent, Effort, Exchanges, Scored, Start};
 
 /// Improves on the valid map `first`, for about `steps` exchanges in all or, with `None`, until the
 /// job stops. `starts` are the first members.

@@ -5,11 +5,11 @@ use super::settings::GraphSettings;
 use crate::assignment::exact_bytes;
 use crate::base::vector::sum_of;
 use crate::base::{Matching, Matrix, MatrixRef, Result, Run, matched_pairs};
-use crate::descent::{Reduction, Start};
-use crate::energy::{
+use crate::options::EnergyKind;
+use crate::problem::{
     Network, Pairwise, linear_value, pairwise_value, pairwise_value_in, shrink_for,
 };
-use crate::options::EnergyKind;
+use crate::solve::{Reduction, Start};
 
 /// Two dense graphs as the searches take them. What the fixed pairs add is in the linear term.
 pub struct GraphProblem<'a> {

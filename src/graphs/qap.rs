@@ -5,13 +5,13 @@ use super::problem::{GraphProblem, graph_match, graph_sizes};
 use super::settings::GraphSettings;
 use super::tuning::{BROOD, GAP_WIDTHS, QAP_STEPS, QAP_WORK, STEPS_PER_NODE};
 use crate::base::{Matching, MatrixRef, Result, Run, invalid, random};
-use crate::descent::{
+use crate::options::{EnergyKind, Job, Options, Strategy};
+use crate::problem::{Energy, Pairwise};
+use crate::solve::race::or_if_stopped;
+use crate::solve::{
     Algorithm, Descent, Effort, Exchanges, PATH_MATRICES, STRIDES, Start, enumerate, follow_path,
     is_enumerable,
 };
-use crate::energy::{Energy, Pairwise};
-use crate::multistart::or_if_stopped;
-use crate::options::{EnergyKind, Job, Options, Strategy};
 
 /// Solves the quadratic assignment problem: minimises Σ `flows`[i, k] · `distances`[p(i), p(k)],
 /// plus the option `linear`, over the maps p that give each facility a place of its own.

@@ -8,10 +8,10 @@ use crate::base::{
     AnyMatrix, Matching, Matrix, MatrixRef, Result, Run, SparseMatrix, UNMATCHED, invalid,
     inverse_map, matched_pairs, memory, random,
 };
-use crate::descent::{Descent, Effort, Reduction, Start, enumerate, is_enumerable, require_nodes};
-use crate::energy::{Energy, General, general_value, linear_value};
-use crate::multistart::{starts, winner};
 use crate::options::{Job, Options};
+use crate::problem::{Energy, General, general_value, linear_value};
+use crate::solve::race::{starts, winner};
+use crate::solve::{Descent, Effort, Reduction, Start, enumerate, is_enumerable, require_nodes};
 
 /// Minimises xᵀMx + aᵀx over the maps from `n` nodes into `m`, where x is the column stack of the
 /// map's n×m matrix: pair (i, j) is variable i + j·n. The option `linear` is a, as an n×m matrix.

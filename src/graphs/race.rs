@@ -7,11 +7,11 @@ use super::race_plan::Plan;
 use super::settings::GraphSettings;
 use super::tuning::{GROWN_FINALISTS, SURVIVORS, THINNING};
 use crate::base::{Error, Matching, Result, Run, StopReason, UNMATCHED, matched_pairs, random};
-use crate::descent::{Descent, Effort, Start, enumerate, is_enumerable};
-use crate::energy::{Energy, Pairwise};
-use crate::multistart::{
+use crate::problem::{Energy, Pairwise};
+use crate::solve::race::{
     self, Round, Scored, Standings, descend_all, or_if_stopped, polished, starts,
 };
+use crate::solve::{Descent, Effort, Start, enumerate, is_enumerable};
 
 /// The best map that the starts find, or the optimum if the problem is tiny. `extra` starts join the
 /// last round, on top of those that the option `starts` counts.
@@ -107,7 +107,7 @@ impl<'a> GraphStarts<'a> {
             let keep = (0..round).fold(first_keep, |keep, _| (keep / THINNING).max(2));
             Ok(Level { entrants: self, nodes, coarse, full, effort, given, fresh, keep })
         };
-        let Standings { leaders, round } = multistart::race(last + 1, prepare, run)?;
+        let Standings { leaders, round } = race::race(last + 1, prepare, run)?;
         let Some(best) = leaders.into_iter().next() else { return Ok(None) };
         Ok(Some(match effort {
             _ if round < last => completed(full, plan.in_all_nodes(&best.map)),

@@ -1,9 +1,9 @@
 use super::settings::GraphSettings;
 use super::tuning::{GROWTH, RACE_STARTS, RACE_WORK, SAME_BASIN, START_SIZE};
 use crate::base::{Matching, Result, Run, UNMATCHED, random};
-use crate::descent::Effort;
-use crate::energy::{Energy, Pairwise, Sketch};
-use crate::multistart::starts::{self, FEATURES};
+use crate::problem::{Energy, Pairwise, Sketch};
+use crate::solve::Effort;
+use crate::solve::race::starts::{self, FEATURES};
 
 /// The rounds before the last, and the nodes that they take.
 pub(super) struct Plan<'a> {

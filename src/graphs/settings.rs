@@ -1,6 +1,6 @@
 use crate::base::{Matching, Matrix};
-use crate::descent::Constraints;
 use crate::options::{Candidates, EnergyKind, Options, Scale, Strategy};
+use crate::solve::Constraints;
 
 /// What the searches on bare matrices read from the options.
 #[derive(Clone, Copy)]

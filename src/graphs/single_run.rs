@@ -6,8 +6,8 @@ use super::problem::{GraphProblem, dense_graphs, graph_match, graph_sizes};
 use super::settings::GraphSettings;
 use super::tuning::HARMLESS_GAP;
 use crate::base::{Matching, MatrixRef, Result, Run, invalid};
-use crate::descent::{Algorithm, Descent, Effort, Start};
 use crate::options::{Job, Options};
+use crate::solve::{Algorithm, Descent, Effort, Start};
 
 /// One run of Algorithm 1, from the option `start` or else from the barycentre.
 ///

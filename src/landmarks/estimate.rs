@@ -7,9 +7,10 @@ use super::settings::LandmarkSettings;
 use super::tuning::{BENDING_ADVANTAGE, DISTORTION_SAMPLES, SURELY_RIGID};
 use crate::base::{Result, Run};
 use crate::collection::Specimen;
-use crate::geometry::{Deformation, Mesh, Point, PointTree, Repaired, Tiles};
+use crate::geometry::{Mesh, Point, PointTree, Repaired};
 use crate::geometry::{gather, geodesic_distances};
 use crate::options::Metric;
+use crate::registration::{Deformation, Tiles};
 use crate::shapes::{PreparedShape, ShapeMatch, match_within, transfer_points};
 
 /// A template or a target, prepared for matching.

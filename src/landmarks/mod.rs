@@ -17,8 +17,9 @@ use placement::require_on_surface;
 use settings::LandmarkSettings;
 
 use crate::base::{Result, Run, invalid, memory, record};
-use crate::geometry::{Deformation, Mesh, Point, Projector, Repaired};
+use crate::geometry::{Mesh, Point, Projector, Repaired};
 use crate::options::{Job, Options};
+use crate::registration::Deformation;
 
 record! {
     /// The k landmarks of some templates, on a target.

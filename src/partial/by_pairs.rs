@@ -6,9 +6,9 @@ use super::survey::SideSurvey;
 use super::trial::{Trial, spread_sample};
 use super::tuning::{DEVIATIONS, ENUMERATED_PAIRS, GAUGE_PAIRS, MOST_FITS, TAIL};
 use crate::base::{AnyMatrix, Matching, Matrix, Result, Run};
-use crate::descent::{Reduction, enumerate, is_enumerable};
-use crate::energy::General;
-use crate::multistart::or_if_stopped;
+use crate::problem::General;
+use crate::solve::race::or_if_stopped;
+use crate::solve::{Reduction, enumerate, is_enumerable};
 
 /// The judge for any affinities.
 pub struct ByPairs<'a> {

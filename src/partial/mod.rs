@@ -35,7 +35,7 @@ pub use survey::SideSurvey;
 pub use trial::{Trial, spread_nodes, spread_sample};
 
 use crate::base::{Matrix, Result, Run};
-use crate::descent::Reduction;
+use crate::solve::Reduction;
 
 /// Matches two matrices as wholes, given what is known about them.
 pub type WholeStart<'a> = &'a dyn Fn(&SideSurvey, &Run) -> Result<Vec<Pair>>;

@@ -10,7 +10,7 @@ use super::survey::SideSurvey;
 use super::trial::Trial;
 use super::tuning::{FINALISTS, SETTLING_STARTS, WHOLE_SHARE};
 use crate::base::{Result, Run};
-use crate::multistart::{Round, Scored, or_if_stopped, race};
+use crate::solve::race::{Round, Scored, or_if_stopped, race};
 
 /// The findings so far, best first. Their cost is minus their evidence.
 type Leaders<J> = Vec<Scored<Finding<<J as PartialJudge>::Form>>>;

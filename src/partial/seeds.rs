@@ -11,7 +11,7 @@ use super::tuning::{
     SEEDS_PER_ANCHOR, SEEDS_PER_BATCH, STRETCH, SURROUNDINGS, SURVIVORS,
 };
 use crate::base::{Result, Run};
-use crate::multistart::{Round, Scored, race};
+use crate::solve::race::{Round, Scored, race};
 
 type Gaps = [f32; NEIGHBOURS];
 

@@ -1,9 +1,9 @@
 //! The option `candidates`, in either of its forms, as one list with costs.
 
 use crate::base::{Matrix, Result, Run, UNMATCHED, invalid, memory};
-use crate::descent::require_costs;
 use crate::options::{Candidates, Options};
 use crate::partial::Pair;
+use crate::solve::require_costs;
 
 /// A source, a target and their cost.
 pub type Listing = (u32, u32, f64);

@@ -4,8 +4,8 @@ use super::model::Found;
 use super::scene::Scene;
 use super::tuning::{FEWEST_FOR_WARP, MOST_GROUPS, TIE_WIDTH};
 use crate::base::{Result, Run, UNMATCHED};
-use crate::multistart::or_if_stopped;
 use crate::partial::{Pair, Trial};
+use crate::solve::race::or_if_stopped;
 
 /// The findings for one object, which exclude each other.
 struct Contest {

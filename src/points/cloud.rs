@@ -4,9 +4,9 @@ use nalgebra::{Matrix3, Vector3};
 
 use crate::base::vector::sum_of;
 use crate::base::{Matrix, Result, Run, quantile};
-use crate::energy::shrink_for;
 use crate::geometry::farthest_by;
 use crate::partial::SideAffinities;
+use crate::problem::shrink_for;
 
 /// The most dimensions in which a warp is fitted. Beyond, only distances are used.
 pub const SPACE: usize = 3;

@@ -3,8 +3,8 @@
 
 use super::cloud::distance;
 use crate::base::{Matrix, Result, Run, invalid};
-use crate::energy::shrink_for;
 use crate::options::Options;
+use crate::problem::shrink_for;
 
 const NAMES: [&str; 2] = ["source_descriptors", "target_descriptors"];
 /// The fewest bytes of a binary descriptor.

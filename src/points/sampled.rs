@@ -14,12 +14,13 @@ use super::tuning::{
     SAMPLED_MIRROR_HANDICAP, SAMPLES, THIN,
 };
 use crate::base::{Result, Run};
-use crate::geometry::{Motion, Point, PointTree};
-use crate::multistart::or_if_stopped;
+use crate::geometry::{Point, PointTree};
 use crate::options::{Mirror, Model};
 use crate::partial::{
     Finding, Neighbourhoods, Offer, Pair, PairCosts, cheapest_offers, spread_nodes,
 };
+use crate::registration::Motion;
+use crate::solve::race::or_if_stopped;
 
 /// The points of a cloud whose surroundings tell what it samples.
 const PROBES: usize = 32;

@@ -6,12 +6,12 @@ use super::settings::PointSettings;
 use super::starts::{CandidatePool, copies, whole};
 use super::tuning::FEWEST_FOR_WARP;
 use crate::base::{Result, Run};
-use crate::multistart::or_if_stopped;
 use crate::options::Model;
 use crate::partial::{
     AllowedPairs, Batch, ByPairs, Finding, Pair, PairScore, PartialJudge, PartialSettings, Search,
     SeedPlan, SideSurvey,
 };
+use crate::solve::race::or_if_stopped;
 
 /// What every search on two clouds shares.
 pub struct Scene<'a> {

@@ -2,9 +2,9 @@
 
 use super::cloud::SPACE;
 use crate::base::{Error, Matching, Matrix, Result, Run, invalid};
-use crate::descent::Reduction;
 use crate::options::{Mirror, Model, Options, Scale};
 use crate::partial::{Pair, PartialSettings};
+use crate::solve::Reduction;
 
 /// The most points on one side.
 const MOST_POINTS: usize = 100_000;

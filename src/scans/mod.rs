@@ -10,10 +10,11 @@ use self::polish::{Polished, polish};
 use self::scan::Scan;
 use self::settings::ScanSettings;
 use crate::base::{Matrix, Result, StopReason, record};
-use crate::geometry::{Mesh, Motion, Point};
-use crate::multistart::or_if_stopped;
+use crate::geometry::{Mesh, Point};
 use crate::options::{Job, Options};
 use crate::points::{Freedom, Thinning, register, registration_bytes};
+use crate::registration::Motion;
+use crate::solve::race::or_if_stopped;
 
 record! {
     /// The rigid motion between two scans.

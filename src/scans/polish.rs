@@ -2,9 +2,10 @@
 
 use super::tuning::{HEIGHTS, OVERLAP_REACH, PROBES};
 use crate::base::{Result, Run};
-use crate::geometry::{Motion, Point, PointTree};
+use crate::geometry::{Point, PointTree};
 use crate::partial::spread_sample;
 use crate::points::{Adjustment, Registration};
+use crate::registration::Motion;
 
 /// A motion between two scans, and how well they then fit.
 pub struct Polished {

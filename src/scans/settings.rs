@@ -1,8 +1,8 @@
 //! What the alignment of scans reads of the options.
 
-use crate::geometry::Motion;
 use crate::options::Options;
 use crate::points::TurnLimit;
+use crate::registration::Motion;
 
 /// The options of [`align_scans`](super::align_scans).
 pub struct ScanSettings {

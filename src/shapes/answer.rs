@@ -7,10 +7,10 @@ use super::result::{RunnerUp, ShapeMatch, VertexMap};
 use super::search::choice::Decision;
 use super::transfer::image_positions;
 use crate::base::{Result, Run, StopReason, UNMATCHED};
-use crate::energy::pairwise_value;
 use crate::geometry::Mesh;
-use crate::multistart::Scored;
 use crate::options::Protocol;
+use crate::problem::pairwise_value;
+use crate::solve::race::Scored;
 
 pub(super) fn write_out(
     pairing: &Pairing,

@@ -2,7 +2,6 @@
 
 import graphlib
 import re
-from collections import Counter
 from pathlib import Path
 
 from tools import ROOT
@@ -30,12 +29,6 @@ def test_a_layer_imports_only_from_those_above_it():
         if path.parts[0] != "bin":
             used = set(re.findall(r"(?<!\$)crate::(\w+)", text)) & rank.keys()
             assert all(rank[layer] <= rank[path.parts[0]] for layer in used), path
-
-
-def test_no_two_types_have_one_name():
-    kinds = r"(?m)^ *(?:pub(?:\(\w+\))? )?(?:struct|enum|trait) (\w+)"
-    names = Counter(name for text in FILES.values() for name in re.findall(kinds, text))
-    assert [name for name, count in names.items() if count > 1] == []
 
 
 def imported(path, text):

@@ -13,7 +13,7 @@ use crate::collection::table::Table;
 use crate::collection::tuning::{
     DECISIVE_FOR_A_PAIR, DECISIVE_FOR_MANY, PLAIN_ASYMMETRY, SAMPLING_NOISE,
 };
-use crate::geometry::Motion;
+use crate::registration::Motion;
 
 pub(super) struct Handedness {
     /// For each shape, the reflection that lays it best on itself. Its distance is the asymmetry.

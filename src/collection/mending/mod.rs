@@ -17,7 +17,7 @@ use super::specimen::Specimen;
 use super::table::Table;
 use super::tuning::{CONSENSUS_MARGIN, NEIGHBOURS};
 use crate::base::{Error, Result, Run, memory};
-use crate::geometry::Motion;
+use crate::registration::Motion;
 
 /// Only pairs that keep changing each other reach this many rounds of routes.
 const MOST_ROUNDS: usize = 6;

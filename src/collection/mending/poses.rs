@@ -2,7 +2,7 @@
 
 use crate::base::{Result, Run};
 use crate::collection::table::Table;
-use crate::geometry::Motion;
+use crate::registration::Motion;
 
 /// For each shape, its motion onto the template.
 ///

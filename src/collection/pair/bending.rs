@@ -6,8 +6,8 @@ use crate::collection::bendable::Bendable;
 use crate::collection::settings::CollectionSettings;
 use crate::collection::specimen::Specimen;
 use crate::collection::tuning::AGREEING_GAP;
-use crate::geometry::Motion;
 use crate::options::Options;
+use crate::registration::Motion;
 use crate::shapes::{ShapeMatch, match_within};
 
 pub(super) fn agree(first: &PairAlignment, second: &PairAlignment, target: &Specimen) -> bool {

@@ -8,7 +8,8 @@ use nalgebra::{Matrix6, Rotation3, Vector6};
 use crate::base::{Result, Run};
 use crate::collection::specimen::Specimen;
 use crate::collection::tuning::{DAMPING, DISC_RADIUS, Precision};
-use crate::geometry::{Motion, Point};
+use crate::geometry::Point;
+use crate::registration::Motion;
 
 const MOST_STEPS: usize = 30;
 

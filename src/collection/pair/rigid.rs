@@ -19,9 +19,10 @@ use crate::collection::tuning::{
     AGREEING_COSINE, CLOSE_CALL, CLOSE_FIT, Precision, ROUGH_FIT, SMOOTHING_RADIUS, START_SIZE,
     STARTS, SURVIVORS,
 };
-use crate::geometry::{Motion, Point};
-use crate::multistart::{Round, Scored, race};
+use crate::geometry::Point;
 use crate::options::Mirror;
+use crate::registration::Motion;
+use crate::solve::race::{Round, Scored, race};
 
 /// Whether two motions are the same but for detail.
 pub fn agree(first: &Motion, second: &Motion) -> bool {

@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use crate::base::{Matching, Matrix, Result, Run};
 use crate::collection::settings::CollectionSettings;
 use crate::collection::specimen::Specimen;
-use crate::descent::{Algorithm, Descent, Effort, Start};
-use crate::energy::Pairwise;
-use crate::geometry::{Motion, Point};
+use crate::geometry::Point;
 use crate::options::{EnergyKind, Kernel};
+use crate::problem::Pairwise;
+use crate::registration::Motion;
+use crate::solve::{Algorithm, Descent, Effort, Start};
 
 /// As many leading nodes of either shape, and the distortion of a bijection between them.
 pub(super) struct SamplePair<'a> {

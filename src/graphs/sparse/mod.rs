@@ -24,10 +24,10 @@ use crate::base::{
     Matching, Matrix, MatrixRef, Result, Run, SparseMatrix, UNMATCHED, invalid, inverse_map,
     matched_pairs,
 };
-use crate::descent::{Reduction, isomorphism, isomorphism_bytes};
-use crate::energy::is_sparse;
-use crate::multistart::or_if_stopped;
 use crate::options::{Candidates, EnergyKind, Strategy};
+use crate::problem::is_sparse;
+use crate::solve::race::or_if_stopped;
+use crate::solve::{Reduction, isomorphism, isomorphism_bytes};
 
 /// Whether the graphs take this search. It fails if only this search reads an option that is given,
 /// and another rules it out.

@@ -8,12 +8,13 @@ use nalgebra::{Matrix3, Matrix3x4};
 use super::label::Label;
 use crate::base::{Result, Run, memory};
 use crate::collection::{Collection, MeshSource};
-use crate::geometry::{Deformation, Mesh, Motion, Point, Repaired, Tiles};
+use crate::geometry::{Mesh, Point, Repaired};
 use crate::geometry::{gather, principal_axes, second_moment};
 use crate::io::file::make_folder;
 use crate::io::mesh::is_mesh_name;
 use crate::io::mesh::write::write_ply;
 use crate::io::picture::{View, write_picture};
+use crate::registration::{Deformation, Motion, Tiles};
 
 const MEAN_SHAPE: &str = "mean_shape.ply";
 const PICTURES: [&str; 3] = ["pc1.png", "pc2.png", "pc3.png"];

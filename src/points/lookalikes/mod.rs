@@ -16,9 +16,9 @@ use self::web::Web;
 use super::model::Found;
 use super::scene::Scene;
 use crate::base::{Matrix, Result, Run, random};
-use crate::multistart::{Round, Scored, race};
 use crate::options::{Mirror, Model};
 use crate::partial::{Finding, Pair};
+use crate::solve::race::{Round, Scored, race};
 
 /// A permutation of the webs' nodes, and the turn that suits it.
 #[derive(Clone)]

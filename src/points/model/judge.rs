@@ -7,13 +7,13 @@ use super::odds::Odds;
 use super::rules::{Found, Placement, Rules};
 use super::warp::Basis;
 use crate::base::{Result, Run};
-use crate::multistart::or_if_stopped;
 use crate::options::{Mirror, Model};
 use crate::partial::{Finding, Pair, PairScore, PartialJudge, SideSurvey, Trial, spread_sample};
 use crate::points::tuning::{
     AS_GOOD, CAUTION, DOUBT, EXPECTED_SHARE, FEWEST_FOR_WARP, FITTED_PAIRS, HOPELESS, MANY_PAIRS,
     MARGIN, MOST_ROUNDS, NEARLY_PLAIN, PATIENCE, SIMPLICITY, TURN_SLACK,
 };
+use crate::solve::race::or_if_stopped;
 
 /// The judge for points in up to three dimensions.
 pub struct ByModel<'a> {

@@ -3,9 +3,9 @@
 use nalgebra::{DMatrix, DVector};
 
 use crate::base::Matrix;
-use crate::geometry::BestTurn;
 use crate::options::Mirror;
 use crate::partial::Pair;
+use crate::registration::BestTurn;
 
 /// Below this share of the largest singular value, the points lie in a plane that can be turned
 /// over, so that a mirror image is also a rotation.

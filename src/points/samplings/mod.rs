@@ -17,8 +17,9 @@ use self::poses::{Pose, poses};
 use self::thinning::Spacing;
 use self::tuning::{LEAST_GRIP, MOST_UNEVEN, ODDS, TIE};
 use crate::base::{Result, Run};
-use crate::geometry::{Motion, Point};
-use crate::multistart::Scored;
+use crate::geometry::Point;
+use crate::registration::Motion;
+use crate::solve::race::Scored;
 
 /// How two clouds are thinned.
 #[derive(Clone, Copy)]

@@ -9,10 +9,11 @@ use super::contact::{Contact, Samplings};
 use super::descriptors::candidates;
 use super::tuning::{AGREEMENT, ANCHORS, GROWTH, REFINEMENTS, SAME_POSE, SURVIVORS, VOTE_REACH};
 use crate::base::{Result, Run, random};
-use crate::geometry::{Motion, Point};
-use crate::multistart::{Round, Scored, race};
+use crate::geometry::Point;
 use crate::partial::{Pair, spread_sample};
 use crate::points::starts::{Correspondences, Tolerances};
+use crate::registration::Motion;
+use crate::solve::race::{Round, Scored, race};
 
 /// A motion from the source's sampling to the target's.
 #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,12 @@
 //! The start for clouds with few outliers: a race on the distortion.
 
 use crate::base::{Matrix, Result, Run};
-use crate::energy::Pairwise;
 use crate::graphs::whole_start;
 use crate::options::{Options, Strategy};
 use crate::partial::Pair;
 use crate::points::cloud::PointCloud;
 use crate::points::tuning::{WHOLE_SAMPLES, WHOLE_STARTS};
+use crate::problem::Pairwise;
 
 /// The peak of [`whole`] for clouds of `n` and `m` points.
 pub fn whole_bytes(n: usize, m: usize) -> f64 {

@@ -3,7 +3,6 @@
 
 use crate::base::{Result, Run};
 use crate::geometry::{Graph, Lists};
-use crate::multistart::Scored;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::Patches;
 use crate::shapes::prepare::side::{Coupling, Oriented};
@@ -11,6 +10,7 @@ use crate::shapes::refine::closest::Features;
 use crate::shapes::refine::skin::{Pull, Skin};
 use crate::shapes::tuning::joins::{Draping, NORMAL_WEIGHT, RELAXATIONS, STRAIN_WEIGHT};
 use crate::shapes::tuning::skin::Stiffening;
+use crate::solve::race::Scored;
 
 /// What all couplings share that are draped on one number of nodes.
 pub(super) struct Drape<'a> {

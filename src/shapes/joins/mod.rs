@@ -21,7 +21,7 @@ use super::tuning::joins::{
 };
 use super::tuning::{COMPARED_SAMPLES, RUNNERS_UP, SAME_ANSWER};
 use crate::base::{Result, Run};
-use crate::multistart::{Scored, keep_distinct};
+use crate::solve::race::{Scored, keep_distinct};
 
 /// The match that takes one shape as fused, if the `first` map shows joins.
 pub(super) fn as_fused(pairing: &Pairing, first: &Decision, run: &Run) -> Result<Option<Decision>> {

@@ -6,7 +6,6 @@
 
 use super::growth::{OverlapGrowth, round_trip};
 use crate::base::{Result, Run, UNMATCHED};
-use crate::multistart::Scored;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::Patches;
 use crate::shapes::prepare::side::Coupling;
@@ -14,6 +13,7 @@ use crate::shapes::search::judge::distance_score;
 use crate::shapes::tuning::parts::{
     AREA_WEIGHT, IMBALANCE_WEIGHT, NORMAL, POSITION, RADII, ROUND_TRIP, TEAR,
 };
+use crate::solve::race::Scored;
 
 pub(super) struct Evidence<'a> {
     pairing: &'a Pairing<'a>,

@@ -5,14 +5,14 @@
 use std::borrow::Cow;
 
 use crate::base::{Matching, Result, Run, UNMATCHED, inverse_map};
-use crate::descent::{Effort, Start};
-use crate::energy::Pairwise;
-use crate::multistart::best_of;
 use crate::options::{EnergyKind, Kernel};
+use crate::problem::Pairwise;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::{Coupling, Side};
 use crate::shapes::tuning::SAME_ANSWER;
 use crate::shapes::tuning::parts::{ANCHOR_RADIUS, ANCHORED_STARTS, RELAID, RELAID_SAMPLES};
+use crate::solve::race::best_of;
+use crate::solve::{Effort, Start};
 
 /// Couplings of a part in a whole that keep distances. Each began from one region of `placed`.
 pub(super) fn relaid(pairing: &Pairing, placed: &Coupling, run: &Run) -> Result<Vec<Coupling>> {

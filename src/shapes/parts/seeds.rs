@@ -9,11 +9,11 @@ use nalgebra::Matrix3;
 
 use super::growth::OverlapGrowth;
 use crate::base::{Result, Run, UNMATCHED};
-use crate::multistart::keep_distinct;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::{Coupling, Side, Vector};
 use crate::shapes::tuning::LEVER;
 use crate::shapes::tuning::parts::{HANDLES, SEED_NODES, SEED_RADIUS, SEED_SLIP, TURNS};
+use crate::solve::race::keep_distinct;
 
 /// The most nodes about a place. A power of two, as their numbers share a word with a cost.
 const WIDTH: usize = 64;

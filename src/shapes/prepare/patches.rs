@@ -7,7 +7,8 @@ use nalgebra::Matrix3;
 
 use super::side::{Oriented, Pair, Side, Vector};
 use crate::base::{Result, Run};
-use crate::geometry::{BestTurn, Lists};
+use crate::geometry::Lists;
+use crate::registration::BestTurn;
 use crate::shapes::tuning::{LEVER, PATCH_OVERLAP};
 
 pub(crate) struct Patches {

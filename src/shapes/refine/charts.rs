@@ -3,7 +3,8 @@
 use nalgebra::Matrix3;
 
 use crate::base::{Result, Run, UNMATCHED};
-use crate::geometry::{BestTurn, Lists, Point, Surface, gather};
+use crate::geometry::{Lists, Point, Surface, gather};
+use crate::registration::BestTurn;
 use crate::shapes::prepare::side::{Coupling, Side};
 
 /// A neighbour whose image is this many times farther away than it is lies across a tear.

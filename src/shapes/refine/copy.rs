@@ -2,7 +2,8 @@
 //! that the repair has welded or left out.
 
 use crate::base::{Result, Run, UNMATCHED, memory};
-use crate::geometry::{Motion, Point, PointTree, gather};
+use crate::geometry::{Point, PointTree, gather};
+use crate::registration::Motion;
 use crate::shapes::prepare::prepared::PreparedShape;
 use crate::shapes::result::VertexMap;
 use crate::shapes::tuning::{COPY_GAP, FIT_LIMITS_IF_BENDING};

@@ -6,13 +6,13 @@ use super::detail::fit_detail;
 use super::fitted::fitted_images;
 use crate::base::{Result, Run, UNMATCHED, memory};
 use crate::geometry::{Location, Locator, gather, unfold};
-use crate::multistart::or_if_stopped;
 use crate::options::Metric;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::prepared::Image;
 use crate::shapes::prepare::side::{Coupling, Side};
 use crate::shapes::result::VertexMap;
 use crate::shapes::tuning::skin::MOST_VERTICES;
+use crate::solve::race::or_if_stopped;
 
 const NO_IMAGE: Image = (UNMATCHED, UNMATCHED, [0.0; 3]);
 

@@ -1,8 +1,9 @@
 //! Between shapes that hardly bend, a fit of the whole surfaces replaces the map of the nodes.
 
 use crate::base::{Result, Run, UNMATCHED, quantile};
-use crate::geometry::{Deformation, Location, Motion, Point, Tiles, gather};
+use crate::geometry::{Location, Point, gather};
 use crate::options::Metric;
+use crate::registration::{Deformation, Motion, Tiles};
 use crate::shapes::prepare::prepared::PreparedShape;
 use crate::shapes::tuning::{FIT_LIMITS_IF_BENDING, FIT_LIMITS_IF_RIGID, FITTED_NODES};
 

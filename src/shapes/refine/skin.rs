@@ -6,7 +6,8 @@
 use nalgebra::Matrix3;
 
 use crate::base::{Result, Run};
-use crate::geometry::{BestTurn, Graph};
+use crate::geometry::Graph;
+use crate::registration::BestTurn;
 use crate::shapes::prepare::side::{Oriented, Vector};
 use crate::shapes::tuning::skin::{FIRST_NORMAL_WEIGHT, FIRST_TURN_RINGS, SOLVER_STEPS};
 

@@ -4,12 +4,12 @@ use super::confidence::confidence;
 use super::judge::{Judged, MapJudge};
 use super::race::{round_sizes, survivors};
 use crate::base::{Error, Result, Run};
-use crate::multistart::{Scored, keep_distinct, or_if_stopped};
 use crate::shapes::prepare::guides::own_start;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::Coupling;
 use crate::shapes::refine::steps::Refinement;
 use crate::shapes::tuning::{MIRROR_MARGIN, RUNNERS_UP, SAME_ANSWER};
+use crate::solve::race::{Scored, keep_distinct, or_if_stopped};
 
 /// What a protocol settles on.
 pub(crate) struct Decision {

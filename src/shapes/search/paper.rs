@@ -3,14 +3,14 @@
 use super::choice::{Decision, refine_and_judge};
 use super::judge::Judged;
 use crate::base::{Error, Result, Run, random};
-use crate::descent::{Effort, Start};
-use crate::multistart::starts::{FEATURES, sampled, upsampled};
-use crate::multistart::{Scored, best_of, or_if_stopped, winner};
 use crate::shapes::prepare::guides::own_start;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::{Patches, misfits};
 use crate::shapes::prepare::side::{Coupling, unweighted_pairs};
 use crate::shapes::tuning::{RANKING_RADII, RUNNERS_UP, SAME_ANSWER};
+use crate::solve::race::starts::{FEATURES, sampled, upsampled};
+use crate::solve::race::{Scored, best_of, or_if_stopped, winner};
+use crate::solve::{Effort, Start};
 
 /// The lowest energy. Only with `doubt` is it judged against the next lowest.
 pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decision> {

@@ -6,13 +6,13 @@ use std::ops::Range;
 use super::judge::{NearAffinities, distance_score, guide_penalty, patch_score};
 use super::starts::Starts;
 use crate::base::{Matching, Result, Run};
-use crate::descent::{Effort, Start};
-use crate::energy::Pairwise;
-use crate::multistart::{Round, Scored, descend_all, race};
+use crate::problem::Pairwise;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::{Patches, misfits};
 use crate::shapes::prepare::side::{Coupling, unweighted_pairs};
 use crate::shapes::tuning::{RACE_GROWTH, RANKING_RADII, SAME_ANSWER, SURVIVORS};
+use crate::solve::race::{Round, Scored, descend_all, race};
+use crate::solve::{Effort, Start};
 
 /// Distinct couplings from the race of each kind of matching, the best first. If the job stops,
 /// they are those of the last round that has any, and there may be none.

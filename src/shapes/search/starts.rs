@@ -3,10 +3,10 @@
 use std::f32::consts::TAU;
 
 use crate::base::random;
-use crate::multistart::starts::{FEATURES, sampled};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::{Side, Vector};
 use crate::shapes::tuning::{HANDLES, NORMAL_REACH, TRIPLES, TURNS};
+use crate::solve::race::starts::{FEATURES, sampled};
 
 /// Samples as seen from a handle: their distance, and their position in a frame on its normal.
 type View = Vec<(f32, Vector)>;

@@ -4,7 +4,7 @@ use super::state::Descent;
 use super::tuning::{INTERIOR_PRECISION, INTERIOR_STEPS, SHORTEST_STEP};
 use crate::assignment::{Costs, FORBIDDEN};
 use crate::base::{Matching, Matrix, Result, Run, matched_pairs};
-use crate::energy::{Energy, Gradient};
+use crate::problem::{Energy, Gradient};
 
 /// A weighted mean of the barycentre and some maps.
 struct Mixture {

@@ -4,7 +4,7 @@ use super::tuning::QUICK_PRECISION;
 use crate::assignment::{Auction, Costs, ExactCosts, make_exact};
 use crate::base::vector::{best_two, zero_prices};
 use crate::base::{Matching, Matrix, Result, Run, UNMATCHED, moved};
-use crate::energy::{Energy, ExactGradient};
+use crate::problem::{Energy, ExactGradient};
 
 #[derive(Default)]
 pub(super) struct Vertices {

@@ -19,13 +19,13 @@ use tiles::Tile;
 pub use tiles::Tiles;
 use tuning::{FAR_IN_MEDIANS, FIRST_STIFFNESS, LAST_STIFFNESS, LEAST_FAR, ROUNDS};
 
-use super::lists::gather;
-use super::locate::Location;
-use super::mesh::Point;
 use super::motion::Motion;
-use super::projection::Projector;
-use super::repair::Repaired;
 use crate::base::{Result, Run, memory, quantile};
+use crate::geometry::Location;
+use crate::geometry::Point;
+use crate::geometry::Projector;
+use crate::geometry::Repaired;
+use crate::geometry::gather;
 
 /// A smooth map of space that carries a source onto a target, each centred and at area 1.
 pub struct Deformation {

@@ -5,7 +5,7 @@ use rand::seq::{SliceRandom, index};
 use crate::base::random::Random;
 use crate::base::vector::{best_two, zero_prices};
 use crate::base::{Matrix, Result, Run, UNMATCHED};
-use crate::descent::add_misfits;
+use crate::solve::add_misfits;
 
 /// The paper draws its triples from this many feature points a side.
 pub const FEATURES: usize = 8;

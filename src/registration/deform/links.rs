@@ -3,9 +3,9 @@
 use super::tiles::Tile;
 use super::tuning::{NORMAL_REACH, OPPOSED, TILE_WIDTH};
 use crate::base::{Result, Run};
-use crate::geometry::lists::gather;
-use crate::geometry::mesh::{Point, direction};
-use crate::geometry::nearest::PointTree;
+use crate::geometry::PointTree;
+use crate::geometry::gather;
+use crate::geometry::{Point, direction};
 
 /// A tile of the source and one of the target, of which one has chosen the other.
 pub(super) struct Link {

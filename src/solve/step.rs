@@ -3,7 +3,7 @@
 use super::state::Effort;
 use super::tuning::QUICK_PRECISION;
 use crate::base::{Result, Run, moved};
-use crate::energy::Energy;
+use crate::problem::Energy;
 
 /// How the cost changes from `old` to `new`. It is negative only if the cost truly falls.
 pub(super) fn change(

@@ -10,6 +10,7 @@ mod isomorphism;
 mod listed_steps;
 mod low_rank_steps;
 mod path;
+pub mod race;
 mod reduction;
 mod run;
 mod state;

@@ -3,7 +3,7 @@
 use super::state::Scored;
 use super::tuning::MOST_MAPS;
 use crate::base::{Error, Matching, Result, Run, UNMATCHED};
-use crate::energy::Energy;
+use crate::problem::Energy;
 
 /// Whether there are few enough maps from `n` nodes into `m` to try them all.
 pub fn is_enumerable(n: usize, m: usize, matching: Matching) -> bool {

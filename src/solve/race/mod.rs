@@ -2,9 +2,9 @@
 //! the rounds.
 
 mod descents;
-mod race;
+mod rounds;
 pub mod starts;
 
-pub use crate::descent::Scored;
+pub use crate::solve::Scored;
 pub use descents::{best_of, descend_all, polished, winner};
-pub use race::{Round, Standings, keep_distinct, or_if_stopped, race, race_once};
+pub use rounds::{Round, Standings, keep_distinct, or_if_stopped, race, race_once};

@@ -12,7 +12,7 @@ use crate::assignment::{Auction, FORBIDDEN};
 use crate::base::random::Random;
 use crate::base::vector::{add_scaled, dot, sum_of};
 use crate::base::{Error, Matching, Matrix, Result, Run};
-use crate::energy::Network;
+use crate::problem::Network;
 
 /// No weight falls below e to minus this, relative to the largest of its row.
 const DEEPEST: f32 = 40.0;

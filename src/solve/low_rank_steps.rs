@@ -4,7 +4,7 @@ use super::tuning::{COARSEST_CELLS, FIRST_PRECISION, STEP_LANES, UNSTORED_FROM};
 use super::vertices::{Vertices, quick_precision};
 use crate::assignment::{ListedCosts, ScaledCosts};
 use crate::base::{Matching, Result, Run, matched_pairs};
-use crate::energy::{CELL, Factors, Gradient, LowRank, Overlap};
+use crate::problem::{CELL, Factors, Gradient, LowRank, Overlap};
 
 pub(super) struct LowRankSteps<'a> {
     pub gradient: &'a mut Gradient,

@@ -3,7 +3,7 @@
 use super::state::{Descent, Effort, Scored, Start};
 use super::{concave_search, frank_wolfe};
 use crate::base::{Error, Matching, Result, Run, UNMATCHED};
-use crate::energy::Energy;
+use crate::problem::Energy;
 
 /// The paper's two algorithms.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use super::lattice::{Lattice, Stencil, Value, read, spread};
 use super::tuning::{OWN_LOAD, SLIDING_RESISTANCE, SOLVER_STEPS};
 use crate::base::{Result, Run, memory};
-use crate::geometry::mesh::Point;
+use crate::geometry::Point;
 
 /// Pulls the field at one place towards `goal`: fully along `normal`, and weakly across it.
 pub(super) struct Spring {

@@ -6,11 +6,11 @@ use nalgebra::Matrix3;
 
 use super::tuning::TILE_WIDTH;
 use crate::base::{Result, Run};
-use crate::geometry::axes::{principal_axes, second_moment};
-use crate::geometry::lists::gather;
-use crate::geometry::mesh::{Point, area_normal, direction};
-use crate::geometry::motion::Motion;
-use crate::geometry::repair::Repaired;
+use crate::geometry::Repaired;
+use crate::geometry::gather;
+use crate::geometry::{Point, area_normal, direction};
+use crate::geometry::{principal_axes, second_moment};
+use crate::registration::motion::Motion;
 
 /// A piece of a surface.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,6 +1,6 @@
 use super::vertices::Vertices;
 use crate::base::{Result, Run};
-use crate::energy::{Energy, Gradient};
+use crate::problem::{Energy, Gradient};
 
 /// A map and its cost: the one currency of descents and races. `M` is the target of each source
 /// node, or whatever stands for a map in a job.

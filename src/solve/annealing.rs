@@ -6,7 +6,7 @@ use rand::RngExt;
 use super::tuning::{ANNEALING_SWEEPS, WARMTH};
 use crate::base::random::Random;
 use crate::base::{Run, SparseMatrix, UNMATCHED, inverse_map, quantile};
-use crate::energy::Network;
+use crate::problem::Network;
 
 /// Exchanges targets between nodes, at first also for a small loss, and returns by how much the
 /// cost fell. `map` is injective, and is kept if the cost would rise. Dense graphs are left alone.

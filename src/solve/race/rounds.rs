@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use crate::base::{Error, Result, Run};
-use crate::descent::Scored;
+use crate::solve::Scored;
 
 /// What a job plugs into [`race`]: one round's starts, and how they are improved and compared.
 pub trait Round {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::race::{Round, race_once};
+use super::rounds::{Round, race_once};
 use crate::base::{Error, Result, Run};
-use crate::descent::{Algorithm, Descent, Effort, Scored, Start};
-use crate::energy::Energy;
+use crate::problem::Energy;
+use crate::solve::{Algorithm, Descent, Effort, Scored, Start};
 
 /// Descends from `start(0)` to `start(count − 1)`, and gives the results in that order. If the job
 /// stops, those that have no map yet are left out.

@@ -4,7 +4,7 @@
 
 use nalgebra::{DMatrix, Matrix3, Matrix4, Quaternion, UnitQuaternion, Vector3};
 
-use super::mesh::Point;
+use crate::geometry::Point;
 
 /// The orthogonal matrix that agrees best with a covariance, in any dimension.
 pub struct BestTurn {

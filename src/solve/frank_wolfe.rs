@@ -8,7 +8,7 @@ use super::vertices::quick_precision;
 use super::{interior, listed_steps};
 use crate::assignment::{Auction, Costs, ListedCosts};
 use crate::base::{Result, Run, UNMATCHED};
-use crate::energy::{Energy, LowRank};
+use crate::problem::{Energy, LowRank};
 
 pub(super) fn descend(
     descent: &mut Descent,

@@ -7,7 +7,7 @@ use super::tuning::{FIRST_LANES, LISTED_FROM, SLACK};
 use super::vertices::quick_precision;
 use crate::assignment::{Auction, Costs, ListedCosts, make_exact};
 use crate::base::{Result, Run};
-use crate::energy::{Energy, ExactGradient, ListedGradient};
+use crate::problem::{Energy, ExactGradient, ListedGradient};
 
 /// How often pairs are listed for one map, before prices count as too restless for it.
 const MOST_LISTINGS: usize = 4;

@@ -7,7 +7,7 @@ use super::tuning::{QUICK_GAIN, ROUGH_GAIN, ROUGH_SHARE};
 use super::vertices::within_rounding;
 use crate::base::vector::any_below;
 use crate::base::{Matching, Result, Run};
-use crate::energy::Energy;
+use crate::problem::Energy;
 
 /// The move of one row, and its change of the cost as single precision estimates it.
 struct Move {

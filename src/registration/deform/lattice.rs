@@ -5,7 +5,7 @@ use std::ops::Range;
 use nalgebra::Vector4;
 
 use super::tuning::{FINEST_SPACING, MOST_KNOTS};
-use crate::geometry::mesh::Point;
+use crate::geometry::Point;
 
 /// A vector in space. The fourth entry fills a register and stays 0.
 pub(super) type Value = Vector4<f32>;

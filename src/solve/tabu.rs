@@ -6,7 +6,7 @@ use rand::RngExt;
 use crate::base::random::Random;
 use crate::base::vector::sum_of;
 use crate::base::{Matrix, Result, Run};
-use crate::energy::Network;
+use crate::problem::Network;
 
 const LANES: usize = 8;
 
