@@ -27,7 +27,6 @@ mod solve;
 mod registration;
 
 mod graphs;
-mod partial;
 
 mod points;
 mod shapes;

@@ -2,6 +2,7 @@
 
 mod budget;
 mod choice;
+mod conjugate_gradients;
 mod error;
 mod machine;
 mod matching;
@@ -23,6 +24,7 @@ mod workers;
 pub use budget::holding;
 pub use choice::NamedChoice;
 pub(crate) use choice::choice;
+pub use conjugate_gradients::conjugate_gradients;
 pub(crate) use error::invalid;
 pub use error::{Error, Result};
 pub use matching::{Matching, UNMATCHED, inverse_map, matched_pairs, moved};

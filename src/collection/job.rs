@@ -2,14 +2,14 @@ use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::alignment::PairAlignment;
-use super::mending::mend;
 use super::pair;
 use super::points::MeshSource;
 use super::records::{Key, PairResults, record};
 use super::result::Collection;
 use super::settings::CollectionSettings;
 use super::specimen::Specimen;
-use super::summary::{MendedPairs, summarise};
+use super::summary::{SynchronisedPairs, summarise};
+use super::synchronisation::synchronise;
 use super::table::Table;
 use super::tuning::NODES;
 use crate::base::{Error, Result, Run, invalid, memory};
@@ -21,8 +21,8 @@ use crate::registration::Deformation;
 const PREPARATION_IN_PAIRS: f64 = 4.0;
 /// Fitting the template to a shape takes about as long as this many.
 const FIT_IN_PAIRS: f64 = 25.0;
-/// Mending takes about this share of the pairs' time.
-const MENDING_SHARE: f64 = 0.05;
+/// Synchronisation takes about this share of the pairs' time.
+const SYNCHRONISING_SHARE: f64 = 0.05;
 /// With size kept, shapes that differ by more than this must be in different units.
 const MOST_SIZE_RATIO: f64 = 1e6;
 
@@ -49,7 +49,7 @@ pub struct CollectionJob {
     /// The shape whose samples become the corresponding points. `None`: the most central one.
     pub template: Option<usize>,
     settings: CollectionSettings,
-    /// The shares of the progress at which the pairs, the mending and the fits start.
+    /// The shares of the progress at which the pairs, their synchronisation and the fits start.
     stages: [f64; 3],
 }
 
@@ -65,7 +65,7 @@ impl CollectionJob {
             + pairs * (700.0 + 8.0 * samples)
             + one_pair.max(Deformation::BYTES) * pairs.min(run.threads() as f64);
         run.require_memory("the collection", bytes)?;
-        let steps = [PREPARATION_IN_PAIRS * shapes, pairs, MENDING_SHARE * pairs];
+        let steps = [PREPARATION_IN_PAIRS * shapes, pairs, SYNCHRONISING_SHARE * pairs];
         let total = steps.iter().sum::<f64>() + FIT_IN_PAIRS * shapes + 1.0;
         let stages = [1, 2, 3].map(|done| steps[..done].iter().sum::<f64>() / total);
         let results = PairResults::default();
@@ -147,7 +147,7 @@ impl CollectionJob {
         Ok(())
     }
 
-    /// Matches the pairs of `shapes` that are still missing, mends them all, and sums up. That
+    /// Matches the pairs of `shapes` that are still missing, synchronises them all, and sums up. That
     /// needs their `meshes` once more.
     pub fn finish(mut self, shapes: Vec<Specimen>, meshes: MeshSource) -> Result<Collection> {
         let pairs = all_pairs(shapes.len())?;
@@ -162,11 +162,12 @@ impl CollectionJob {
         }
         self.results = PairResults::default();
 
-        let Self { run, settings, stages: [_, mending_from, fits_from], computed, .. } = self;
-        let mending = run.part(mending_from, fits_from);
-        let mending = mend(&Vec::from_iter(&shapes), &pairs, &mut table, &settings, &mending)?;
-        let mended = MendedPairs { shapes, table, mending, computed };
-        summarise(mended, self.template, meshes, &settings, &run.part(fits_from, 1.0))
+        let Self { run, settings, stages: [_, synchronising_from, fits_from], computed, .. } = self;
+        let part = run.part(synchronising_from, fits_from);
+        let synchronised =
+            synchronise(&Vec::from_iter(&shapes), &pairs, &mut table, &settings, &part)?;
+        let all = SynchronisedPairs { shapes, table, synchronised, computed };
+        summarise(all, self.template, meshes, &settings, &run.part(fits_from, 1.0))
     }
 
     /// Whether the result of `pair` is among those known.

@@ -2,7 +2,7 @@
 //!
 //! A [`CollectionJob`] has three steps. It prepares each shape as a [`Specimen`]. It matches pairs,
 //! each on its own, into [`PairResults`], which alone are stored and sent between machines. Then it
-//! mends the pairs that disagree with their neighbours, fits a template to every shape, and sums
+//! synchronises the pairs, so that they agree along cycles, fits a template to every shape, and sums
 //! up in a [`Collection`].
 
 mod alignment;
@@ -11,7 +11,6 @@ mod embedding;
 pub(crate) mod fingerprint;
 mod flags;
 mod job;
-mod mending;
 mod pair;
 mod points;
 mod procrustes;
@@ -21,6 +20,7 @@ mod rigid_matcher;
 mod settings;
 mod specimen;
 mod summary;
+mod synchronisation;
 mod table;
 mod tuning;
 

@@ -1,9 +1,9 @@
 //! The search of a rigid pair, for jobs that have no collection.
 
-use super::mending::mend;
 use super::pair;
 use super::settings::CollectionSettings;
 use super::specimen::Specimen;
+use super::synchronisation::synchronise;
 use super::table::Table;
 use crate::base::{Result, Run};
 use crate::geometry::{Mesh, Repaired};
@@ -31,7 +31,7 @@ impl RigidMatcher {
     pub fn motion(&self, [source, target]: [&Specimen; 2], run: &Run) -> Result<(Motion, f64)> {
         let alignments = vec![pair::search([source, target], &self.0, run)?];
         let mut table = Table { count: 2, alignments };
-        mend(&[target, source], &[[1, 0]], &mut table, &self.0, run)?;
+        synchronise(&[target, source], &[[1, 0]], &mut table, &self.0, run)?;
         run.check().map(|()| (table.alignments[0].motion, table.alignments[0].distance))
     }
 }

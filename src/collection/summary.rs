@@ -1,14 +1,14 @@
-//! From the mended pairs to the results of a study.
+//! From the synchronised pairs to the results of a study.
 
 use super::alignment::PairAlignment;
 use super::embedding::{Components, classical_scaling};
 use super::flags;
-use super::mending::Mending;
 use super::points::{CarriedPoints, MeshSource, carry_template};
 use super::procrustes::{centroid_size, superimpose};
 use super::result::Collection;
 use super::settings::CollectionSettings;
 use super::specimen::Specimen;
+use super::synchronisation::Synchronised;
 use super::table::Table;
 use crate::base::{Matrix, Result, Run, StopReason, UNMATCHED};
 use crate::geometry::Point;
@@ -16,16 +16,16 @@ use crate::options::Scale;
 
 const SUGGESTED_TEMPLATES: usize = 5;
 
-/// All that is known of a collection once its pairs are mended.
-pub(super) struct MendedPairs {
+/// All that is known of a collection once its pairs are synchronised.
+pub(super) struct SynchronisedPairs {
     pub shapes: Vec<Specimen>,
     pub table: Table,
-    pub mending: Mending,
+    pub synchronised: Synchronised,
     pub computed: usize,
 }
 
 pub(super) fn summarise(
-    MendedPairs { shapes, table, mending, computed }: MendedPairs,
+    SynchronisedPairs { shapes, table, synchronised, computed }: SynchronisedPairs,
     chosen_template: Option<usize>,
     meshes: MeshSource,
     settings: &CollectionSettings,
@@ -58,7 +58,7 @@ pub(super) fn summarise(
         embedding: classical_scaling(&dissimilarity, run)?,
         dissimilarity,
         mirrored,
-        doubtful: mending.doubtful,
+        doubtful: synchronised.doubtful,
         template_shape: template as u32,
         suggested_templates: suggested(&ranked, &broken, &duplicate_of),
         correspondences: Matrix::from_fn(count, mean.len(), |i, at| carried[i].vertices[at])?,
@@ -77,7 +77,7 @@ pub(super) fn summarise(
         motions: Matrix::zeros(count, 12 * count)?,
         reports: shapes.iter().map(|shape| shape.report).collect(),
         computed,
-        mended: mending.mended,
+        mended: synchronised.replaced,
         stop_reason: run.stop_reason(),
         table,
         shapes,

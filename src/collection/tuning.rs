@@ -21,13 +21,13 @@ pub(super) const SMOOTHING_RADIUS: f64 = 0.4;
 
 /// How many starts descend.
 pub(super) const STARTS: usize = 12;
-/// On how many samples they descend. Without the descent: 0.0723, and 84 pairs need mending and not
+/// On how many samples they descend. Without the descent: 0.0723, and 84 pairs are replaced and not
 /// 70.
 pub(super) const START_SIZE: usize = 48;
 /// How many motions survive a round.
 pub(super) const SURVIVORS: usize = 6;
-/// Rough fits within this factor of the best are fitted closely too. Without them, 103 pairs need
-/// mending.
+/// Rough fits within this factor of the best are fitted closely too. Without them, 103 pairs are
+/// replaced.
 pub(super) const CLOSE_CALL: f64 = 1.1;
 /// The fit that ranks the survivors.
 pub(super) const ROUGH_FIT: Precision = Precision { probes: 48, least_gain: 0.03 };
@@ -46,17 +46,17 @@ pub(super) struct Precision {
 /// Keeps a step of that fit short along directions in which the surfaces slide freely.
 pub(super) const DAMPING: f64 = 0.01;
 
-// What counts as one answer. Wider margins mend less, and narrower ones restart sound pairs.
+// What counts as one answer. Wider margins replace less, and narrower ones restart sound pairs.
 
 /// Motions less than 30° apart are the same but for detail.
 pub(super) const AGREEING_COSINE: f64 = 0.866;
 /// So are maps between bending shapes whose images lie this close on average. No benchmark set it.
 pub(super) const AGREEING_GAP: f64 = 0.12;
 
-// Mending.
+// Synchronisation.
 
 /// How many neighbours of either shape give a route. More outvote more, but are less alike. Among
-/// all teeth, routes mend one pair that the poses do not; bending shapes have only routes.
+/// all teeth, routes replace one pair that the poses do not; bending shapes have only routes.
 pub(super) const NEIGHBOURS: usize = 4;
 /// Between unlike shapes a wrong alignment may fit a little better than the right one. What most
 /// routes agree on is taken if it fits worse by no more than this factor. At 1: 0.090, with 6.7% of

@@ -24,3 +24,9 @@ pub fn area_normal(positions: &[Point], face: [u32; 3]) -> Point {
 pub fn direction(vector: Point) -> Point {
     vector.try_normalize(0.0).unwrap_or_default()
 }
+
+/// The square of the distance between two points.
+#[inline(always)]
+pub fn squared_distance(x: [f64; 3], y: [f64; 3]) -> f64 {
+    (x[0] - y[0]).powi(2) + (x[1] - y[1]).powi(2) + (x[2] - y[2]).powi(2)
+}

@@ -108,3 +108,14 @@ pub(super) fn farthest_cells(shape: &Repaired, count: usize, run: &Run) -> Resul
     })?;
     Ok(Cells { samples, cell_of, distances })
 }
+
+/// At most `count` of `items`, evenly spaced.
+pub fn spread_sample<T: Copy>(items: &[T], count: usize) -> Vec<T> {
+    spread_nodes(items.len(), count).map(|at| items[at as usize]).collect()
+}
+
+/// At most `count` of the numbers below `size`, evenly spaced.
+pub fn spread_nodes(size: usize, count: usize) -> impl Iterator<Item = u32> {
+    let count = count.min(size);
+    (0..count).map(move |at| (at * size / count) as u32)
+}

@@ -7,7 +7,8 @@ use super::settings::GraphSettings;
 use super::strategy::whole_start;
 use crate::base::{Matching, Matrix, Result, Run, invalid};
 use crate::options::{EnergyKind, Options};
-use crate::partial::{Pair, PartialSettings, SideSurvey, map_of, match_matrices, pairs_of};
+use crate::problem::partial::{Pair, map_of, pairs_of};
+use crate::solve::partial::{PartialSettings, SideSurvey, match_matrices};
 use crate::solve::{Reduction, isomorphism};
 
 /// The partial matching of the finite square matrices `a` and `b`.
@@ -26,8 +27,8 @@ pub fn match_partially(a: &Matrix, b: &Matrix, options: &Options, run: &Run) -> 
     Ok(Match {
         map: map_of(&best.pairs, a.rows()),
         energy,
-        scale: Some(best.gauge.scale),
-        tolerance: Some(best.gauge.tolerance),
+        scale: Some(best.calibration.scale),
+        tolerance: Some(best.calibration.tolerance),
         stop_reason: run.stop_reason(),
         confidence: Vec::new(),
     })

@@ -12,10 +12,10 @@ use super::tuning::{
 use crate::assignment::exact_bytes;
 use crate::base::{Error, Matching, Matrix, Result, Run, matched_pairs, random};
 use crate::concavity::{ConvexityBound, Directions, Hessian};
+use crate::geometry::spread_sample;
 use crate::options::{EnergyKind, Options, Strategy};
-use crate::partial::local_start;
-use crate::partial::spread_sample;
 use crate::problem::{Network, Pairwise, is_sparse, linear_value};
+use crate::solve::partial::local_start;
 use crate::solve::race::{or_if_stopped, winner};
 use crate::solve::{
     Descent, Effort, Exchanges, PATH_MATRICES, STRIDES, Start, anneal, follow_path, is_enumerable,

@@ -2,7 +2,7 @@
 
 use crate::base::{Matrix, Result, Run, UNMATCHED, invalid, memory};
 use crate::options::{Candidates, Options};
-use crate::partial::Pair;
+use crate::problem::partial::Pair;
 use crate::solve::require_costs;
 
 /// A source, a target and their cost.

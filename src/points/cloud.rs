@@ -5,7 +5,7 @@ use nalgebra::{Matrix3, Vector3};
 use crate::base::vector::sum_of;
 use crate::base::{Matrix, Result, Run, quantile};
 use crate::geometry::farthest_by;
-use crate::partial::SideAffinities;
+use crate::problem::partial::SideAffinities;
 use crate::problem::shrink_for;
 
 /// The most dimensions in which a warp is fitted. Beyond, only distances are used.

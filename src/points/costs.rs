@@ -10,8 +10,9 @@ use super::candidates::{Listing, listings};
 use super::descriptors::Descriptors;
 use super::tuning::{PENALTY, RANKED, SHORTLIST, TIE_BREAK};
 use crate::base::{Matrix, Result, Run, SparseMatrix, invalid, memory, quantile};
+use crate::geometry::spread_sample;
 use crate::options::Options;
-use crate::partial::{PairCosts, spread_sample};
+use crate::problem::partial::PairCosts;
 
 /// The costs from which their range is estimated.
 const RANGE_SAMPLE: usize = 100_003;

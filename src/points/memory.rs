@@ -7,9 +7,9 @@ use super::sampled::sampled_bytes;
 use super::starts::whole_bytes;
 use crate::base::{Matching, Matrix};
 use crate::options::{Candidates, Options};
-use crate::partial::Neighbourhoods;
+use crate::problem::partial::Neighbourhoods;
 
-/// The bytes of one point's offers and findings, of a candidate, and of what does not grow.
+/// The bytes of one point's offers and hypotheses, of a candidate, and of what does not grow.
 const POINT_BYTES: f64 = 600.0;
 const CANDIDATE_BYTES: f64 = 100.0;
 const FIXED_BYTES: f64 = 1e6;

@@ -1,7 +1,7 @@
 //! Matching two sets of points, with outliers on both sides.
 //!
-//! The search on pairwise agreement finds patches ([`crate::partial`], [`starts`]), a [`model`] of
-//! the motion finishes them, and the findings compete for the answer ([`choice`]).
+//! The search on pairwise agreement finds patches ([`crate::solve::partial`], [`starts`]), a [`model`] of
+//! the motion finishes them, and the hypotheses compete for the answer ([`choice`]).
 
 mod candidates;
 mod choice;
@@ -24,7 +24,7 @@ pub use result::PointMatch;
 pub use samplings::{Adjustment, Freedom, Registration, Thinning, register, registration_bytes};
 pub use settings::TurnLimit;
 
-use self::choice::Verdict;
+use self::choice::Groups;
 use self::cloud::PointCloud;
 use self::completion::complete;
 use self::costs::{Penalties, PointCosts};
@@ -34,7 +34,7 @@ use self::scene::Scene;
 use self::settings::PointSettings;
 use crate::base::{Error, Matching, Matrix, Result, Run};
 use crate::options::{Job, Options};
-use crate::partial::{AllowedPairs, map_of};
+use crate::problem::partial::{AllowedPairs, map_of};
 
 /// Pairs of points that take a few milliseconds to go through.
 const FRAME_PAIRS: usize = 300_000;
@@ -72,14 +72,14 @@ fn solve(
     let clouds = [&PointCloud::new(x, steady)?, &PointCloud::new(y, steady)?];
     let scene = Scene::new(clouds, &allowed, settings, steady)?;
 
-    let findings = match SampledPair::detect(&scene) {
+    let hypotheses = match SampledPair::detect(&scene) {
         Some(sampled) => sampled.search(run)?,
         None => scene.search(shortlist.as_ref(), None, run)?,
     };
-    let findings = reconsider(&scene, findings, run)?;
-    let verdict = Verdict::new(&scene, findings, run)?;
+    let hypotheses = reconsider(&scene, hypotheses, run)?;
+    let groups = Groups::new(&scene, hypotheses, run)?;
 
-    let (matched, matching) = (verdict.matched(), settings.nodes.matching);
+    let (matched, matching) = (groups.matched(), settings.nodes.matching);
     let map = match matching {
         Matching::Partial => map_of(&matched.pairs, n),
         _ => complete(&scene.score, &matched, matching, steady).or_else(|error| {
@@ -90,5 +90,5 @@ fn solve(
             complete(&scene.score.restricted_to(&allowed), &matched, matching, steady)
         })?,
     };
-    PointMatch::new(&scene, &verdict, map, run)
+    PointMatch::new(&scene, &groups, map, run)
 }

@@ -2,12 +2,12 @@
 
 use nalgebra::DMatrix;
 
-use super::choice::Verdict;
+use super::choice::Groups;
 use super::scene::Scene;
 use super::settings::PointSettings;
 use crate::base::{Matrix, Result, Run, StopReason, UNMATCHED, record};
 use crate::options::{Mirror, Model};
-use crate::partial::{AllowedPairs, PairCosts, pairs_of};
+use crate::problem::partial::{AllowedPairs, PairCosts, pairs_of};
 
 record! {
     /// A map between two sets of points, and the motion that explains it.
@@ -65,31 +65,35 @@ impl PointMatch {
         })
     }
 
-    pub(super) fn new(scene: &Scene, verdict: &Verdict, map: Vec<u32>, run: &Run) -> Result<Self> {
-        let ([source, target], gauge) = (scene.clouds, verdict.matched().gauge);
+    pub(super) fn new(scene: &Scene, groups: &Groups, map: Vec<u32>, run: &Run) -> Result<Self> {
+        let ([source, target], calibration) = (scene.clouds, groups.matched().calibration);
         let dimension = source.centre.len().max(target.centre.len());
         let mut answer = Self::empty(map.len(), dimension, scene.settings, run.stop_reason())?;
         let pairs = pairs_of(&map);
         for &pair @ [i, _] in &pairs {
-            let (group, probability) = verdict.assess(pair);
+            let (group, probability) = groups.assess(pair);
             let is_fixed = scene.score.allowed.is_fixed(pair);
             answer.groups[i as usize] = group;
             answer.confidence[i as usize] = if is_fixed { 1.0 } else { probability };
         }
-        for finding in verdict.groups() {
-            answer.transforms.push(in_callers_units(scene, &finding.form.transform)?);
+        for hypothesis in groups.groups() {
+            answer.transforms.push(in_callers_units(scene, &hypothesis.form.transform)?);
         }
-        if let Some(first) = verdict.groups().next() {
+        if let Some(first) = groups.groups().next() {
             answer.transform.clone_from(&answer.transforms[0]);
             (answer.model, answer.mirrored) = (first.form.model, first.form.mirrored);
         }
         let free = AllowedPairs::new(scene.score.shape(), &PairCosts::Free, &[]);
         Ok(Self {
             map,
-            match_confidence: verdict.confidence(),
-            energy: scene.score.restricted_to(&free).energy(&pairs, gauge, &run.unstoppable())?,
-            scale: gauge.scale * target.unit / source.unit,
-            tolerance: gauge.tolerance * source.unit,
+            match_confidence: groups.confidence(),
+            energy: scene.score.restricted_to(&free).energy(
+                &pairs,
+                calibration,
+                &run.unstoppable(),
+            )?,
+            scale: calibration.scale * target.unit / source.unit,
+            tolerance: calibration.tolerance * source.unit,
             ..answer
         })
     }

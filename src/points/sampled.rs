@@ -14,12 +14,11 @@ use super::tuning::{
     SAMPLED_MIRROR_HANDICAP, SAMPLES, THIN,
 };
 use crate::base::{Result, Run};
-use crate::geometry::{Point, PointTree};
+use crate::geometry::{Point, PointTree, spread_nodes};
 use crate::options::{Mirror, Model};
-use crate::partial::{
-    Finding, Neighbourhoods, Offer, Pair, PairCosts, cheapest_offers, spread_nodes,
-};
+use crate::problem::partial::{Neighbourhoods, Pair, PairCosts};
 use crate::registration::Motion;
+use crate::solve::partial::{Hypothesis, Offer, cheapest_offers};
 use crate::solve::race::or_if_stopped;
 
 /// The points of a cloud whose surroundings tell what it samples.
@@ -56,43 +55,43 @@ impl<'a> SampledPair<'a> {
         (is_evident || target.rank == 3).then_some(Self { scene, is_evident, on_curves, gap })
     }
 
-    /// The findings of the usual search if the points turn out to have exact partners, or if the
+    /// The hypotheses of the usual search if the points turn out to have exact partners, or if the
     /// clouds do not lie on each other. Else the one that lays them so.
     pub fn search(&self, run: &Run) -> Result<Vec<Found>> {
-        let findings =
+        let hypotheses =
             self.scene.search(None, self.is_evident.then_some(1), &run.part(0.0, 0.4))?;
-        let best = &findings[0];
+        let best = &hypotheses[0];
         let is_exact = self.is_close(best) && self.is_whole(best);
         if is_exact || (best.is_significant() && !self.is_evident) {
-            return Ok(findings);
+            return Ok(hypotheses);
         }
         let laid = or_if_stopped(self.lay(&run.part(0.4, 0.7)), Some(None))?;
         let is_trusted = laid.as_ref().is_some_and(|laid| laid.evidence > 0.0);
-        let findings = match self.is_evident && !is_trusted && run.check().is_ok() {
+        let hypotheses = match self.is_evident && !is_trusted && run.check().is_ok() {
             true => self.scene.search(None, None, &run.part(0.7, 1.0))?,
-            false => findings,
+            false => hypotheses,
         };
         let laid = laid
-            .filter(|laid| (self.is_evident || is_trusted) && !self.prevails(&findings[0], laid));
-        Ok(laid.map_or(findings, |laid| vec![laid]))
+            .filter(|laid| (self.is_evident || is_trusted) && !self.prevails(&hypotheses[0], laid));
+        Ok(laid.map_or(hypotheses, |laid| vec![laid]))
     }
 
-    /// Whether a finding fits so much closer than the points lie that they seem to be exact partners.
+    /// Whether a hypothesis fits so much closer than the points lie that they seem to be exact partners.
     fn is_close(&self, found: &Found) -> bool {
         found.is_significant() && found.form.noise < EXACT_NOISE * self.gap
     }
 
     fn is_whole(&self, found: &Found) -> bool {
         let (n, m) = self.scene.score.shape();
-        found.trial.pairs.len() as f64 > EXACT_SHARE * n.max(m) as f64
+        found.inliers.pairs.len() as f64 > EXACT_SHARE * n.max(m) as f64
     }
 
-    /// A bend can slide evenly spaced points onto each other, so a finding of exact partners must
+    /// A bend can slide evenly spaced points onto each other, so a hypothesis of exact partners must
     /// agree with the `laid` clouds, or reach further.
     fn prevails(&self, found: &Found, laid: &Found) -> bool {
-        let reach = laid.trial.pairs.len() as f64 / found.trial.pairs.len().max(1) as f64;
+        let reach = laid.inliers.pairs.len() as f64 / found.inliers.pairs.len().max(1) as f64;
         let needed = if self.is_close(found) || self.is_whole(found) { EXACT_SHARE } else { 0.5 };
-        let agrees = self.is_close(found) && laid.share_held(&found.trial.pairs) > 0.8;
+        let agrees = self.is_close(found) && laid.share_held(&found.inliers.pairs) > 0.8;
         agrees || (found.is_significant() && reach < needed)
     }
 
@@ -119,7 +118,7 @@ impl<'a> SampledPair<'a> {
         };
         let resized = resized.filter(|resized| resized.share > bar).map(|x| (x, Model::Similarity));
         let best = resized.or(rigid.map(|rigid| (rigid, Model::Rigid)));
-        best.map(|(best, model)| self.finding(&points, &best, model, run)).transpose()
+        best.map(|(best, model)| self.hypothesis(&points, &best, model, run)).transpose()
     }
 
     /// The part of `motion` that acts on the points' own coordinates.
@@ -141,7 +140,7 @@ impl<'a> SampledPair<'a> {
         rules.mirror_handicap(mirrored, SAMPLED_MIRROR_HANDICAP)
     }
 
-    fn finding(
+    fn hypothesis(
         &self,
         points: &[Vec<Point>; 2],
         best: &Registration,
@@ -165,8 +164,8 @@ impl<'a> SampledPair<'a> {
         }
         let pairs: Vec<Pair> =
             cheapest_offers(&offers, points[1].len(), run)?.iter().map(|x| x.pair).collect();
-        let mut trial = survey.trial(score, pairs);
-        trial.gauge.scale = best.motion.ratio();
+        let mut inliers = survey.calibrated(score, pairs);
+        inliers.calibration.scale = best.motion.ratio();
 
         let Motion { linear, shift } = best.motion;
         let in_space = linear.to_homogeneous().append_translation(&shift);
@@ -174,12 +173,12 @@ impl<'a> SampledPair<'a> {
         let mirrored = self.linear_part(&best.motion).determinant() < 0.0;
         let model = rules.model.unwrap_or(model);
         let probability = best.confidence.clamp(1e-9, 0.999);
-        Ok(Finding {
-            confidence: vec![1.0; trial.pairs.len()],
+        Ok(Hypothesis {
+            confidence: vec![1.0; inliers.pairs.len()],
             evidence: (probability / (1.0 - probability)).ln(),
             starts: 1,
             form: Placement { model, transform, mirrored, noise: self.gap },
-            trial,
+            inliers,
         })
     }
 }

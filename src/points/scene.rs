@@ -7,9 +7,9 @@ use super::starts::{CandidatePool, copies, whole};
 use super::tuning::FEWEST_FOR_WARP;
 use crate::base::{Result, Run};
 use crate::options::Model;
-use crate::partial::{
-    AllowedPairs, Batch, ByPairs, Finding, Pair, PairScore, PartialJudge, PartialSettings, Search,
-    SeedPlan, SideSurvey,
+use crate::problem::partial::{AllowedPairs, Pair, PairScore};
+use crate::solve::partial::{
+    Batch, ByPairs, Estimator, Hypothesis, PartialSettings, Search, SeedPlan, SideSurvey,
 };
 use crate::solve::race::or_if_stopped;
 
@@ -52,88 +52,88 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// The distinct findings, best first. There is at least one, which may have no pairs.
+    /// The distinct hypotheses, best first. There is at least one, which may have no pairs.
     pub fn search(
         &self,
         shortlist: Option<&AllowedPairs>,
         most_batches: Option<usize>,
         run: &Run,
     ) -> Result<Vec<Found>> {
-        let judge = self.by_model(self.score, run);
-        if let Some(judge) = or_if_stopped(judge, Some(None))? {
-            let findings = self.search_with(&judge, shortlist, most_batches, run)?;
-            if !findings.is_empty() {
-                return Ok(findings);
+        let estimator = self.by_model(self.score, run);
+        if let Some(estimator) = or_if_stopped(estimator, Some(None))? {
+            let hypotheses = self.search_with(&estimator, shortlist, most_batches, run)?;
+            if !hypotheses.is_empty() {
+                return Ok(hypotheses);
             }
         }
         self.search_by_distances(shortlist, run)
     }
 
-    /// The findings among the points that `taken` leaves, from a short search that begins at `hint`.
+    /// The hypotheses among the points that `taken` leaves, from a short search that begins at `hint`.
     pub fn search_rest(&self, taken: &[Pair], hint: &[Pair], run: &Run) -> Result<Vec<Found>> {
         let allowed = self.score.allowed.without(taken);
         let score = self.score.restricted_to(&allowed);
-        let Some(judge) = self.by_model(score, run)? else { return Ok(Vec::new()) };
+        let Some(estimator) = self.by_model(score, run)? else { return Ok(Vec::new()) };
         let partial = PartialSettings { anchors: None, ..self.settings.partial.clone() };
-        let mut search = Search::new(&judge, &self.survey, score, &partial);
+        let mut search = Search::new(&estimator, &self.survey, score, &partial);
         if !search.resume(&allowed.repair(hint.iter().copied()), run)? && !allowed.allows_most() {
-            let mut seeds = SeedPlan::new(&self.survey, score, &partial).batches(&judge);
+            let mut seeds = SeedPlan::new(&self.survey, score, &partial).batches(&estimator);
             seeds.truncate(1);
             search.plan(seeds, Vec::new());
         }
         search.run(run)
     }
 
-    /// A finding that no model has shaped, as a smooth one with its nearest affine transform.
-    pub fn bent(&self, finding: Finding<()>, run: &Run) -> Result<Found> {
-        let mut found = self.rules.placed(finding);
-        if let Some(judge) = self.by_model(self.score, run)? {
+    /// A hypothesis that no model has shaped, as a smooth one with its nearest affine transform.
+    pub fn bent(&self, hypothesis: Hypothesis<()>, run: &Run) -> Result<Found> {
+        let mut found = self.rules.placed(hypothesis);
+        if let Some(estimator) = self.by_model(self.score, run)? {
             found.form.transform =
-                judge.affine(&found.trial.pairs, run)?.unwrap_or(found.form.transform);
+                estimator.affine(&found.inliers.pairs, run)?.unwrap_or(found.form.transform);
         }
         found.form.model = Model::Smooth;
         Ok(found)
     }
 
     fn by_model<'b>(&'b self, score: PairScore<'b>, run: &Run) -> Result<Option<ByModel<'b>>> {
-        let judge = |basis| ByModel::new(score, &self.survey, &self.rules, basis, run);
-        self.basis.as_ref().map(judge).transpose()
+        let estimator = |basis| ByModel::new(score, &self.survey, &self.rules, basis, run);
+        self.basis.as_ref().map(estimator).transpose()
     }
 
-    fn search_with<J: PartialJudge>(
+    fn search_with<E: Estimator>(
         &self,
-        judge: &J,
+        estimator: &E,
         shortlist: Option<&AllowedPairs>,
         most_batches: Option<usize>,
         run: &Run,
-    ) -> Result<Vec<Finding<J::Form>>> {
+    ) -> Result<Vec<Hypothesis<E::Form>>> {
         let (partial, score, (n, m)) = (&self.settings.partial, self.score, self.score.shape());
-        let trials = |starts: Vec<Vec<Pair>>| {
-            starts.into_iter().map(|pairs| self.survey.trial(&score, pairs)).collect()
+        let proposals = |starts: Vec<Vec<Pair>>| {
+            starts.into_iter().map(|pairs| self.survey.calibrated(&score, pairs)).collect()
         };
         let listed = Some(shortlist.unwrap_or(score.allowed)).filter(|few| !few.allows_most());
         let pool = CandidatePool::new(&self.rules, listed, partial.seed);
-        let mut search = Search::new(judge, &self.survey, score, partial);
+        let mut search = Search::new(estimator, &self.survey, score, partial);
         let (mut local, mut wholes) = (Vec::new(), Vec::new());
         // Even a start that holds may be one of several symmetric maps, or a lattice's shift.
         if score.allowed.allows_most() {
             search.lead_with(Batch::wholes(|_, run| {
-                copies(&self.rules, &self.survey, run).map(trials)
+                copies(&self.rules, &self.survey, run).map(proposals)
             }));
         }
         if !search.resume(&partial.start, run)? {
             let mut seeds = SeedPlan::new(&self.survey, score, partial);
             seeds.shortlist = shortlist;
             seeds.most_batches = most_batches.unwrap_or(seeds.most_batches);
-            local = seeds.batches(judge);
+            local = seeds.batches(estimator);
             for batch in 0..pool.batches() {
                 let (pool, place) = (&pool, local.len().min(2 * batch + 1));
-                local.insert(place, Batch::local(move |run| pool.sets(batch, run).map(trials)));
+                local.insert(place, Batch::local(move |run| pool.sets(batch, run).map(proposals)));
             }
             wholes.push(Batch::wholes(|sure, run| {
                 let may_help = sure < n.min(m) && score.allowed.allows_most();
                 let start = || whole(self.clouds, self.survey.overall_scale, partial.seed, run);
-                may_help.then(start).into_iter().collect::<Result<_>>().map(trials)
+                may_help.then(start).into_iter().collect::<Result<_>>().map(proposals)
             }));
         }
         search.plan(local, wholes);
@@ -147,17 +147,17 @@ impl<'a> Scene<'a> {
         run: &Run,
     ) -> Result<Vec<Found>> {
         let handicap = |pairs: &[Pair]| self.rules.handicap(pairs, 0.0);
-        let judge = ByPairs { score: self.score, survey: &self.survey, handicap: &handicap };
+        let estimator = ByPairs { score: self.score, survey: &self.survey, handicap: &handicap };
         let is_tiny = self.clouds[0].len().min(self.clouds[1].len()) < 2 * FEWEST_FOR_WARP;
-        let findings = if self.basis.is_none() || is_tiny {
-            let mut findings = self.search_with(&judge, shortlist, None, run)?;
-            let best = judge.lowest(&findings, &self.settings.nodes, run)?;
-            findings.retain(|other| !best.covers(&other.trial.pairs));
-            findings.insert(0, best);
-            findings
+        let hypotheses = if self.basis.is_none() || is_tiny {
+            let mut hypotheses = self.search_with(&estimator, shortlist, None, run)?;
+            let best = estimator.lowest(&hypotheses, &self.settings.nodes, run)?;
+            hypotheses.retain(|other| !best.covers(&other.inliers.pairs));
+            hypotheses.insert(0, best);
+            hypotheses
         } else {
-            vec![judge.weigh(self.survey.trial(&self.score, Vec::new()))]
+            vec![estimator.weigh(self.survey.calibrated(&self.score, Vec::new()))]
         };
-        Ok(findings.into_iter().map(|finding| self.rules.placed(finding)).collect())
+        Ok(hypotheses.into_iter().map(|hypothesis| self.rules.placed(hypothesis)).collect())
     }
 }

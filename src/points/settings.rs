@@ -3,8 +3,9 @@
 use super::cloud::SPACE;
 use crate::base::{Error, Matching, Matrix, Result, Run, invalid};
 use crate::options::{Mirror, Model, Options, Scale};
-use crate::partial::{Pair, PartialSettings};
+use crate::problem::partial::Pair;
 use crate::solve::Reduction;
+use crate::solve::partial::PartialSettings;
 
 /// The most points on one side.
 const MOST_POINTS: usize = 100_000;

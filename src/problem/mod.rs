@@ -14,6 +14,7 @@ mod lines;
 mod low_rank;
 mod network;
 mod pairwise;
+pub mod partial;
 mod shared_targets;
 mod sketch;
 mod split;

@@ -2,8 +2,7 @@
 
 use super::tuning::{HEIGHTS, OVERLAP_REACH, PROBES};
 use crate::base::{Result, Run};
-use crate::geometry::{Point, PointTree};
-use crate::partial::spread_sample;
+use crate::geometry::{Point, PointTree, spread_sample};
 use crate::points::{Adjustment, Registration};
 use crate::registration::Motion;
 

@@ -4,8 +4,7 @@ use rand::RngExt;
 
 use super::tuning::MESH_POINTS;
 use crate::base::{Result, Run, invalid, memory, quantile, random};
-use crate::geometry::{Mesh, Point};
-use crate::partial::spread_sample;
+use crate::geometry::{Mesh, Point, spread_sample};
 
 /// The finite points of a scan, around their median, which keeps map coordinates precise.
 pub struct Scan {

@@ -1,7 +1,7 @@
-//! From the chosen coupling to the caller's result.
+//! From the chosen two-way map to the caller's result.
 
 use super::prepare::pairing::Pairing;
-use super::prepare::side::Coupling;
+use super::prepare::side::TwoWayMap;
 use super::refine::dense::{rough_map, vertex_maps};
 use super::result::{RunnerUp, ShapeMatch, VertexMap};
 use super::search::choice::Decision;
@@ -18,16 +18,16 @@ pub(super) fn write_out(
     choice: Decision,
     run: &Run,
 ) -> Result<ShapeMatch> {
-    let Decision { coupling, confidence, has_joins, rivals, .. } = choice;
+    let Decision { two_way, confidence, has_joins, rivals, .. } = choice;
     run.report("mapping every vertex", 0.0);
-    let pins = pins(pairing, &coupling);
+    let pins = pins(pairing, &two_way);
     // A fit of the whole surfaces knows nothing of parts or joins, or of what the caller has said.
     let is_guided = !pins.is_empty() || pairing.options.source_descriptors.is_some();
     let may_fit = pairing.are_wholes() && !has_joins && !is_guided;
-    let [forth, reverse] = vertex_maps(pairing, &coupling, &pins, may_fit, run)?;
+    let [forth, reverse] = vertex_maps(pairing, &two_way, &pins, may_fit, run)?;
     let sample_pairs = sample_pairs(pairing, &forth.map, run);
     let calm = &run.unstoppable();
-    let as_runner_up = |rival: &Scored<Coupling>| {
+    let as_runner_up = |rival: &Scored<TwoWayMap>| {
         Ok(RunnerUp {
             map: rough_map(&pairing.sides, &rival.map.maps[0], calm)?,
             mirrored: pairing.is_mirror_image(&rival.map),
@@ -39,10 +39,10 @@ pub(super) fn write_out(
     let result = ShapeMatch {
         energy: energy_of(pairing, &sample_pairs, calm)?,
         stop_reason: run.stop_reason(),
-        mirrored: pairing.is_mirror_image(&coupling),
+        mirrored: pairing.is_mirror_image(&two_way),
         confidence,
         part: pairing.settings.part,
-        overlap: overlap(pairing, &coupling),
+        overlap: overlap(pairing, &two_way),
         runners_up: rivals.iter().map(as_runner_up).collect::<Result<_>>()?,
         source_report: pairing.sides[0].prepared.report(),
         target_report: pairing.sides[1].prepared.report(),
@@ -59,9 +59,9 @@ pub(super) fn write_out(
     Ok(result)
 }
 
-fn overlap(pairing: &Pairing, coupling: &Coupling) -> f64 {
-    let shares = pairing.sides[0].shares(coupling.maps[0].len());
-    let outside = shares.iter().zip(&coupling.maps[0]).filter(|pair| *pair.1 == UNMATCHED);
+fn overlap(pairing: &Pairing, two_way: &TwoWayMap) -> f64 {
+    let shares = pairing.sides[0].shares(two_way.maps[0].len());
+    let outside = shares.iter().zip(&two_way.maps[0]).filter(|pair| *pair.1 == UNMATCHED);
     (1.0 - outside.map(|(&share, _)| f64::from(share)).sum::<f64>()).max(0.0)
 }
 
@@ -71,9 +71,9 @@ fn vertex_at(pairing: &Pairing, own: usize, node: u32) -> u32 {
 }
 
 /// The pairs of vertices that the map must hold: the landmarks, and the paper's own solution.
-fn pins(pairing: &Pairing, coupling: &Coupling) -> Vec<[u32; 2]> {
+fn pins(pairing: &Pairing, two_way: &TwoWayMap) -> Vec<[u32; 2]> {
     let is_solution = pairing.settings.protocol == Protocol::Paper;
-    let solved = (0..).zip(&coupling.maps[0]).filter(|_| is_solution);
+    let solved = (0..).zip(&two_way.maps[0]).filter(|_| is_solution);
     let solved = solved.map(|(i, &j)| [vertex_at(pairing, 0, i), vertex_at(pairing, 1, j)]);
     solved.chain(pairing.options.landmarks.iter().copied()).collect()
 }

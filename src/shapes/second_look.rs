@@ -9,6 +9,7 @@ use super::settings::ShapeSettings;
 use super::tuning::parts::{CUT_RIM, GOOD_FIT, PART_MARGINS, PART_SHARES};
 use super::tuning::{LEAD_NOISE, SAME_ANSWER, UNRELATED};
 use crate::base::{Result, Run};
+use crate::solve::share_among;
 
 /// The match of the smaller shape as a part of the larger, if that is clearly the better reading.
 /// It is tried if the wholes fit badly, or if the smaller is cut open and they do not fit well.
@@ -29,20 +30,20 @@ pub(super) fn as_part<'a>(
     let pairing = Pairing::new(shapes, wholes.options, settings, run)?;
     let mut as_part = parts::choose(&pairing, run)?;
     run.check()?;
-    let lead = bending(wholes, &as_wholes.coupling, own, run)?
-        - bending(&pairing, &as_part.coupling, own, run)?;
+    let lead = bending(wholes, &as_wholes.two_way, own, run)?
+        - bending(&pairing, &as_part.two_way, own, run)?;
 
     // The rim of a cut shape already speaks for a part, so there any lead will do if it is likelier.
     let is_likelier = is_cut && as_part.confidence > as_wholes.confidence.max(0.5);
     let margin = if is_likelier { 0.0 } else { PART_MARGINS[usize::from(is_cut)] };
 
     // Where the maps differ, each is one more rival of the other, as far as it is sure of itself.
-    let [first, second] = [&*as_wholes, &as_part].map(|decision| &decision.coupling.maps[own]);
+    let [first, second] = [&*as_wholes, &as_part].map(|decision| &decision.two_way.maps[own]);
     if wholes.separation_on(1 - own, first, second) >= SAME_ANSWER {
-        let odds = |lead: f64| (lead / LEAD_NOISE).exp().min(1.0);
+        let share = |lead: f64, sure: f64| share_among([lead.max(0.0) / LEAD_NOISE - sure.ln()]);
         let (whole, part) = (as_wholes.confidence, as_part.confidence);
-        as_wholes.confidence /= 1.0 + odds(lead) * part;
-        as_part.confidence /= 1.0 + odds(-lead) * whole;
+        as_wholes.confidence *= share(-lead, part);
+        as_part.confidence *= share(lead, whole);
     }
     Ok((lead > margin).then_some((pairing, as_part)))
 }

@@ -20,7 +20,7 @@ pub(crate) struct ShapeSettings {
     pub may_find_part: bool,
     /// Whether one of them may turn out to be fused to itself.
     pub may_find_joins: bool,
-    /// The most couplings that a search on parts holds at once.
+    /// The most two-way maps that a search on parts holds at once.
     pub most_seeds: usize,
     pub keep_scale: bool,
     pub start_size: usize,

@@ -2,6 +2,7 @@
 
 mod annealing;
 mod concave_search;
+mod confidence;
 mod enumeration;
 mod frank_wolfe;
 mod growth;
@@ -9,6 +10,7 @@ mod interior;
 mod isomorphism;
 mod listed_steps;
 mod low_rank_steps;
+pub mod partial;
 mod path;
 pub mod race;
 mod reduction;
@@ -20,6 +22,9 @@ mod tuning;
 mod vertices;
 
 pub use annealing::anneal;
+pub use confidence::{
+    SIGNIFICANT, beyond_chance, confidence, log_choose, share_among, weigh_signs,
+};
 pub use enumeration::{enumerate, is_enumerable};
 pub use growth::{Growth, add_misfits};
 pub use isomorphism::{isomorphism, isomorphism_bytes};

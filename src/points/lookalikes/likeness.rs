@@ -11,7 +11,7 @@ use crate::assignment::cheapest_map;
 use crate::base::random::Random;
 use crate::base::vector::dot;
 use crate::base::{Matrix, Result, Run};
-use crate::partial::AllowedPairs;
+use crate::problem::partial::AllowedPairs;
 
 /// What a forbidden pair earns.
 const FORBIDDEN: f32 = -20.0;

@@ -17,8 +17,10 @@ use super::model::Found;
 use super::scene::Scene;
 use crate::base::{Matrix, Result, Run, random};
 use crate::options::{Mirror, Model};
-use crate::partial::{Finding, Pair};
-use crate::solve::race::{Round, Scored, race};
+use crate::problem::partial::Pair;
+use crate::solve::partial::Hypothesis;
+use crate::solve::race::{Round, race};
+use crate::solve::{Scored, beyond_chance, weigh_signs};
 
 /// A permutation of the webs' nodes, and the turn that suits it.
 #[derive(Clone)]
@@ -32,16 +34,16 @@ pub fn lookalike_bytes(n: usize, m: usize) -> f64 {
     if POINTS.contains(&n) && POINTS.contains(&m) { 1200.0 * n.max(m).pow(2) as f64 } else { 0.0 }
 }
 
-/// The `findings` of the models or, if those are weak and the points look alike, that match.
-pub fn reconsider(scene: &Scene, findings: Vec<Found>, run: &Run) -> Result<Vec<Found>> {
-    let ((n, m), best) = (scene.score.shape(), &findings[0]);
+/// The `hypotheses` of the models or, if those are weak and the points look alike, that match.
+pub fn reconsider(scene: &Scene, hypotheses: Vec<Found>, run: &Run) -> Result<Vec<Found>> {
+    let ((n, m), best) = (scene.score.shape(), &hypotheses[0]);
     let applies = scene.rules.dimension() == 2
         && scene.clouds.iter().all(|cloud| POINTS.contains(&cloud.len()) && cloud.rank == 2)
         && scene.score.allowed.allows_most()
         && scene.rules.model.is_none_or(|model| model == Model::Smooth)
         && scene.survey.tolerance.is_none();
     if !applies || is_clear(best, n.min(m)) {
-        return Ok(findings);
+        return Ok(hypotheses);
     }
     let mirrored = scene.rules.mirror == Mirror::Require;
     let webs =
@@ -53,23 +55,23 @@ pub fn reconsider(scene: &Scene, findings: Vec<Found>, run: &Run) -> Result<Vec<
     };
     let run = run.fitting(0.0, lookalike_bytes(n, m));
     let layouts = race(1 + ROUNDS, prepare, &run)?.leaders;
-    let alike = field.finding(&layouts, &run.unstoppable())?;
+    let alike = field.hypothesis(&layouts, &run.unstoppable())?;
     let bar = if best.evidence > 0.0 { 0.0 } else { LEAST_ODDS };
-    let Some(mut alike) = alike.filter(|alike| alike.evidence > bar) else { return Ok(findings) };
-    if alike.covers(&best.trial.pairs) {
+    let Some(mut alike) = alike.filter(|alike| alike.evidence > bar) else { return Ok(hypotheses) };
+    if alike.covers(&best.inliers.pairs) {
         alike.evidence = alike.evidence.max(best.evidence);
     }
     Ok(vec![alike])
 }
 
-/// Whether a model's finding, among at most `most` pairs, needs no second opinion.
+/// Whether a model's hypothesis, among at most `most` pairs, needs no second opinion.
 fn is_clear(found: &Found, most: usize) -> bool {
     let is_close = found.form.noise * (most as f64).sqrt() < CLOSE;
     let is_plain = found.form.model <= Model::Similarity;
-    let is_whole = found.trial.pairs.len() == most;
+    let is_whole = found.inliers.pairs.len() == most;
     match found.is_significant() {
         true => is_close || is_whole || is_plain,
-        false => found.evidence > 0.0 && is_plain && 5 * found.trial.pairs.len() > 4 * most,
+        false => found.evidence > 0.0 && is_plain && 5 * found.inliers.pairs.len() > 4 * most,
     }
 }
 
@@ -88,7 +90,7 @@ impl WebField<'_> {
     }
 
     /// The best of the ranked `layouts`, with how sure it and each of its pairs are.
-    fn finding(&self, layouts: &[Scored<Arrangement>], run: &Run) -> Result<Option<Found>> {
+    fn hypothesis(&self, layouts: &[Scored<Arrangement>], run: &Run) -> Result<Option<Found>> {
         let Some(best) = layouts.first().filter(|best| best.cost < 0.0) else { return Ok(None) };
         let (Arrangement { map, turn }, [source, target]) = (&best.map, self.webs);
         let likeness = Likeness::new(self.webs, &self.own, *turn)?;
@@ -99,16 +101,15 @@ impl WebField<'_> {
             let fit = likeness.support(map, i) / (source.strength(i) * target.strength(j)).sqrt();
             let backing: f64 = layouts.iter().filter(|other| other.map.map[i] == j).map(vote).sum();
             let agreement = backing / layouts.iter().map(vote).sum::<f64>();
-            PAIR_ODDS[0] + PAIR_ODDS[1] * f64::from(fit.max(0.0)) + PAIR_ODDS[2] * agreement
+            weigh_signs([1.0, fit.max(0.0).into(), agreement], PAIR_ODDS)
         };
         let kept = self.pairs(map).into_iter().filter(|pair| log_odds(pair) > LEAST_PAIR_ODDS);
-        let trial = self.scene.survey.trial(&self.scene.score, kept.collect());
-        let confidence =
-            trial.pairs.iter().map(|pair| 1.0 / (1.0 + (-log_odds(pair)).exp())).collect();
+        let inliers = self.scene.survey.calibrated(&self.scene.score, kept.collect());
+        let confidence = inliers.pairs.iter().map(|pair| beyond_chance(log_odds(pair))).collect();
 
         let evidence = self.evidence(&likeness, layouts);
-        let finding = Finding { trial, confidence, evidence, starts: 1, form: () };
-        self.scene.bent(finding, run).map(Some)
+        let hypothesis = Hypothesis { inliers, confidence, evidence, starts: 1, form: () };
+        self.scene.bent(hypothesis, run).map(Some)
     }
 
     /// The log odds that the first of the ranked `layouts`, whose `likeness` this is, is right.

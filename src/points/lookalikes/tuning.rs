@@ -54,7 +54,7 @@ pub const CHANCE: (f64, f64) = (0.75, 0.075);
 /// The log odds of a match: a constant, and the weight of its share beyond chance plus its lead over
 /// a different map. None of 53 unrelated pairs, of cars, houses and random points, passed 0.
 pub const MATCH_ODDS: (f64, f64) = (-7.5, 30.0);
-/// With lower log odds, a match does not even replace a finding that chance explains.
+/// With lower log odds, a match does not even replace a hypothesis that chance explains.
 pub const LEAST_ODDS: f64 = -3.5;
 /// The log odds of a pair: a constant, and the weights of its own share and of the agreement of the
 /// other maps. A logistic regression gave them.

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::tuning::{FAINTEST, GAP_POWER, RANK_POWER};
-use crate::partial::squared_distance;
+use crate::geometry::squared_distance;
 use crate::points::cloud::{Place, median};
 
 /// An edge, seen from its start.

@@ -1,6 +1,6 @@
 //! The probability of each pair when pairs compete for their points.
 
-use crate::partial::Offer;
+use crate::solve::partial::Offer;
 
 const SWEEPS: usize = 6;
 

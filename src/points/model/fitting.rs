@@ -4,10 +4,11 @@ use super::plain::PlainFit;
 use super::rules::Rules;
 use super::warp::{Basis, Bends, Prediction};
 use crate::base::{Result, Run, quantile};
+use crate::geometry::squared_distance;
 use crate::options::Model;
-use crate::partial::{Pair, squared_distance};
 use crate::points::cloud::Place;
 use crate::points::tuning::{FEWEST_FOR_WARP, LEAST_NOISE, TAILS};
+use crate::problem::partial::Pair;
 
 /// The log of how many levels of noise, or of one part's bend, could be told apart.
 const LEVELS: f64 = 2.0;

@@ -2,15 +2,15 @@
 //! seen in perspective, so a model carries the patch outward, and says how likely the result is.
 
 mod association;
+mod estimator;
 mod fitting;
-mod judge;
 mod odds;
 mod plain;
 mod rules;
 mod similarity;
 mod warp;
 
-pub use judge::ByModel;
+pub use estimator::ByModel;
 pub use odds::volumes;
 pub use plain::narrowed;
 pub use rules::{Found, Placement, Rules};

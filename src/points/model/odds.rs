@@ -4,12 +4,12 @@ use super::association::probabilities;
 use super::fitting::Fit;
 use super::warp::Prediction;
 use crate::base::{Result, Run, memory};
-use crate::partial::{
-    AllowedPairs, Neighbourhoods, Offer, Pair, PairCosts, PairScore, SideSurvey, cheapest_offers,
-    log_choose, squared_distance,
-};
+use crate::geometry::squared_distance;
 use crate::points::cloud::{Place, PointCloud};
 use crate::points::tuning::{LEAST_ODDS, MOST_OFFERS, SHARED_DENSITY, TAILS};
+use crate::problem::partial::{AllowedPairs, Neighbourhoods, Pair, PairCosts, PairScore};
+use crate::solve::log_choose;
+use crate::solve::partial::{Offer, SideSurvey, cheapest_offers};
 
 /// The volume of the unit ball, and the peak of the noise's density, in 1 to 3 dimensions.
 const BALL: [f64; 3] = [2.0, std::f64::consts::PI, 4.189];
@@ -208,7 +208,7 @@ impl<'a> Odds<'a> {
         Ok(all.filter(|(pair, _)| chosen.next_if(|offer| offer.pair == *pair).is_some()).collect())
     }
 
-    /// See [`Finding::evidence`](crate::partial::Finding::evidence).
+    /// See [`Hypothesis::evidence`](crate::solve::partial::Hypothesis::evidence).
     pub fn evidence(&self, fit @ Fit { pairs, .. }: &Fit) -> f64 {
         let gain = |(&pair, &squared): (&Pair, &f64)| {
             (self.room(pair) * self.density(squared, fit.noise)).ln()

@@ -7,9 +7,9 @@ use nalgebra::{DMatrix, Matrix3, Matrix4, Vector4};
 use super::rules::Rules;
 use crate::geometry::Point;
 use crate::options::Model;
-use crate::partial::Pair;
 use crate::points::cloud::Place;
 use crate::points::tuning::EXPECTED_BEND;
+use crate::problem::partial::Pair;
 
 /// The width of the range that is believed of a shift, an angle and the log of a scale.
 const RANGES: [f64; 3] = [4.4, TAU, 2.0];

@@ -4,12 +4,13 @@ use nalgebra::DMatrix;
 
 use super::similarity::Similarity;
 use crate::options::{Mirror, Model};
-use crate::partial::{Finding, Pair};
 use crate::points::cloud::PointCloud;
 use crate::points::settings::{PointSettings, TurnLimit};
 use crate::points::tuning::{MIRROR_HANDICAP, SAME_SIZE};
+use crate::problem::partial::Pair;
+use crate::solve::partial::Hypothesis;
 
-/// How the points of a finding moved.
+/// How the points of a hypothesis moved.
 #[derive(Clone, Debug)]
 pub struct Placement {
     pub model: Model,
@@ -20,8 +21,8 @@ pub struct Placement {
     pub noise: f64,
 }
 
-/// A finding between points.
-pub type Found = Finding<Placement>;
+/// A hypothesis between points.
+pub type Found = Hypothesis<Placement>;
 
 /// The options' say on the motion between two clouds.
 pub struct Rules<'a> {
@@ -87,18 +88,19 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// A finding that rests on distances alone, with its similarity.
-    pub fn placed(&self, finding: Finding<()>) -> Found {
-        let mut fit = self.similarity(&finding.trial.pairs, |_| 1.0);
-        let gauge = finding.trial.gauge;
-        let keeps_size = (fit.scale - self.same_units).abs() < gauge.tolerance * gauge.scale / 3.0;
-        let is_rigid = !self.fits_scale || keeps_size || finding.trial.pairs.len() < 2;
+    /// A hypothesis that rests on distances alone, with its similarity.
+    pub fn placed(&self, hypothesis: Hypothesis<()>) -> Found {
+        let mut fit = self.similarity(&hypothesis.inliers.pairs, |_| 1.0);
+        let calibration = hypothesis.inliers.calibration;
+        let keeps_size =
+            (fit.scale - self.same_units).abs() < calibration.tolerance * calibration.scale / 3.0;
+        let is_rigid = !self.fits_scale || keeps_size || hypothesis.inliers.pairs.len() < 2;
         let model = self.model.unwrap_or(if is_rigid { Model::Rigid } else { Model::Similarity });
-        if model == Model::Rigid || finding.trial.pairs.len() < 2 {
+        if model == Model::Rigid || hypothesis.inliers.pairs.len() < 2 {
             fit.scale = self.same_units;
         }
-        let noise = gauge.tolerance * gauge.scale / 3.0;
+        let noise = calibration.tolerance * calibration.scale / 3.0;
         let (transform, mirrored) = (fit.matrix(), fit.mirrored);
-        finding.with_form(Placement { model, transform, mirrored, noise })
+        hypothesis.with_form(Placement { model, transform, mirrored, noise })
     }
 }

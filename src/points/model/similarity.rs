@@ -4,7 +4,7 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::base::Matrix;
 use crate::options::Mirror;
-use crate::partial::Pair;
+use crate::problem::partial::Pair;
 use crate::registration::BestTurn;
 
 /// Below this share of the largest singular value, the points lie in a plane that can be turned

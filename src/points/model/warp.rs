@@ -6,9 +6,10 @@ use nalgebra::{Cholesky, DMatrix, DVector};
 
 use crate::base::vector::sum_of;
 use crate::base::{Result, Run};
-use crate::partial::{Pair, squared_distance};
+use crate::geometry::squared_distance;
 use crate::points::cloud::{Place, PointCloud};
 use crate::points::tuning::{BUMP_WIDTH, BUMPS, EXPECTED_BEND};
+use crate::problem::partial::Pair;
 
 /// Farther from the origin, a coordinate counts as it does here, which keeps sums precise.
 const FARTHEST: f64 = 1e2;

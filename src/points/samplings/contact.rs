@@ -4,8 +4,7 @@ use nalgebra::{Matrix3, Matrix6, Rotation3, SMatrix, SVector};
 
 use super::sampling::Sampling;
 use super::tuning::{HOVERING, PARALLEL, TOUCHING};
-use crate::geometry::Point;
-use crate::partial::spread_nodes;
+use crate::geometry::{Point, spread_nodes};
 use crate::registration::Motion;
 
 /// The least squares of a small turn, shift and growth about a centre.

@@ -3,7 +3,7 @@
 use super::sampling::Sampling;
 use super::tuning::{BINS, CANDIDATES, DESCRIPTOR_RADIUS, DISTINCTIVE, MOST_PER_POINT, SHELLS};
 use crate::base::{Factor, Matrix, Result, Run, multiply};
-use crate::partial::Pair;
+use crate::problem::partial::Pair;
 
 /// A descriptor's length.
 const LENGTH: usize = SHELLS * 2 * BINS * BINS;

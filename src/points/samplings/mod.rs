@@ -19,7 +19,7 @@ use self::tuning::{LEAST_GRIP, MOST_UNEVEN, ODDS, TIE};
 use crate::base::{Result, Run};
 use crate::geometry::Point;
 use crate::registration::Motion;
-use crate::solve::race::Scored;
+use crate::solve::{Scored, confidence, weigh_signs};
 
 /// How two clouds are thinned.
 #[derive(Clone, Copy)]
@@ -77,19 +77,17 @@ pub fn register(
     let fewer = source.points.len().min(target.points.len()) as f64;
     let Some(Scored { map: best, .. }) = poses.first() else { return Ok(None) };
     let motion = Motion { linear: scale * best.motion.linear, shift: spacing * best.motion.shift };
-    let (confidence, share) = (confidence(&poses), best.contact.near / fewer);
+    let (confidence, share) = (confidence_in(&poses), best.contact.near / fewer);
     Ok(Some(Registration { motion, confidence, share, target, spacing }))
 }
 
 /// The probability that the first of the ranked `poses` is right.
-fn confidence(poses: &[Scored<Pose>]) -> f64 {
+fn confidence_in(poses: &[Scored<Pose>]) -> f64 {
     let (best, lead_over) =
         (poses[0].map.contact, |rival: &Scored<Pose>| rival.cost - poses[0].cost);
     let lead = poses.get(1).map_or(2.0, lead_over).min(2.0);
     let signs = [1.0, lead, best.clearance().ln(), (best.grip + 0.3).ln()];
-    let log_odds: f64 = signs.iter().zip(ODDS).map(|(sign, weight)| sign * weight).sum();
-    let ties: f64 =
-        poses.iter().map(|rival| (-TIE.1 * (lead_over(rival) - TIE.0).max(0.0)).exp()).sum();
+    let leads = poses[1..].iter().map(|rival| TIE.1 * (lead_over(rival) - TIE.0).max(0.0));
     let slack = (LEAST_GRIP * (best.touching + 1.0) / best.grip).powi(2);
-    ((1.0 + (-log_odds).exp()) * ties * (1.0 + slack)).recip()
+    confidence(weigh_signs(signs, ODDS), leads) / (1.0 + slack)
 }

@@ -9,11 +9,12 @@ use super::contact::{Contact, Samplings};
 use super::descriptors::candidates;
 use super::tuning::{AGREEMENT, ANCHORS, GROWTH, REFINEMENTS, SAME_POSE, SURVIVORS, VOTE_REACH};
 use crate::base::{Result, Run, random};
-use crate::geometry::Point;
-use crate::partial::{Pair, spread_sample};
+use crate::geometry::{Point, spread_sample};
 use crate::points::starts::{Correspondences, Tolerances};
+use crate::problem::partial::Pair;
 use crate::registration::Motion;
-use crate::solve::race::{Round, Scored, race};
+use crate::solve::Scored;
+use crate::solve::race::{Round, race};
 
 /// A motion from the source's sampling to the target's.
 #[derive(Clone, Copy, Debug)]

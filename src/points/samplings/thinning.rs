@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use super::tuning::{FAINT, SPACING_POINTS, SPACING_PROBES};
 use crate::base::{Result, Run, memory, quantile};
-use crate::geometry::{Point, PointTree};
-use crate::partial::spread_sample;
+use crate::geometry::{Point, PointTree, spread_sample};
 
 /// How far apart a cloud's points lie.
 #[derive(Clone, Copy)]

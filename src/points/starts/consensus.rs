@@ -2,8 +2,7 @@
 //! not. One pair is the anchor. Few of the others agree with it, and among those few the true ones
 //! stand out, so an anchor costs little more than one pass over the candidates.
 
-use crate::geometry::Point;
-use crate::partial::spread_sample;
+use crate::geometry::{Point, spread_sample};
 use crate::points::tuning::MOST_MEMBERS;
 use crate::registration::Motion;
 

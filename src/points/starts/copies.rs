@@ -3,15 +3,16 @@
 //! motion, and all points then judge it.
 
 use crate::base::{Result, Run, quantile};
-use crate::geometry::Point;
-use crate::partial::{Neighbourhoods, Pair, SideSurvey, spread_nodes, spread_sample};
+use crate::geometry::{Point, spread_nodes, spread_sample};
 use crate::points::cloud::{Place, PointCloud};
 use crate::points::model::Rules;
 use crate::points::tuning::{
     CENTRAL_PARTNERS, COPIES, COPY_FINALISTS, COPY_SIZES, COPY_TOLERANCE, CORNER_PARTNERS,
     EVEN_GAPS, TURN_SLACK,
 };
+use crate::problem::partial::{Neighbourhoods, Pair};
 use crate::registration::Motion;
+use crate::solve::partial::SideSurvey;
 
 /// Farther from the origin, a point is a stray that says nothing of the whole.
 const STRAY: f64 = 4.0;

@@ -4,11 +4,11 @@ use rand::seq::SliceRandom;
 
 use super::consensus::{Correspondences, Tolerances};
 use crate::base::{Result, Run, random};
-use crate::partial::{AllowedPairs, Pair};
 use crate::points::model::Rules;
 use crate::points::tuning::{
     CONSENSUS_ANCHORS, CONSENSUS_BATCH, CONSENSUS_TOLERANCE, POOL, TIE_BREAK, TURN_SLACK,
 };
+use crate::problem::partial::{AllowedPairs, Pair};
 
 /// The likelier candidates, in random order.
 pub struct CandidatePool<'a> {

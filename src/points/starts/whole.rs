@@ -3,10 +3,10 @@
 use crate::base::{Matrix, Result, Run};
 use crate::graphs::whole_start;
 use crate::options::{Options, Strategy};
-use crate::partial::Pair;
 use crate::points::cloud::PointCloud;
 use crate::points::tuning::{WHOLE_SAMPLES, WHOLE_STARTS};
 use crate::problem::Pairwise;
+use crate::problem::partial::Pair;
 
 /// The peak of [`whole`] for clouds of `n` and `m` points.
 pub fn whole_bytes(n: usize, m: usize) -> f64 {

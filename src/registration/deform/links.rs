@@ -3,9 +3,7 @@
 use super::tiles::Tile;
 use super::tuning::{NORMAL_REACH, OPPOSED, TILE_WIDTH};
 use crate::base::{Result, Run};
-use crate::geometry::PointTree;
-use crate::geometry::gather;
-use crate::geometry::{Point, direction};
+use crate::geometry::{Point, PointTree, direction, gather};
 
 /// A tile of the source and one of the target, of which one has chosen the other.
 pub(super) struct Link {

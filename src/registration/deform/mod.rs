@@ -21,11 +21,7 @@ use tuning::{FAR_IN_MEDIANS, FIRST_STIFFNESS, LAST_STIFFNESS, LEAST_FAR, ROUNDS}
 
 use super::motion::Motion;
 use crate::base::{Result, Run, memory, quantile};
-use crate::geometry::Location;
-use crate::geometry::Point;
-use crate::geometry::Projector;
-use crate::geometry::Repaired;
-use crate::geometry::gather;
+use crate::geometry::{Location, Point, Projector, Repaired, gather};
 
 /// A smooth map of space that carries a source onto a target, each centred and at area 1.
 pub struct Deformation {

@@ -2,7 +2,7 @@
 
 use super::lattice::{Lattice, Stencil, Value, read, spread};
 use super::tuning::{OWN_LOAD, SLIDING_RESISTANCE, SOLVER_STEPS};
-use crate::base::{Result, Run, memory};
+use crate::base::{Result, Run, conjugate_gradients, memory};
 use crate::geometry::Point;
 
 /// Pulls the field at one place towards `goal`: fully along `normal`, and weakly across it.
@@ -34,26 +34,11 @@ pub(super) fn relax(
 ) -> Result<()> {
     let system = SpringSystem::new(lattice, springs, stiffness)?;
     let zeros = || memory::filled(field.len(), Value::zeros());
-    let (mut residual, mut direction) = (zeros()?, zeros()?);
-    let (mut response, mut values) = (zeros()?, zeros()?);
-    system.gradient(field, 1.0, &mut values, &mut residual);
-    let mut last_size = f64::INFINITY;
-    for _ in 0..SOLVER_STEPS {
-        run.check()?;
-        let scaled = || residual.iter().zip(&system.compliances).map(|(r, &c)| r * c);
-        let size = dot(scaled(), &residual);
-        let kept = (size / last_size) as f32;
-        direction.iter_mut().zip(scaled()).for_each(|(old, new)| *old = *old * kept - new);
-        system.gradient(&direction, 0.0, &mut values, &mut response);
-        let length = (size / dot(direction.iter().copied(), &response)) as f32;
-        if !length.is_normal() {
-            break;
-        }
-        field.iter_mut().zip(&direction).for_each(|(value, step)| *value += step * length);
-        residual.iter_mut().zip(&response).for_each(|(value, step)| *value += step * length);
-        last_size = size;
-    }
-    Ok(())
+    let (mut residual, mut scratch) = (zeros()?, zeros()?);
+    system.gradient(field, 1.0, &mut scratch, &mut residual);
+    residual.iter_mut().for_each(|value| value.neg_mut());
+    let multiply = |x: &[Value], out: &mut [Value]| system.gradient(x, 0.0, &mut scratch, out);
+    conjugate_gradients(field, residual, multiply, |at| system.compliances[at], SOLVER_STEPS, run)
 }
 
 struct SpringSystem<'a> {
@@ -98,8 +83,4 @@ impl<'a> SpringSystem<'a> {
             pairs.for_each(|(sum, value)| *sum += value * roughness);
         }
     }
-}
-
-fn dot(left: impl Iterator<Item = Value>, right: &[Value]) -> f64 {
-    left.zip(right).map(|(a, b)| a.component_mul(b)).sum::<Value>().sum().into()
 }

@@ -6,10 +6,9 @@ use nalgebra::Matrix3;
 
 use super::tuning::TILE_WIDTH;
 use crate::base::{Result, Run};
-use crate::geometry::Repaired;
-use crate::geometry::gather;
-use crate::geometry::{Point, area_normal, direction};
-use crate::geometry::{principal_axes, second_moment};
+use crate::geometry::{
+    Point, Repaired, area_normal, direction, gather, principal_axes, second_moment,
+};
 use crate::registration::motion::Motion;
 
 /// A piece of a surface.

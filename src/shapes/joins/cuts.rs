@@ -4,13 +4,13 @@ use crate::base::{Result, Run};
 use crate::geometry::Lists;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::sampled::Sampled;
-use crate::shapes::prepare::side::Coupling;
+use crate::shapes::prepare::side::TwoWayMap;
 use crate::shapes::tuning::joins::{CREASE, CREASE_WIDTH, CUT_TOLL, FOLD, TEAR};
 
-/// The edges of side `own` whose ends `coupling` takes far apart, in sorted order.
-pub(super) fn tears(pairing: &Pairing, coupling: &Coupling, own: usize) -> Vec<[u32; 2]> {
+/// The edges of side `own` whose ends `two_way` takes far apart, in sorted order.
+pub(super) fn tears(pairing: &Pairing, two_way: &TwoWayMap, own: usize) -> Vec<[u32; 2]> {
     let (sampled, other) = (pairing.sides[own].sampled, &pairing.sides[1 - own]);
-    let (map, limit) = (&coupling.maps[own], TEAR * pairing.unit());
+    let (map, limit) = (&two_way.maps[own], TEAR * pairing.unit());
     let cells = sampled.nearest_samples(map.len());
     let is_torn = |edge: &[u32; 2]| {
         let [a, b] = edge.map(|node| map[cells[node as usize] as usize]);

@@ -5,14 +5,14 @@ use crate::base::{Result, Run};
 use crate::geometry::{Graph, Lists};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::Patches;
-use crate::shapes::prepare::side::{Coupling, Oriented};
+use crate::shapes::prepare::side::{Oriented, TwoWayMap};
 use crate::shapes::refine::closest::Features;
 use crate::shapes::refine::skin::{Pull, Skin};
 use crate::shapes::tuning::joins::{Draping, NORMAL_WEIGHT, RELAXATIONS, STRAIN_WEIGHT};
 use crate::shapes::tuning::skin::Stiffening;
 use crate::solve::race::Scored;
 
-/// What all couplings share that are draped on one number of nodes.
+/// What all two-way maps share that are draped on one number of nodes.
 pub(super) struct Drape<'a> {
     pairing: &'a Pairing<'a>,
     clean: usize,
@@ -54,16 +54,16 @@ impl<'a> Drape<'a> {
 
     /// From a `start` on at most as many nodes. The cost is the logarithm of the misfit that is
     /// left: the gap between the surfaces, and the strain of the skin.
-    pub fn fitted(&self, start: &Coupling, run: &Run) -> Result<Scored<Coupling>> {
-        let mut coupling = start.clone();
+    pub fn fitted(&self, start: &TwoWayMap, run: &Run) -> Result<Scored<TwoWayMap>> {
+        let mut two_way = start.clone();
         let (clean, fused) = (&self.pairing.sides[self.clean], &self.pairing.sides[1 - self.clean]);
         let count = self.sizes[self.clean];
-        let first_shares = self.pairing.shares(coupling.maps.each_ref().map(Vec::len));
-        let mut pairs = coupling.pairs(self.clean, &first_shares);
-        let motions = self.patches.fit(clean, fused, &pairs, coupling.mirrored);
+        let first_shares = self.pairing.shares(two_way.maps.each_ref().map(Vec::len));
+        let mut pairs = two_way.pairs(self.clean, &first_shares);
+        let motions = self.patches.fit(clean, fused, &pairs, two_way.mirrored);
         let mut places: Vec<_> =
             (0..count).map(|node| self.patches.moved(clean, &motions, node)).collect();
-        let mut skin = Skin::new(&clean.nodes, &self.graph, &places, coupling.mirrored);
+        let mut skin = Skin::new(&clean.nodes, &self.graph, &places, two_way.mirrored);
         let (unit, mut mean_gap) = (self.pairing.unit(), 0.0);
         for stage in Stiffening::steps(self.plan.stages) {
             let (lever, mut pulls) = (stage.lever * unit, vec![Pull::default(); count]);
@@ -79,12 +79,12 @@ impl<'a> Drape<'a> {
                 skin.relax(&pulls, stage.stiffness, NORMAL_WEIGHT, run)?;
             }
             places = skin.places();
-            coupling.maps = self.closest(&places, lever, run)?;
-            pairs = coupling.pairs(self.clean, &self.shares);
+            two_way.maps = self.closest(&places, lever, run)?;
+            pairs = two_way.pairs(self.clean, &self.shares);
         }
         // An exact copy leaves neither.
         let [gap, strain] = [mean_gap, skin.strain()].map(|misfit| (misfit + 1e-6).ln());
-        Ok(Scored { map: coupling, cost: (gap + STRAIN_WEIGHT * strain).into() })
+        Ok(Scored { map: two_way, cost: (gap + STRAIN_WEIGHT * strain).into() })
     }
 
     /// The maps between the fused shape and the clean one at `places`.

@@ -12,9 +12,9 @@ use self::cuts::{tears, with_tolls};
 use self::drape::Drape;
 use super::prepare::pairing::Pairing;
 use super::prepare::sampled::Sampled;
-use super::prepare::side::{Coupling, Side};
+use super::prepare::side::{Side, TwoWayMap};
 use super::search::choice::{Decision, judged_survivors, take_best};
-use super::search::confidence::{probability, unrelated_odds};
+use super::search::confidence::{after_search, evidence_of_wholes};
 use super::search::judge::Judged;
 use super::tuning::joins::{
     CANDIDATES, CHOOSING, CREASE_TOLLS, FINISH, LEAST_SHORTCUTS, SAME_CANDIDATE, SHORTCUT,
@@ -27,39 +27,39 @@ use crate::solve::race::{Scored, keep_distinct};
 pub(super) fn as_fused(pairing: &Pairing, first: &Decision, run: &Run) -> Result<Option<Decision>> {
     // After a stop, the first map may be of too few samples.
     run.check()?;
-    let shares = [0, 1].map(|own| share_of_shortcuts(pairing, &first.coupling, own));
+    let shares = [0, 1].map(|own| share_of_shortcuts(pairing, &first.two_way, own));
     let fused = usize::from(shares[1] > shares[0]);
     // A limb that is merely shorter has shortcuts too, but it closes no loop.
     if shares[fused] < LEAST_SHORTCUTS || pairing.shapes()[fused].outline.is_sphere {
         return Ok(None);
     }
     let drape = Drape::new(pairing, 1 - fused, &CHOOSING, run)?;
-    let mut field = vec![drape.fitted(&on_samples(pairing, &first.coupling), run)?];
+    let mut field = vec![drape.fitted(&on_samples(pairing, &first.two_way), run)?];
     let (mut joins, mut excess) = (Vec::new(), first.excess);
     for (round, &toll) in CREASE_TOLLS.iter().enumerate() {
         run.report("choosing", round as f64 / CREASE_TOLLS.len() as f64);
         let parted = with_tolls(pairing.sides[fused].sampled, &joins, toll, run)?;
         let found = search_with(pairing, fused, &parted, &run.quiet())?;
         excess = found.iter().map(Judged::excess).fold(excess, f64::min);
-        field.extend(run.try_map(found.len(), |index| drape.fitted(&found[index].coupling, run))?);
+        field.extend(run.try_map(found.len(), |index| drape.fitted(&found[index].two_way, run))?);
         field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
         joins = tears(pairing, &field[0].map, fused);
     }
     let best = take_best(&mut field, |scored| (scored.cost, scored.map.mirrored));
     let mut rivals = rivals_of(pairing, &best, field);
     let leads = rivals.iter().map(|rival| rival.cost);
-    let confidence = probability(pairing, leads, unrelated_odds(excess));
+    let confidence = after_search(pairing, evidence_of_wholes(excess), leads);
     rivals.truncate(RUNNERS_UP);
-    let coupling = Drape::new(pairing, 1 - fused, &FINISH, run)?.fitted(&best.map, run)?.map;
-    Ok(Some(Decision { coupling, confidence, excess, has_joins: true, rivals }))
+    let two_way = Drape::new(pairing, 1 - fused, &FINISH, run)?.fitted(&best.map, run)?.map;
+    Ok(Some(Decision { two_way, confidence, excess, has_joins: true, rivals }))
 }
 
 /// The share of the distances of the other side that are much shorter on side `own`. The map from
 /// there tells, as a join does not tear that one.
-fn share_of_shortcuts(pairing: &Pairing, coupling: &Coupling, own: usize) -> f32 {
+fn share_of_shortcuts(pairing: &Pairing, two_way: &TwoWayMap, own: usize) -> f32 {
     let (side, other) = (&pairing.sides[own], &pairing.sides[1 - own]);
     let count = COMPARED_SAMPLES.min(other.sampled.count()) as u32;
-    let image = |sample: u32| side.sample_at(coupling.maps[1 - own][sample as usize]);
+    let image = |sample: u32| side.sample_at(two_way.maps[1 - own][sample as usize]);
     let saving = |(i, k): (u32, u32)| other.distance(i, k) - side.distance(image(i), image(k));
     let savings = (0..count).flat_map(|i| (0..i).map(move |k| (i, k))).map(saving);
     let least = SHORTCUT * pairing.unit();
@@ -67,16 +67,16 @@ fn share_of_shortcuts(pairing: &Pairing, coupling: &Coupling, own: usize) -> f32
     2.0 * shortcuts as f32 / (count * count) as f32
 }
 
-/// `coupling`, which may be of all nodes, on the samples.
-fn on_samples(pairing: &Pairing, coupling: &Coupling) -> Coupling {
+/// `two_way`, which may be of all nodes, on the samples.
+fn on_samples(pairing: &Pairing, two_way: &TwoWayMap) -> TwoWayMap {
     let of = |own: usize| {
-        let images = coupling.maps[own].iter().take(pairing.sample_counts()[own]);
+        let images = two_way.maps[own].iter().take(pairing.sample_counts()[own]);
         images.map(|&image| pairing.sides[1 - own].sample_at(image)).collect()
     };
-    Coupling { maps: [0, 1].map(of), mirrored: coupling.mirrored }
+    TwoWayMap { maps: [0, 1].map(of), mirrored: two_way.mirrored }
 }
 
-/// The best distinct couplings of a search in which side `fused` is measured as `parted`.
+/// The best distinct two-way maps of a search in which side `fused` is measured as `parted`.
 fn search_with(
     pairing: &Pairing,
     fused: usize,
@@ -89,8 +89,8 @@ fn search_with(
     let mut field = judged_survivors(&pairing, run)?;
     field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
     let alike = |x: &Judged, y: &Judged| {
-        x.coupling.mirrored == y.coupling.mirrored
-            && pairing.separation(&x.coupling.maps[0], &y.coupling.maps[0]) < SAME_CANDIDATE
+        x.two_way.mirrored == y.two_way.mirrored
+            && pairing.separation(&x.two_way.maps[0], &y.two_way.maps[0]) < SAME_CANDIDATE
     };
     Ok(keep_distinct(field, CANDIDATES, alike))
 }
@@ -98,10 +98,10 @@ fn search_with(
 /// Those of `field` that are another answer than `best`, each with how far it trails.
 fn rivals_of(
     pairing: &Pairing,
-    best: &Scored<Coupling>,
-    mut field: Vec<Scored<Coupling>>,
-) -> Vec<Scored<Coupling>> {
-    let alike = |x: &Scored<Coupling>, y: &Scored<Coupling>| {
+    best: &Scored<TwoWayMap>,
+    mut field: Vec<Scored<TwoWayMap>>,
+) -> Vec<Scored<TwoWayMap>> {
+    let alike = |x: &Scored<TwoWayMap>, y: &Scored<TwoWayMap>| {
         pairing.separation(&x.map.maps[0], &y.map.maps[0]) < SAME_ANSWER
     };
     field.retain(|other| !alike(best, other));

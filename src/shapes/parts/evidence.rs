@@ -1,14 +1,14 @@
-//! How much better than chance a grown coupling fits.
+//! How much better than chance a grown two-way map fits.
 //!
 //! A flank fits any flank, and a face fits only a face. So a low misfit proves little by itself:
-//! each node counts by how much better it fits than it does under the other couplings, nearly all
+//! each node counts by how much better it fits than it does under the other two-way maps, nearly all
 //! of which are wrong.
 
 use super::growth::{OverlapGrowth, round_trip};
 use crate::base::{Result, Run, UNMATCHED};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::Patches;
-use crate::shapes::prepare::side::Coupling;
+use crate::shapes::prepare::side::TwoWayMap;
 use crate::shapes::search::judge::distance_score;
 use crate::shapes::tuning::parts::{
     AREA_WEIGHT, IMBALANCE_WEIGHT, NORMAL, POSITION, RADII, ROUND_TRIP, TEAR,
@@ -22,9 +22,9 @@ pub(super) struct Evidence<'a> {
     patches: Vec<[Patches; 2]>,
 }
 
-/// A coupling, and the logarithm of the misfit of each node that it matches.
+/// A two-way map, and the logarithm of the misfit of each node that it matches.
 pub(super) struct Measured {
-    coupling: Coupling,
+    two_way: TwoWayMap,
     misfits: [Vec<Option<f32>>; 2],
 }
 
@@ -34,19 +34,19 @@ impl<'a> Evidence<'a> {
         Ok(Self { pairing, growth, patches: RADII.iter().map(of_radius).collect::<Result<_>>()? })
     }
 
-    pub fn measure(&self, coupling: Coupling) -> Measured {
-        let firm = self.growth.without_tears(&coupling);
-        Measured { misfits: [0, 1].map(|own| self.misfits(&coupling, &firm, own)), coupling }
+    pub fn measure(&self, two_way: TwoWayMap) -> Measured {
+        let firm = self.growth.without_tears(&two_way);
+        Measured { misfits: [0, 1].map(|own| self.misfits(&two_way, &firm, own)), two_way }
     }
 
-    fn misfits(&self, coupling: &Coupling, firm: &Coupling, own: usize) -> Vec<Option<f32>> {
+    fn misfits(&self, two_way: &TwoWayMap, firm: &TwoWayMap, own: usize) -> Vec<Option<f32>> {
         let (from, to) = (&self.pairing.sides[own], &self.pairing.sides[1 - own]);
         let pairs = firm.pairs(own, &self.growth.areas);
         let fit = |patches: &[Patches; 2]| patches[own].fit(from, to, &pairs, firm.mirrored);
         let motions: Vec<_> = self.patches.iter().map(fit).collect();
         let misfit = |(node, &image): (usize, &u32)| {
             let found = to.nodes.get(image as usize)?;
-            let gap = round_trip(self.pairing, coupling, own, node as u32);
+            let gap = round_trip(self.pairing, two_way, own, node as u32);
             let mut sum = ROUND_TRIP.score(gap.min(2.0 * TEAR));
             for (patches, motions) in self.patches.iter().zip(&motions) {
                 let expected = patches[own].moved(from, motions, node);
@@ -56,19 +56,19 @@ impl<'a> Evidence<'a> {
             }
             Some(sum)
         };
-        coupling.maps[own].iter().enumerate().map(misfit).collect()
+        two_way.maps[own].iter().enumerate().map(misfit).collect()
     }
 
-    /// Each coupling with its cost, in the same order.
-    pub fn against_chance(&self, field: Vec<Measured>) -> Vec<Scored<Coupling>> {
+    /// Each two-way map with its cost, in the same order.
+    pub fn against_chance(&self, field: Vec<Measured>) -> Vec<Scored<TwoWayMap>> {
         let usual = |own: usize, node: usize| {
             let misfits = field.iter().filter_map(|measured| measured.misfits[own][node]);
             misfits.clone().sum::<f32>() / misfits.count().max(1) as f32
         };
         let chance = [0, 1].map(|own| (0..self.growth.sizes[own]).map(|n| usual(own, n)).collect());
         let scored = |measured: Measured| Scored {
-            cost: (self.cost(&measured, &chance) + self.guide_penalty(&measured.coupling)).into(),
-            map: measured.coupling,
+            cost: (self.cost(&measured, &chance) + self.guide_penalty(&measured.two_way)).into(),
+            map: measured.two_way,
         };
         field.into_iter().map(scored).collect()
     }
@@ -94,21 +94,21 @@ impl<'a> Evidence<'a> {
         sum / (area + missing) + IMBALANCE_WEIGHT * imbalance - AREA_WEIGHT * (area / 2.0).ln()
     }
 
-    /// What `coupling` pays for going against the caller's landmarks and descriptors, over what
+    /// What `two_way` pays for going against the caller's landmarks and descriptors, over what
     /// a random one would. A node with no image pays as much as at random.
-    fn guide_penalty(&self, coupling: &Coupling) -> f32 {
+    fn guide_penalty(&self, two_way: &TwoWayMap) -> f32 {
         let (guides, targets) = (&self.pairing.guides, self.growth.sizes[1] as u32);
         if guides.count() == 0 {
             return 0.0;
         }
         let (mut paid, mut by_chance) = (0.0, 0.0);
-        for (node, &image) in (0..).zip(&coupling.maps[0]) {
+        for (node, &image) in (0..).zip(&two_way.maps[0]) {
             let usual =
                 (0..8).map(|k| guides.cost(node, (8 * node + k) % targets)).sum::<f32>() / 8.0;
             paid += if image == UNMATCHED { usual } else { guides.cost(node, image) };
             by_chance += usual;
         }
-        let score = |sum: f32| distance_score((sum / coupling.maps[0].len() as f32).sqrt());
+        let score = |sum: f32| distance_score((sum / two_way.maps[0].len() as f32).sqrt());
         score(paid) - score(by_chance)
     }
 }

@@ -1,4 +1,4 @@
-//! A coupling grows until a surface ends.
+//! A two-way map grows until a surface ends.
 //!
 //! In each step the patches that hold pairs carry the nodes about them across, and each takes the
 //! nearest partner. A node that finds it on the other's rim, and is not wanted back, lies outside.
@@ -8,7 +8,7 @@ use std::f32::consts::PI;
 use crate::base::{Factor, Matrix, Result, Run, UNMATCHED, inverse_map, multiply};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::Patches;
-use crate::shapes::prepare::side::{Coupling, Oriented};
+use crate::shapes::prepare::side::{Oriented, TwoWayMap};
 use crate::shapes::refine::closest::Features;
 use crate::shapes::tuning::SAME_ANSWER;
 use crate::shapes::tuning::parts::{COVERED, FUNCTION_WEIGHT, SUPPORT, Stage};
@@ -48,10 +48,10 @@ impl<'a> OverlapGrowth<'a> {
         Ok(Self { pairing, stage, sizes, areas, on_rim, cells, patches, patch_areas })
     }
 
-    /// The pairs of a `coupling` of any nodes, each moved to this stage's nodes.
-    pub fn adopt(&self, coupling: &Coupling) -> Coupling {
+    /// The pairs of a `two_way` of any nodes, each moved to this stage's nodes.
+    pub fn adopt(&self, two_way: &TwoWayMap) -> TwoWayMap {
         let mut maps = self.sizes.map(|size| vec![UNMATCHED; size]);
-        for (own, map) in coupling.maps.iter().enumerate() {
+        for (own, map) in two_way.maps.iter().enumerate() {
             let coarse = self.pairing.sides[own].sampled.nearest_samples(map.len().max(1));
             // The leading nodes come last, as they need not be moved.
             for (&cell, &holder) in self.cells[own].iter().zip(&coarse).rev() {
@@ -61,37 +61,37 @@ impl<'a> OverlapGrowth<'a> {
                 }
             }
         }
-        if coupling.maps[1].is_empty() {
+        if two_way.maps[1].is_empty() {
             maps[1] = inverse_map(&maps[0], self.sizes[1]);
         }
-        Coupling { maps, mirrored: coupling.mirrored }
+        TwoWayMap { maps, mirrored: two_way.mirrored }
     }
 
-    pub fn grow(&self, coupling: &mut Coupling, run: &Run) -> Result<()> {
+    pub fn grow(&self, two_way: &mut TwoWayMap, run: &Run) -> Result<()> {
         for _ in 0..self.stage.steps {
-            let grown = self.step(coupling, run)?;
-            if grown == *coupling || grown.maps[0].iter().all(|&image| image == UNMATCHED) {
+            let grown = self.step(two_way, run)?;
+            if grown == *two_way || grown.maps[0].iter().all(|&image| image == UNMATCHED) {
                 break;
             }
-            *coupling = grown;
+            *two_way = grown;
         }
         Ok(())
     }
 
-    fn step(&self, coupling: &Coupling, run: &Run) -> Result<Coupling> {
-        let firm = self.without_tears(coupling);
+    fn step(&self, two_way: &TwoWayMap, run: &Run) -> Result<TwoWayMap> {
+        let firm = self.without_tears(two_way);
         let reached = [0, 1].map(|own| self.reached(&firm, own));
         let mut maps = self.sizes.map(|size| vec![UNMATCHED; size]);
         if reached.iter().all(|nodes| !nodes.is_empty()) {
             for (own, partners) in
-                self.features(&reached, coupling, run)?.closest(run)?.iter().enumerate()
+                self.features(&reached, two_way, run)?.closest(run)?.iter().enumerate()
             {
                 for (&(node, _), &partner) in reached[own].iter().zip(partners) {
                     maps[own][node as usize] = reached[1 - own][partner as usize].0;
                 }
             }
         }
-        let nearest = Coupling { maps, mirrored: coupling.mirrored };
+        let nearest = TwoWayMap { maps, mirrored: two_way.mirrored };
         Ok(keeping(&nearest, |own, node, image| {
             self.pairing.lies_inside(own)
                 || !self.on_rim[1 - own][image as usize]
@@ -100,10 +100,10 @@ impl<'a> OverlapGrowth<'a> {
     }
 
     /// The nodes of side `own` that have enough pairs about them, and where those take them.
-    fn reached(&self, coupling: &Coupling, own: usize) -> Vec<(u32, Oriented)> {
+    fn reached(&self, two_way: &TwoWayMap, own: usize) -> Vec<(u32, Oriented)> {
         let (from, to) = (&self.pairing.sides[own], &self.pairing.sides[1 - own]);
         let patches = &self.patches[own];
-        let motions = patches.fit(from, to, &coupling.pairs(own, &self.areas), coupling.mirrored);
+        let motions = patches.fit(from, to, &two_way.pairs(own, &self.areas), two_way.mirrored);
         let carried = |node: usize| {
             let (moved, support) = patches.extended(from, &motions, &self.patch_areas[own], node);
             (support > SUPPORT).then_some((node as u32, moved))
@@ -115,10 +115,10 @@ impl<'a> OverlapGrowth<'a> {
     fn features(
         &self,
         reached: &[Vec<(u32, Oriented)>; 2],
-        coupling: &Coupling,
+        two_way: &TwoWayMap,
         run: &Run,
     ) -> Result<Features> {
-        let carried = self.carried_functions(coupling, run)?;
+        let carried = self.carried_functions(two_way, run)?;
         let (guides, lever) = (&self.pairing.guides, self.patches[0].lever);
         let mut features = Features::new(
             reached.each_ref().map(Vec::len),
@@ -139,7 +139,7 @@ impl<'a> OverlapGrowth<'a> {
 
     /// The whole's first eigenfunctions on each side: on the part, as far as its own can stand for
     /// them. They pull a limb along where the patches would let it slide. Two parts have none.
-    fn carried_functions(&self, coupling: &Coupling, run: &Run) -> Result<[Matrix<f32>; 2]> {
+    fn carried_functions(&self, two_way: &TwoWayMap, run: &Run) -> Result<[Matrix<f32>; 2]> {
         let functions = self.pairing.sides.each_ref().map(|side| &side.sampled.functions);
         let count = self.stage.functions.min(functions[0].cols()).min(functions[1].cols());
         let Some(part) = (0..2).find(|&own| count > 0 && self.pairing.lies_inside(own)) else {
@@ -152,7 +152,7 @@ impl<'a> OverlapGrowth<'a> {
             weight * functions[1 - part][(j, k)]
         })?;
         let (images, total) =
-            (filled(self.pairing, coupling, part), self.areas[part].iter().sum::<f32>());
+            (filled(self.pairing, two_way, part), self.areas[part].iter().sum::<f32>());
         let pulled = Matrix::from_fn(self.sizes[part], count, |i, k| {
             self.areas[part][i] / total * on_whole[(images[i] as usize, k)]
         })?;
@@ -162,15 +162,15 @@ impl<'a> OverlapGrowth<'a> {
     }
 
     /// Leaves out the nodes whose image leads back to somewhere else.
-    pub fn without_tears(&self, coupling: &Coupling) -> Coupling {
-        keeping(coupling, |own, node, _| {
-            let gap = round_trip(self.pairing, coupling, own, node);
+    pub fn without_tears(&self, two_way: &TwoWayMap) -> TwoWayMap {
+        keeping(two_way, |own, node, _| {
+            let gap = round_trip(self.pairing, two_way, own, node);
             gap < self.stage.tear || gap.is_infinite()
         })
     }
 
-    /// The share of the source nodes that either coupling matches which both take to one place.
-    pub fn agreement(&self, first: &Coupling, second: &Coupling) -> f32 {
+    /// The share of the source nodes that either two-way map matches which both take to one place.
+    pub fn agreement(&self, first: &TwoWayMap, second: &TwoWayMap) -> f32 {
         let (nodes, near) = (&self.pairing.sides[1].nodes, SAME_ANSWER * self.pairing.unit());
         let position = |node: u32| nodes.get(node as usize).map(|node| node.position);
         let (mut same, mut either) = (0.0, f32::MIN_POSITIVE);
@@ -184,26 +184,26 @@ impl<'a> OverlapGrowth<'a> {
 }
 
 /// How far from `node` its image leads back, in the pair's unit. Infinite if it leads nowhere.
-pub(super) fn round_trip(pairing: &Pairing, coupling: &Coupling, own: usize, node: u32) -> f32 {
+pub(super) fn round_trip(pairing: &Pairing, two_way: &TwoWayMap, own: usize, node: u32) -> f32 {
     let nodes = &pairing.sides[own].nodes;
-    let back = coupling.maps[1 - own].get(coupling.maps[own][node as usize] as usize);
+    let back = two_way.maps[1 - own].get(two_way.maps[own][node as usize] as usize);
     let gap = |back: &Oriented| (back.position - nodes[node as usize].position).norm();
     back.and_then(|&back| nodes.get(back as usize)).map_or(f32::INFINITY, gap) / pairing.unit()
 }
 
 /// Gives every node of a part an image, and leaves the whole matched only where the part lies.
 /// A part that was closed up has no rim to say where that ends.
-pub(super) fn cover_part(pairing: &Pairing, coupling: &mut Coupling) {
+pub(super) fn cover_part(pairing: &Pairing, two_way: &mut TwoWayMap) {
     let Some(part) = (0..2).find(|&own| pairing.lies_inside(own)) else { return };
-    coupling.maps[part] = filled(pairing, coupling, part);
-    *coupling = keeping(coupling, |own, node, _| {
-        own == part || round_trip(pairing, coupling, own, node) < COVERED
+    two_way.maps[part] = filled(pairing, two_way, part);
+    *two_way = keeping(two_way, |own, node, _| {
+        own == part || round_trip(pairing, two_way, own, node) < COVERED
     });
 }
 
 /// The map from side `own`, in which a node with no image has that of the nearest with one.
-fn filled(pairing: &Pairing, coupling: &Coupling, own: usize) -> Vec<u32> {
-    let (nodes, map) = (&pairing.sides[own].nodes, &coupling.maps[own]);
+fn filled(pairing: &Pairing, two_way: &TwoWayMap, own: usize) -> Vec<u32> {
+    let (nodes, map) = (&pairing.sides[own].nodes, &two_way.maps[own]);
     let borrowed = |node: usize| {
         let gap = |&other: &usize| (nodes[other].position - nodes[node].position).norm().to_bits();
         let nearest = (0..map.len()).filter(|&other| map[other] != UNMATCHED).min_by_key(gap);
@@ -214,13 +214,13 @@ fn filled(pairing: &Pairing, coupling: &Coupling, own: usize) -> Vec<u32> {
         .collect()
 }
 
-/// `coupling` with the pairs that `keeps` accepts, given their side, node and image.
-fn keeping(coupling: &Coupling, keeps: impl Fn(usize, u32, u32) -> bool) -> Coupling {
+/// `two_way` with the pairs that `keeps` accepts, given their side, node and image.
+fn keeping(two_way: &TwoWayMap, keeps: impl Fn(usize, u32, u32) -> bool) -> TwoWayMap {
     let of = |own: usize| {
         let kept = |(node, &image): (u32, &u32)| {
             if image != UNMATCHED && keeps(own, node, image) { image } else { UNMATCHED }
         };
-        (0..).zip(&coupling.maps[own]).map(kept).collect()
+        (0..).zip(&two_way.maps[own]).map(kept).collect()
     };
-    Coupling { maps: [0, 1].map(of), mirrored: coupling.mirrored }
+    TwoWayMap { maps: [0, 1].map(of), mirrored: two_way.mirrored }
 }

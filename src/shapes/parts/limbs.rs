@@ -8,14 +8,14 @@ use crate::base::{Matching, Result, Run, UNMATCHED, inverse_map};
 use crate::options::{EnergyKind, Kernel};
 use crate::problem::Pairwise;
 use crate::shapes::prepare::pairing::Pairing;
-use crate::shapes::prepare::side::{Coupling, Side};
+use crate::shapes::prepare::side::{Side, TwoWayMap};
 use crate::shapes::tuning::SAME_ANSWER;
 use crate::shapes::tuning::parts::{ANCHOR_RADIUS, ANCHORED_STARTS, RELAID, RELAID_SAMPLES};
 use crate::solve::race::best_of;
 use crate::solve::{Effort, Start};
 
-/// Couplings of a part in a whole that keep distances. Each began from one region of `placed`.
-pub(super) fn relaid(pairing: &Pairing, placed: &Coupling, run: &Run) -> Result<Vec<Coupling>> {
+/// Two-way maps of a part in a whole that keep distances. Each began from one region of `placed`.
+pub(super) fn relaid(pairing: &Pairing, placed: &TwoWayMap, run: &Run) -> Result<Vec<TwoWayMap>> {
     let own = pairing.smaller_side();
     let (part, whole) = (&pairing.sides[own], &pairing.sides[1 - own]);
     let targets = whole.sampled.count().min(RELAID_SAMPLES);
@@ -37,7 +37,7 @@ pub(super) fn relaid(pairing: &Pairing, placed: &Coupling, run: &Run) -> Result<
     };
     let alike =
         |x: &[u32], y: &[u32]| pairing.separation_on(1 - own, x, y) < SAME_ANSWER * whole.scale;
-    let mut couplings = Vec::new();
+    let mut two_ways = Vec::new();
     for matching in [Matching::Injective, Matching::OneSided] {
         let (a, b) = (Cow::Borrowed(&a), Cow::Borrowed(&b));
         let energy = Pairwise::new(a, b, None, EnergyKind::Distortion, matching, run)?;
@@ -45,8 +45,8 @@ pub(super) fn relaid(pairing: &Pairing, placed: &Coupling, run: &Run) -> Result<
         for found in best_of(&energy, Effort::Quick, starts, start, (RELAID, alike), run)? {
             let mut maps = [inverse_map(&found.map, targets), found.map];
             maps.swap(1, own);
-            couplings.push(Coupling { maps, mirrored: placed.mirrored });
+            two_ways.push(TwoWayMap { maps, mirrored: placed.mirrored });
         }
     }
-    Ok(couplings)
+    Ok(two_ways)
 }

@@ -15,10 +15,10 @@ use self::growth::OverlapGrowth;
 use crate::base::{Error, Result, Run};
 use crate::shapes::prepare::guides::start_on_nodes;
 use crate::shapes::prepare::pairing::Pairing;
-use crate::shapes::prepare::side::Coupling;
+use crate::shapes::prepare::side::TwoWayMap;
 use crate::shapes::result::Part;
 use crate::shapes::search::choice::{Decision, take_best};
-use crate::shapes::search::confidence::probability;
+use crate::shapes::search::confidence::after_search;
 use crate::shapes::search::judge::bending;
 use crate::shapes::tuning::RUNNERS_UP;
 use crate::shapes::tuning::parts::{
@@ -26,21 +26,22 @@ use crate::shapes::tuning::parts::{
 };
 use crate::solve::race::{Scored, keep_distinct, or_if_stopped};
 
-/// The best coupling, or the caller's start refined. Nodes outside the overlap are unmatched.
+/// The best two-way map, or the caller's start refined. Nodes outside the overlap are unmatched.
 pub(super) fn choose(pairing: &Pairing, run: &Run) -> Result<Decision> {
     let growth = OverlapGrowth::new(pairing, SEARCH, run)?;
     let start = pairing.options.start.as_ref().map(|map| start_on_nodes(&pairing.sides, map, run));
     let given = start.transpose()?.map_or(Vec::new(), |images| {
-        let couple = |&mirrored: &bool| Coupling { maps: [images.clone(), Vec::new()], mirrored };
-        pairing.handedness.iter().map(|mirrored| growth.adopt(&couple(mirrored))).collect()
+        let both_ways =
+            |&mirrored: &bool| TwoWayMap { maps: [images.clone(), Vec::new()], mirrored };
+        pairing.handedness.iter().map(|mirrored| growth.adopt(&both_ways(mirrored))).collect()
     });
     let starts = given.len();
     let seeds = [given, seeds::overlays(pairing, &growth, &run.part(0.0, 0.1))?].concat();
     let first = seeds.first().ok_or(Error::Stopped(run.stop_reason()))?.clone();
     let chosen = grow_and_choose(pairing, &growth, seeds, starts, &run.part(0.1, 0.85));
     let mut choice = or_if_stopped(chosen, Some(Decision::unjudged(first)))?;
-    or_if_stopped(refine(pairing, &FINISH, &mut choice.coupling, &run.part(0.85, 1.0)), Some(()))?;
-    growth::cover_part(pairing, &mut choice.coupling);
+    or_if_stopped(refine(pairing, &FINISH, &mut choice.two_way, &run.part(0.85, 1.0)), Some(()))?;
+    growth::cover_part(pairing, &mut choice.two_way);
     Ok(choice)
 }
 
@@ -48,16 +49,16 @@ pub(super) fn choose(pairing: &Pairing, run: &Run) -> Result<Decision> {
 fn grow_and_choose(
     pairing: &Pairing,
     growth: &OverlapGrowth,
-    seeds: Vec<Coupling>,
+    seeds: Vec<TwoWayMap>,
     starts: usize,
     run: &Run,
 ) -> Result<Decision> {
     let evidence = Evidence::new(pairing, growth, run)?;
     let measured = run.try_map(seeds.len(), |index| {
         run.report("choosing", index as f64 / seeds.len() as f64);
-        let mut coupling = seeds[index].clone();
-        growth.grow(&mut coupling, run)?;
-        Ok(evidence.measure(coupling))
+        let mut two_way = seeds[index].clone();
+        growth.grow(&mut two_way, run)?;
+        Ok(evidence.measure(two_way))
     })?;
     let mut field = evidence.against_chance(measured);
     let mut eligible: Vec<_> =
@@ -65,7 +66,7 @@ fn grow_and_choose(
     let chosen = take_best(&mut eligible, |scored| (scored.cost, scored.map.mirrored));
     field.extend(eligible);
 
-    let alike = |x: &Scored<Coupling>, y: &Scored<Coupling>| {
+    let alike = |x: &Scored<TwoWayMap>, y: &Scored<TwoWayMap>| {
         x.map.mirrored == y.map.mirrored && growth.agreement(&x.map, &y.map) > SAME_OVERLAP
     };
     field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
@@ -73,34 +74,34 @@ fn grow_and_choose(
     let mut rivals = keep_distinct(field, 4 * RUNNERS_UP, alike);
     rivals.iter_mut().for_each(|rival| rival.cost -= chosen.cost);
     let chance = CHANCE_FIT[usize::from(pairing.settings.part == Part::Both)];
-    let unrelated = ((chosen.cost - chance) / CHANCE_FIT_NOISE).exp();
+    let evidence = (chance - chosen.cost) / CHANCE_FIT_NOISE;
 
     let run = &run.quiet();
     let mut best = smoothed(pairing, &chosen.map, run)?;
-    // Between two parts, couplings cover different ground, and how they bend does not compare.
+    // Between two parts, two-way maps cover different ground, and how they bend does not compare.
     if pairing.settings.part != Part::Both && starts == 0 {
         settle_close_calls(pairing, &mut best, &mut rivals, run)?;
         let relaid = limbs::relaid(pairing, &best.map, run)?;
         let relaid = run.try_map(relaid.len(), |k| smoothed(pairing, &relaid[k], run))?;
         best = relaid.into_iter().fold(best, |best, x| if x.cost < best.cost { x } else { best });
     }
-    let confidence = probability(pairing, rivals.iter().map(|rival| rival.cost), unrelated);
+    let confidence = after_search(pairing, evidence, rivals.iter().map(|rival| rival.cost));
     rivals.truncate(RUNNERS_UP);
-    Ok(Decision { coupling: best.map, confidence, excess: 0.0, has_joins: false, rivals })
+    Ok(Decision { two_way: best.map, confidence, excess: 0.0, has_joins: false, rivals })
 }
 
 /// A left forearm differs from a right one in finer detail than the search sees. So the `rivals`
 /// that came close are smoothed too, and each one's cost becomes the mean of the two leads over it.
 fn settle_close_calls(
     pairing: &Pairing,
-    best: &mut Scored<Coupling>,
-    rivals: &mut [Scored<Coupling>],
+    best: &mut Scored<TwoWayMap>,
+    rivals: &mut [Scored<TwoWayMap>],
     run: &Run,
 ) -> Result<()> {
     // A mirror image that led by less than its margin has lost already.
     let mirrored = best.map.mirrored;
     let trails_by_under = |lead: f64| {
-        move |rival: &&mut Scored<Coupling>| rival.cost < lead && rival.map.mirrored == mirrored
+        move |rival: &&mut Scored<TwoWayMap>| rival.cost < lead && rival.map.mirrored == mirrored
     };
     for rival in rivals.iter_mut().take(RUNNERS_UP).filter(trails_by_under(CLOSE_CALL)) {
         let finer = smoothed(pairing, &rival.map, run)?;
@@ -117,22 +118,22 @@ fn settle_close_calls(
     Ok(())
 }
 
-/// `coupling` on finer nodes, and how far it bends the smaller shape.
-fn smoothed(pairing: &Pairing, coupling: &Coupling, run: &Run) -> Result<Scored<Coupling>> {
-    let mut map = coupling.clone();
+/// `two_way` on finer nodes, and how far it bends the smaller shape.
+fn smoothed(pairing: &Pairing, two_way: &TwoWayMap, run: &Run) -> Result<Scored<TwoWayMap>> {
+    let mut map = two_way.clone();
     refine(pairing, &SMOOTHING, &mut map, run)?;
     growth::cover_part(pairing, &mut map);
     Ok(Scored { cost: bending(pairing, &map, pairing.smaller_side(), run)?, map })
 }
 
-/// Takes `coupling` through `stages`. If the job stops, it is as the last one left it.
-fn refine(pairing: &Pairing, stages: &[Stage], coupling: &mut Coupling, run: &Run) -> Result<()> {
+/// Takes `two_way` through `stages`. If the job stops, it is as the last one left it.
+fn refine(pairing: &Pairing, stages: &[Stage], two_way: &mut TwoWayMap, run: &Run) -> Result<()> {
     for (at, &stage) in stages.iter().enumerate() {
         run.report("refining", at as f64 / stages.len() as f64);
         let growth = OverlapGrowth::new(pairing, stage, run)?;
-        let mut finer = growth.adopt(coupling);
+        let mut finer = growth.adopt(two_way);
         growth.grow(&mut finer, run)?;
-        *coupling = finer;
+        *two_way = finer;
     }
     Ok(())
 }

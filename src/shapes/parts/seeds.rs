@@ -1,4 +1,4 @@
-//! Small pieces that fit on each other, for couplings to grow from.
+//! Small pieces that fit on each other, for two-way maps to grow from.
 //!
 //! The piece about each handle of the smaller shape is laid, normal on normal, on every place of
 //! the larger one, with every turn. Each handle keeps its own best, or the smoothest would take all.
@@ -10,7 +10,7 @@ use nalgebra::Matrix3;
 use super::growth::OverlapGrowth;
 use crate::base::{Result, Run, UNMATCHED};
 use crate::shapes::prepare::pairing::Pairing;
-use crate::shapes::prepare::side::{Coupling, Side, Vector};
+use crate::shapes::prepare::side::{Side, TwoWayMap, Vector};
 use crate::shapes::tuning::LEVER;
 use crate::shapes::tuning::parts::{HANDLES, SEED_NODES, SEED_RADIUS, SEED_SLIP, TURNS};
 use crate::solve::race::keep_distinct;
@@ -34,12 +34,12 @@ struct Overlay<'a> {
     cost: f32,
 }
 
-/// About as many couplings as the search has starts. There is at least one.
+/// About as many two-way maps as the search has starts. There is at least one.
 pub(super) fn overlays(
     pairing: &Pairing,
     growth: &OverlapGrowth,
     run: &Run,
-) -> Result<Vec<Coupling>> {
+) -> Result<Vec<TwoWayMap>> {
     let own = pairing.smaller_side();
     let (from, to, sizes) = (&pairing.sides[own], &pairing.sides[1 - own], growth.sizes);
     let radius = SEED_RADIUS * pairing.unit();
@@ -58,7 +58,7 @@ pub(super) fn overlays(
         let seed = SeedPiece { own, piece, mirrored, most_slip: (SEED_SLIP * radius).powi(2) };
         let tried = seed.laid_on(&places, pairing, run)?;
         let best = keep_distinct(tried, starts / handles.len(), |x, y| x.is_like(y, to, radius));
-        Ok(best.iter().map(|overlay| seed.coupling(overlay, sizes)).collect::<Vec<_>>())
+        Ok(best.iter().map(|overlay| seed.two_way(overlay, sizes)).collect::<Vec<_>>())
     })?;
     Ok(seeds.concat())
 }
@@ -101,7 +101,7 @@ impl SeedPiece {
     }
 
     /// The pairs that `overlay` makes among the first `sizes` nodes.
-    fn coupling(&self, &Overlay { place, turn, .. }: &Overlay, sizes: [usize; 2]) -> Coupling {
+    fn two_way(&self, &Overlay { place, turn, .. }: &Overlay, sizes: [usize; 2]) -> TwoWayMap {
         let mut maps = sizes.map(|size| vec![UNMATCHED; size]);
         let mut pair = |node: u32, image: u32| {
             maps[self.own][node as usize] = image;
@@ -114,7 +114,7 @@ impl SeedPiece {
                 pair(node, image);
             }
         }
-        Coupling { maps, mirrored: self.mirrored }
+        TwoWayMap { maps, mirrored: self.mirrored }
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::guides::{self, Guides};
 use super::patches::Patches;
 use super::prepared::PreparedShape;
-use super::side::{Coupling, Side};
+use super::side::{Side, TwoWayMap};
 use crate::base::{Matching, Result, Run, UNMATCHED, invalid, inverse_map};
 use crate::options::{Mirror, Options, Protocol};
 use crate::problem::Pairwise;
@@ -23,7 +23,7 @@ pub(crate) struct Pairing<'a> {
     pub settings: ShapeSettings,
     pub options: &'a Options,
     pub guides: Guides,
-    /// The values that a coupling's `mirrored` may have.
+    /// The values that a two-way map's `mirrored` may have.
     pub handedness: &'static [bool],
     /// Whether both are sheets, of which just one was turned over to face outward. A reflection
     /// then keeps the orientation that the caller's faces have.
@@ -85,10 +85,10 @@ impl<'a> Pairing<'a> {
         self.sides.each_ref().map(|side| side.prepared)
     }
 
-    /// Whether `coupling` turns the caller's left into right.
-    pub fn is_mirror_image(&self, coupling: &Coupling) -> bool {
+    /// Whether `two_way` turns the caller's left into right.
+    pub fn is_mirror_image(&self, two_way: &TwoWayMap) -> bool {
         let was_asked = matches!(self.settings.mirror, Some(Mirror::Allow | Mirror::Require));
-        coupling.mirrored && (was_asked || !self.is_rewound)
+        two_way.mirrored && (was_asked || !self.is_rewound)
     }
 
     /// How many starts a search has, unless the caller says.
@@ -160,15 +160,15 @@ impl<'a> Pairing<'a> {
             .accelerated(run)
     }
 
-    /// The coupling of a `map` into the first `targets` samples. A target that the map misses goes
+    /// The two-way map of a `map` into the first `targets` samples. A target that the map misses goes
     /// back with the nearest one that it hits.
-    pub fn couple(&self, map: Vec<u32>, targets: usize, mirrored: bool) -> Coupling {
+    pub fn both_ways(&self, map: Vec<u32>, targets: usize, mirrored: bool) -> TwoWayMap {
         let mut back = inverse_map(&map, targets);
         for (target, source) in (0..).zip(&mut back).filter(|(_, source)| **source == UNMATCHED) {
             let gap = |&i: &usize| self.sides[1].distance(map[i], target).to_bits();
             *source = (0..map.len()).min_by_key(gap).unwrap_or(0) as u32;
         }
-        Coupling { maps: [map, back], mirrored }
+        TwoWayMap { maps: [map, back], mirrored }
     }
 
     /// The root mean square distance between the images of the first samples under two maps from

@@ -116,7 +116,7 @@ impl<'a> Side<'a> {
 
 /// A map in each direction between the leading nodes of two sides.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Coupling {
+pub(crate) struct TwoWayMap {
     /// From the source, then from the target. A node outside the overlap is unmatched.
     pub maps: [Vec<u32>; 2],
     pub mirrored: bool,
@@ -130,7 +130,7 @@ pub(crate) fn unweighted_pairs(map: &[u32]) -> Vec<Pair> {
     (0..).zip(map).map(|(node, &image)| (node, image, 1.0)).collect()
 }
 
-impl Coupling {
+impl TwoWayMap {
     /// The pairs of both maps as side `own` sees them, each weighted by the share that it maps.
     pub fn pairs(&self, own: usize, shares: &[Vec<f32>; 2]) -> Vec<Pair> {
         let listed = |side: usize| (0..).zip(&self.maps[side]).zip(&shares[side]);

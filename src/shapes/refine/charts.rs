@@ -5,7 +5,7 @@ use nalgebra::Matrix3;
 use crate::base::{Result, Run, UNMATCHED};
 use crate::geometry::{Lists, Point, Surface, gather};
 use crate::registration::BestTurn;
-use crate::shapes::prepare::side::{Coupling, Side};
+use crate::shapes::prepare::side::{Side, TwoWayMap};
 
 /// A neighbour whose image is this many times farther away than it is lies across a tear.
 const MOST_STRETCH: f64 = 3.0;
@@ -22,13 +22,13 @@ pub(crate) struct Charts<'a> {
 }
 
 impl<'a> Charts<'a> {
-    /// `coupling` holds every node of side `own`, though some may be unmatched.
-    pub fn new(sides: &'a [Side; 2], coupling: &Coupling, own: usize, run: &Run) -> Result<Self> {
+    /// `two_way` holds every node of side `own`, though some may be unmatched.
+    pub fn new(sides: &'a [Side; 2], two_way: &TwoWayMap, own: usize, run: &Run) -> Result<Self> {
         let [surface, other] = [own, 1 - own].map(|side| &sides[side].sampled.surface);
         let ratio = f64::from(sides[own].scale / sides[1 - own].scale);
-        let (images, spacing) = (&coupling.maps[own], surface.spacing());
+        let (images, spacing) = (&two_way.maps[own], surface.spacing());
         let pairs = || {
-            let incoming = coupling.maps[1 - own].iter().copied().zip(0..);
+            let incoming = two_way.maps[1 - own].iter().copied().zip(0..);
             (0..)
                 .zip(images.iter().copied())
                 .chain(incoming)
@@ -51,7 +51,7 @@ impl<'a> Charts<'a> {
                     }
                 }
             }
-            let (linear, shift) = fit.solve(0.1 * spacing * spacing, ratio, coupling.mirrored);
+            let (linear, shift) = fit.solve(0.1 * spacing * spacing, ratio, two_way.mirrored);
             Some((linear, image + shift - linear * centre))
         };
         let maps = gather((0..surface.count()).map(chart), run)?;

@@ -9,7 +9,7 @@ use crate::geometry::{Location, Locator, gather, unfold};
 use crate::options::Metric;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::prepared::Image;
-use crate::shapes::prepare::side::{Coupling, Side};
+use crate::shapes::prepare::side::{Side, TwoWayMap};
 use crate::shapes::result::VertexMap;
 use crate::shapes::tuning::skin::MOST_VERTICES;
 use crate::solve::race::or_if_stopped;
@@ -21,16 +21,16 @@ const NO_IMAGE: Image = (UNMATCHED, UNMATCHED, [0.0; 3]);
 /// onto the other.
 pub(crate) fn vertex_maps(
     pairing: &Pairing,
-    coupling: &Coupling,
+    two_way: &TwoWayMap,
     pins: &[[u32; 2]],
     may_fit: bool,
     run: &Run,
 ) -> Result<[VertexMap; 2]> {
     let sides = &pairing.sides;
-    let maps = [0, 1].map(|own| on_all_nodes(&sides[own], &coupling.maps[own]));
-    let coupling = Coupling { maps, mirrored: coupling.mirrored };
+    let maps = [0, 1].map(|own| on_all_nodes(&sides[own], &two_way.maps[own]));
+    let two_way = TwoWayMap { maps, mirrored: two_way.mirrored };
     let fit = may_fit.then_some(pairing.settings.metric);
-    let smooth = run.try_map(2, |own| smooth_map(sides, &coupling, own, pins, fit, run));
+    let smooth = run.try_map(2, |own| smooth_map(sides, &two_way, own, pins, fit, run));
     if let Ok(maps) = or_if_stopped(smooth, Some(Vec::new()))?.try_into() {
         return Ok(maps);
     }
@@ -39,7 +39,7 @@ pub(crate) fn vertex_maps(
         let image = |&node: &u32| {
             if node == UNMATCHED { NO_IMAGE } else { to.image_of_node(node as usize) }
         };
-        let images: Vec<Image> = coupling.maps[own].iter().map(image).collect();
+        let images: Vec<Image> = two_way.maps[own].iter().map(image).collect();
         let image = |vertex| from.node_of(vertex).map_or(NO_IMAGE, |node| images[node as usize]);
         let mut map = collect(from.vertex_count(), image, &run.unstoppable())?;
         pins.iter().for_each(|pin| map.map[pin[own] as usize] = pin[1 - own]);
@@ -66,7 +66,7 @@ fn on_all_nodes(side: &Side, map: &[u32]) -> Vec<u32> {
 
 fn smooth_map(
     sides: &[Side; 2],
-    coupling: &Coupling,
+    two_way: &TwoWayMap,
     own: usize,
     pins: &[[u32; 2]],
     fit: Option<Metric>,
@@ -74,22 +74,22 @@ fn smooth_map(
 ) -> Result<VertexMap> {
     let (from, to) = (sides[own].prepared, sides[1 - own].prepared);
     if fit.is_some()
-        && let Some(exact) = exact_map([from, to], &coupling.maps[own], run)?
+        && let Some(exact) = exact_map([from, to], &two_way.maps[own], run)?
     {
         return Ok(exact);
     }
     let locator = Locator::new(&to.shape, run)?;
     let mut images = if let Some(metric) = fit {
-        let fitted = fitted_images([from, to], &coupling.maps[own], metric, run)?;
+        let fitted = fitted_images([from, to], &two_way.maps[own], metric, run)?;
         let mut locations = match fitted {
             Some(locations) => locations,
-            None => bent_locations(sides, coupling, own, &locator, run)?,
+            None => bent_locations(sides, two_way, own, &locator, run)?,
         };
         unfold(&mut locations, &from.shape, &locator, run)?;
         gather(locations.iter().map(|location| to.image_at(location)), run)?
     } else {
         let image = |at: &Option<Location>| at.as_ref().map_or(NO_IMAGE, |at| to.image_at(at));
-        gather(charted_locations(sides, coupling, own, &locator, run)?.iter().map(image), run)?
+        gather(charted_locations(sides, two_way, own, &locator, run)?.iter().map(image), run)?
     };
     for pin in pins {
         let vertex = to.shape.vertex_of[pin[1 - own] as usize];
@@ -108,19 +108,19 @@ fn smooth_map(
 /// Where each vertex of the whole shape `own` goes, if no one motion takes it near.
 fn bent_locations(
     sides: &[Side; 2],
-    coupling: &Coupling,
+    two_way: &TwoWayMap,
     own: usize,
     locator: &Locator,
     run: &Run,
 ) -> Result<Vec<Location>> {
     let (from, to) = (sides[own].prepared, sides[1 - own].prepared);
-    let charted = charted_locations(sides, coupling, own, locator, run)?;
+    let charted = charted_locations(sides, two_way, own, locator, run)?;
     let mut locations = gather(charted.into_iter().flatten(), run)?;
     if from.shape.positions.len().max(to.shape.positions.len()) <= MOST_VERTICES {
-        let partner = |&node: &u32| coupling.maps[1 - own][node as usize] as usize;
+        let partner = |&node: &u32| two_way.maps[1 - own][node as usize] as usize;
         let back = to.surface().node_of.iter().map(|node| from.surface().vertices[partner(node)]);
         let shapes = [&from.shape, &to.shape];
-        fit_detail(shapes, &mut locations, back.collect(), coupling.mirrored, locator, run)?;
+        fit_detail(shapes, &mut locations, back.collect(), two_way.mirrored, locator, run)?;
     }
     Ok(locations)
 }
@@ -128,14 +128,14 @@ fn bent_locations(
 /// Where the charts about the nodes take each vertex of the repaired shape `own`.
 fn charted_locations(
     sides: &[Side; 2],
-    coupling: &Coupling,
+    two_way: &TwoWayMap,
     own: usize,
     locator: &Locator,
     run: &Run,
 ) -> Result<Vec<Option<Location>>> {
-    let (from, to, nodes) = (sides[own].prepared, sides[1 - own].prepared, &coupling.maps[own]);
+    let (from, to, nodes) = (sides[own].prepared, sides[1 - own].prepared, &two_way.maps[own]);
     let (surface, other) = (&from.sampled.surface, &to.sampled.surface);
-    let charts = Charts::new(sides, coupling, own, run)?;
+    let charts = Charts::new(sides, two_way, own, run)?;
     let mut ends: Vec<Option<Location>> = memory::filled(from.shape.positions.len(), None)?;
     for (vertex, position) in from.shape.positions.iter().enumerate() {
         run.check_at(vertex)?;

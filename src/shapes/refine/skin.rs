@@ -5,7 +5,7 @@
 
 use nalgebra::Matrix3;
 
-use crate::base::{Result, Run};
+use crate::base::{Result, Run, conjugate_gradients};
 use crate::geometry::Graph;
 use crate::registration::BestTurn;
 use crate::shapes::prepare::side::{Oriented, Vector};
@@ -88,8 +88,10 @@ impl<'a> Skin<'a> {
             pulls[point].force - by_edges - resistance(&self.positions, point)
         };
         let forces = (0..pulls.len()).map(unbalanced).collect();
-        let shifts = conjugate_gradients(resistance, forces, run)?;
-        self.positions.iter_mut().zip(shifts).for_each(|(position, shift)| *position += shift);
+        let multiply = |shifts: &[Vector], out: &mut [Vector]| {
+            out.iter_mut().enumerate().for_each(|(point, own)| *own = resistance(shifts, point));
+        };
+        conjugate_gradients(&mut self.positions, forces, multiply, |_| 1.0, SOLVER_STEPS, run)?;
         self.turn(|point| pulls[point].normal * normal_weight, 0);
         run.check()
     }
@@ -136,29 +138,4 @@ impl<'a> Skin<'a> {
         let best_turn = |covariance| BestTurn::quickly(covariance, self.mirrored);
         self.turns = covariances.into_iter().map(best_turn).collect();
     }
-}
-
-/// About the shifts whose `resistance` at each point is its force.
-fn conjugate_gradients(
-    resistance: impl Fn(&[Vector], usize) -> Vector,
-    mut forces: Vec<Vector>,
-    run: &Run,
-) -> Result<Vec<Vector>> {
-    let dot = |a: &[Vector], b: &[Vector]| a.iter().zip(b).map(|(a, b)| a.dot(b)).sum::<f32>();
-    let (mut shifts, mut heading) = (vec![Vector::zeros(); forces.len()], forces.clone());
-    let mut squares = dot(&forces, &forces);
-    for _ in 0..SOLVER_STEPS {
-        run.check()?;
-        let response: Vec<Vector> = (0..shifts.len()).map(|at| resistance(&heading, at)).collect();
-        let step = squares / dot(&heading, &response);
-        if !step.is_normal() {
-            break;
-        }
-        shifts.iter_mut().zip(&heading).for_each(|(shift, heading)| *shift += heading * step);
-        forces.iter_mut().zip(&response).for_each(|(force, response)| *force -= response * step);
-        let before = std::mem::replace(&mut squares, dot(&forces, &forces));
-        let kept = squares / before;
-        heading.iter_mut().zip(&forces).for_each(|(own, force)| *own = force + *own * kept);
-    }
-    Ok(shifts)
 }

@@ -10,10 +10,10 @@ use crate::base::vector::{add_scaled, dot};
 use crate::base::{Factor, Matrix, Result, Run, multiply};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::Patches;
-use crate::shapes::prepare::side::Coupling;
+use crate::shapes::prepare::side::TwoWayMap;
 use crate::shapes::tuning::{ON_NODES, ON_SAMPLES, Schedule};
 
-/// The steps from couplings of one size to couplings of another.
+/// The steps from two-way maps of one size to two-way maps of another.
 pub(crate) struct Refinement<'a> {
     pairing: &'a Pairing<'a>,
     sizes: [usize; 2],
@@ -24,12 +24,12 @@ pub(crate) struct Refinement<'a> {
 }
 
 impl<'a> Refinement<'a> {
-    /// From couplings of the first `sizes` samples to those that are judged.
+    /// From two-way maps of the first `sizes` samples to those that are judged.
     pub fn to_samples(pairing: &'a Pairing<'a>, sizes: [usize; 2], run: &Run) -> Result<Self> {
         Self::new(pairing, [sizes, pairing.sample_counts()], &ON_SAMPLES, run)
     }
 
-    /// From the couplings that are judged to couplings of all nodes.
+    /// From the two-way maps that are judged to two-way maps of all nodes.
     pub fn to_nodes(pairing: &'a Pairing<'a>, run: &Run) -> Result<Self> {
         let sizes = [pairing.sample_counts(), pairing.node_counts()];
         Self::new(pairing, sizes, &ON_NODES, run)
@@ -57,23 +57,23 @@ impl<'a> Refinement<'a> {
         })
     }
 
-    /// Takes every step. If the job stops, `coupling` is as the last finished step left it.
-    pub fn improve(&self, coupling: &mut Coupling, run: &Run) -> Result<()> {
+    /// Takes every step. If the job stops, `two_way` is as the last finished step left it.
+    pub fn improve(&self, two_way: &mut TwoWayMap, run: &Run) -> Result<()> {
         for (at, (patches, functions)) in self.steps.iter().enumerate() {
             run.report("refining", at as f64 / self.steps.len() as f64);
             let shares = &self.shares[at.min(1)];
             let guides = self.pairing.guides.count();
             let mut features = Features::new(self.sizes, functions + 6 * patches.len() + guides)?;
             if *functions > 0 {
-                self.add_spectral(&mut features, coupling, shares, *functions, run)?;
+                self.add_spectral(&mut features, two_way, shares, *functions, run)?;
             }
             for (own, patches) in patches.iter().enumerate() {
-                self.add_spatial(&mut features, coupling, shares, patches, own);
+                self.add_spatial(&mut features, two_way, shares, patches, own);
             }
             for (side, rows) in self.pairing.guides.features.iter().enumerate() {
                 (0..self.sizes[side]).for_each(|node| features.push(side, node, rows.row(node)));
             }
-            coupling.maps = features.closest(run)?;
+            two_way.maps = features.closest(run)?;
         }
         Ok(())
     }
@@ -83,7 +83,7 @@ impl<'a> Refinement<'a> {
     fn add_spectral(
         &self,
         features: &mut Features,
-        coupling: &Coupling,
+        two_way: &TwoWayMap,
         shares: &[Vec<f32>; 2],
         count: usize,
         run: &Run,
@@ -91,8 +91,8 @@ impl<'a> Refinement<'a> {
         let functions = self.pairing.sides.each_ref().map(|side| &side.sampled.functions);
         let leading = |s: usize, rows: usize| Factor::from(functions[s]).leading(rows, count);
         let own = |s: usize, node: usize| &functions[s].row(node)[..count];
-        let mut pulled = Matrix::zeros(coupling.maps[0].len(), count)?;
-        for (node, image, weight) in coupling.pairs(0, shares) {
+        let mut pulled = Matrix::zeros(two_way.maps[0].len(), count)?;
+        for (node, image, weight) in two_way.pairs(0, shares) {
             add_scaled(pulled.row_mut(node as usize), weight / 2.0, own(1, image as usize));
         }
         let transfer = multiply(leading(0, pulled.rows()).transposed(), &pulled, run)?;
@@ -116,13 +116,13 @@ impl<'a> Refinement<'a> {
     fn add_spatial(
         &self,
         features: &mut Features,
-        coupling: &Coupling,
+        two_way: &TwoWayMap,
         shares: &[Vec<f32>; 2],
         patches: &Patches,
         own: usize,
     ) {
         let (from, to) = (&self.pairing.sides[own], &self.pairing.sides[1 - own]);
-        let motions = patches.fit(from, to, &coupling.pairs(own, shares), coupling.mirrored);
+        let motions = patches.fit(from, to, &two_way.pairs(own, shares), two_way.mirrored);
         let lever = patches.lever;
         for node in 0..self.sizes[own] {
             features.push(own, node, &patches.moved(from, &motions, node).flattened(lever));

@@ -1,53 +1,53 @@
 //! The full protocol: race, refine every survivor, judge, and refine the best to the end.
 
-use super::confidence::confidence;
+use super::confidence::among_rivals;
 use super::judge::{Judged, MapJudge};
 use super::race::{round_sizes, survivors};
 use crate::base::{Error, Result, Run};
 use crate::shapes::prepare::guides::own_start;
 use crate::shapes::prepare::pairing::Pairing;
-use crate::shapes::prepare::side::Coupling;
+use crate::shapes::prepare::side::TwoWayMap;
 use crate::shapes::refine::steps::Refinement;
 use crate::shapes::tuning::{MIRROR_MARGIN, RUNNERS_UP, SAME_ANSWER};
 use crate::solve::race::{Scored, keep_distinct, or_if_stopped};
 
 /// What a protocol settles on.
 pub(crate) struct Decision {
-    pub coupling: Coupling,
+    pub two_way: TwoWayMap,
     pub confidence: f64,
     /// For wholes, how far the logarithm of the misfit is above that of a perfect map.
     pub excess: f64,
     /// Whether one shape was taken as fused to itself, so that the map from it is torn.
     pub has_joins: bool,
-    /// Clearly different couplings of the samples, the best first. A cost is the logarithm of the
+    /// Clearly different two-way maps of the samples, the best first. A cost is the logarithm of the
     /// misfit over that of the chosen one.
-    pub rivals: Vec<Scored<Coupling>>,
+    pub rivals: Vec<Scored<TwoWayMap>>,
 }
 
 impl Decision {
-    /// A coupling that a stop has left unjudged.
-    pub fn unjudged(coupling: Coupling) -> Self {
-        Self { coupling, confidence: 0.0, excess: 0.0, has_joins: false, rivals: Vec::new() }
+    /// A two-way map that a stop has left unjudged.
+    pub fn unjudged(two_way: TwoWayMap) -> Self {
+        Self { two_way, confidence: 0.0, excess: 0.0, has_joins: false, rivals: Vec::new() }
     }
 
     /// `chosen`, weighed against those of the `field` that are another answer.
     pub fn among(pairing: &Pairing, chosen: Judged, mut field: Vec<Judged>) -> Self {
         let alike = |x: &Judged, y: &Judged| {
-            pairing.separation(&x.coupling.maps[0], &y.coupling.maps[0]) < SAME_ANSWER
+            pairing.separation(&x.two_way.maps[0], &y.two_way.maps[0]) < SAME_ANSWER
         };
         field.retain(|other| !alike(&chosen, other));
         field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
         let rivals = keep_distinct(field, usize::MAX, alike);
-        let confidence = confidence(pairing, &chosen, &rivals);
+        let confidence = among_rivals(pairing, &chosen, &rivals);
         let relative =
-            |rival: Judged| Scored { map: rival.coupling, cost: (rival.cost - chosen.cost).into() };
+            |rival: Judged| Scored { map: rival.two_way, cost: (rival.cost - chosen.cost).into() };
         let rivals = rivals.into_iter().take(RUNNERS_UP).map(relative).collect();
         let excess = chosen.excess();
-        Self { coupling: chosen.coupling, confidence, excess, has_joins: false, rivals }
+        Self { two_way: chosen.two_way, confidence, excess, has_joins: false, rivals }
     }
 }
 
-/// The best coupling, or the caller's start refined. Only with `doubt` is a start compared with
+/// The best two-way map, or the caller's start refined. Only with `doubt` is a start compared with
 /// what a search finds.
 pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decision> {
     let (candidates, sizes) = match &pairing.options.start {
@@ -57,7 +57,7 @@ pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decisi
     let first = candidates.first().ok_or(Error::Stopped(run.stop_reason()))?;
     let settle = || {
         let mut field = refine_and_judge(pairing, &candidates, sizes, &run.part(0.55, 0.75))?;
-        let best = take_best(&mut field, |judged| (judged.cost.into(), judged.coupling.mirrored));
+        let best = take_best(&mut field, |judged| (judged.cost.into(), judged.two_way.mirrored));
         if doubt && pairing.options.start.is_some() {
             field.extend(judged_survivors(pairing, &run.quiet())?);
         }
@@ -65,7 +65,7 @@ pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decisi
     };
     let mut choice = or_if_stopped(settle(), Some(Decision::unjudged(first.clone())))?;
     let finished = Refinement::to_nodes(pairing, run)
-        .and_then(|steps| steps.improve(&mut choice.coupling, &run.part(0.75, 1.0)));
+        .and_then(|steps| steps.improve(&mut choice.two_way, &run.part(0.75, 1.0)));
     or_if_stopped(finished, Some(()))?;
     Ok(choice)
 }
@@ -77,23 +77,23 @@ pub(crate) fn judged_survivors(pairing: &Pairing, run: &Run) -> Result<Vec<Judge
 }
 
 /// The survivors of a race, and how many samples of each side they are on.
-fn from_race(pairing: &Pairing, run: &Run) -> Result<(Vec<Coupling>, [usize; 2])> {
+fn from_race(pairing: &Pairing, run: &Run) -> Result<(Vec<TwoWayMap>, [usize; 2])> {
     let sizes = *round_sizes(pairing).last().expect("a race has a round");
     Ok((survivors(pairing, run)?.into_iter().map(|survivor| survivor.map).collect(), sizes))
 }
 
 /// The caller's `start` with each handedness, and how many samples of each side it is on.
-fn from_start(pairing: &Pairing, start: &[u32], run: &Run) -> Result<(Vec<Coupling>, [usize; 2])> {
+fn from_start(pairing: &Pairing, start: &[u32], run: &Run) -> Result<(Vec<TwoWayMap>, [usize; 2])> {
     let sizes = pairing.sample_counts();
     let map = own_start(&pairing.sides, start, sizes, run)?;
-    let couple = |&mirrored: &bool| pairing.couple(map.clone(), sizes[1], mirrored);
-    Ok((pairing.handedness.iter().map(couple).collect(), sizes))
+    let both_ways = |&mirrored: &bool| pairing.both_ways(map.clone(), sizes[1], mirrored);
+    Ok((pairing.handedness.iter().map(both_ways).collect(), sizes))
 }
 
-/// `candidates` are couplings of the first `sizes` samples.
+/// `candidates` are two-way maps of the first `sizes` samples.
 pub(crate) fn refine_and_judge(
     pairing: &Pairing,
-    candidates: &[Coupling],
+    candidates: &[TwoWayMap],
     sizes: [usize; 2],
     run: &Run,
 ) -> Result<Vec<Judged>> {
@@ -102,9 +102,9 @@ pub(crate) fn refine_and_judge(
         (Refinement::to_samples(pairing, sizes, run)?, MapJudge::new(pairing, run)?);
     run.try_map(candidates.len(), |index| {
         run.report("choosing", index as f64 / candidates.len() as f64);
-        let mut coupling = candidates[index].clone();
-        refinement.improve(&mut coupling, &run.quiet())?;
-        Ok(judge.judged(coupling))
+        let mut two_way = candidates[index].clone();
+        refinement.improve(&mut two_way, &run.quiet())?;
+        Ok(judge.judged(two_way))
     })
 }
 

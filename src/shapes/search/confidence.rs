@@ -6,28 +6,29 @@ use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::tuning::{
     FLOOR_NOISE, LEAD_NOISE, MISSED_RIVAL_STARTS, UNRELATED, UNRELATED_NOISE,
 };
+use crate::solve::confidence;
 
-pub(crate) fn confidence(pairing: &Pairing, chosen: &Judged, rivals: &[Judged]) -> f64 {
+pub(crate) fn among_rivals(pairing: &Pairing, chosen: &Judged, rivals: &[Judged]) -> f64 {
     let leads = rivals.iter().map(|rival| lead(chosen, rival).into());
-    probability(pairing, leads, unrelated_odds(chosen.excess()))
+    after_search(pairing, evidence_of_wholes(chosen.excess()), leads)
 }
 
-/// The odds that wholes have no right map, if the best one's misfit is `excess` above the floor.
-pub(crate) fn unrelated_odds(excess: f64) -> f64 {
-    ((excess - UNRELATED) / UNRELATED_NOISE).exp()
+/// The evidence that wholes have a right map, if the best one's misfit is `excess` above the floor.
+pub(crate) fn evidence_of_wholes(excess: f64) -> f64 {
+    (UNRELATED - excess) / UNRELATED_NOISE
 }
 
-/// From a map's `leads` over its rivals, and the odds that no map is right after a usual search.
-pub(crate) fn probability(
+/// From the `evidence` that a map would have after a usual search, and its `leads` in misfit.
+pub(crate) fn after_search(
     pairing: &Pairing,
+    evidence: f64,
     leads: impl Iterator<Item = f64>,
-    unrelated: f64,
 ) -> f64 {
     let (starts, usual) = (pairing.starts() as f64, pairing.usual_starts() as f64);
-    let rivals: f64 = leads.map(|lead| (-lead / LEAD_NOISE).exp()).sum();
     // A short search may have missed a rival, and a long one finds a close fit more easily.
     let missed = MISSED_RIVAL_STARTS * (starts.recip() - usual.recip()).max(0.0);
-    1.0 / ((1.0 + rivals + missed) * (1.0 + unrelated * (starts / usual).max(1.0)))
+    let leads = leads.map(|lead| lead / LEAD_NOISE).chain([-missed.ln()]);
+    confidence(evidence - (starts / usual).max(1.0).ln(), leads)
 }
 
 /// By how much `chosen` fits better. Between copies, one map takes samples onto samples and so
@@ -37,7 +38,7 @@ fn lead(chosen: &Judged, rival: &Judged) -> f32 {
     if luck <= 0.0 || lead <= 0.0 {
         return lead;
     }
-    let images = chosen.coupling.maps[0].iter().zip(&rival.coupling.maps[0]);
+    let images = chosen.two_way.maps[0].iter().zip(&rival.two_way.maps[0]);
     let moved =
         images.clone().filter(|(own, other)| own != other).count() as f32 / images.len() as f32;
     let unlucky = (luck + luck.min(FLOOR_NOISE)).exp();

@@ -7,7 +7,7 @@ use crate::base::{Matrix, Result, Run};
 use crate::options::Kernel;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::{Patches, misfits};
-use crate::shapes::prepare::side::{Coupling, Pair};
+use crate::shapes::prepare::side::{Pair, TwoWayMap};
 use crate::shapes::tuning::{
     COMPARED_SAMPLES, DISTANCE_NOISE, DISTANCE_REACH, GUIDE_WEIGHT, JUDGING_PATCHES, PATCH_NOISE,
     ROUND_TRIP_WEIGHT, SAMPLING_DISTORTION, SAMPLING_ROUND_TRIP,
@@ -57,10 +57,10 @@ impl NearAffinities {
     }
 }
 
-/// A refined coupling and how it fits, as logarithms.
+/// A refined two-way map and how it fits, as logarithms.
 #[derive(Clone, Debug)]
 pub(crate) struct Judged {
-    pub coupling: Coupling,
+    pub two_way: TwoWayMap,
     /// The misfit of the surfaces alone.
     pub misfit: f32,
     /// What that would be for a perfect map, if the two shapes were sampled apart.
@@ -98,10 +98,10 @@ impl<'a> MapJudge<'a> {
         Ok(Self { floor: judge.mean_of(|own| judge.sampling_measures(own)).0, ..judge })
     }
 
-    pub fn judged(&self, coupling: Coupling) -> Judged {
-        let (misfit, weight) = self.mean_of(|own| self.measures(&coupling, own));
-        let penalty = guide_penalty(self.pairing, &coupling.maps[0]) / weight;
-        Judged { coupling, misfit, floor: self.floor, cost: misfit + penalty }
+    pub fn judged(&self, two_way: TwoWayMap) -> Judged {
+        let (misfit, weight) = self.mean_of(|own| self.measures(&two_way, own));
+        let penalty = guide_penalty(self.pairing, &two_way.maps[0]) / weight;
+        Judged { two_way, misfit, floor: self.floor, cost: misfit + penalty }
     }
 
     /// The mean score of the `measures` of each direction, and the weight of one direction's.
@@ -112,10 +112,10 @@ impl<'a> MapJudge<'a> {
         (sum / total, total / 2.0)
     }
 
-    fn measures(&self, coupling: &Coupling, own: usize) -> Vec<Measure> {
-        let pairs = coupling.pairs(own, &self.shares);
-        let mut measures = self.bending([own, 1 - own], &pairs, coupling.mirrored);
-        let (forth, back) = (&coupling.maps[own], &coupling.maps[1 - own]);
+    fn measures(&self, two_way: &TwoWayMap, own: usize) -> Vec<Measure> {
+        let pairs = two_way.pairs(own, &self.shares);
+        let mut measures = self.bending([own, 1 - own], &pairs, two_way.mirrored);
+        let (forth, back) = (&two_way.maps[own], &two_way.maps[1 - own]);
         let gap = |(k, &j): (u32, &u32)| self.pairing.sides[own].distance(back[j as usize], k);
         let round_trip = (0..).zip(forth).map(gap).sum::<f32>() / forth.len() as f32;
         measures.extend(stretching(self.affinities.distortion(own, forth), round_trip));
@@ -157,18 +157,18 @@ fn stretching(distortion: f32, round_trip: f32) -> [Measure; 2] {
 /// size and on as many nodes as the map has, so that readings at different scales compare.
 pub(crate) fn bending(
     pairing: &Pairing,
-    coupling: &Coupling,
+    two_way: &TwoWayMap,
     own: usize,
     run: &Run,
 ) -> Result<f64> {
     let (from, to) = (&pairing.sides[own], &pairing.sides[1 - own]);
-    let nodes = coupling.maps[own].len();
+    let nodes = two_way.maps[own].len();
     let mut shares = [Vec::new(), Vec::new()];
     shares[own] = from.shares(nodes);
-    let (pairs, mut sum) = (coupling.pairs(own, &shares), 0.0);
+    let (pairs, mut sum) = (two_way.pairs(own, &shares), 0.0);
     for (radius, _) in JUDGING_PATCHES {
         let patches = Patches::new(from, radius * from.scale, nodes, run)?;
-        let motions = patches.fit(from, to, &pairs, coupling.mirrored);
+        let motions = patches.fit(from, to, &pairs, two_way.mirrored);
         sum += misfits(&motions).map(patch_score).iter().sum::<f32>();
     }
     Ok(f64::from(sum) / (2 * JUDGING_PATCHES.len()) as f64)

@@ -6,7 +6,7 @@ use crate::base::{Error, Result, Run, random};
 use crate::shapes::prepare::guides::own_start;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::{Patches, misfits};
-use crate::shapes::prepare::side::{Coupling, unweighted_pairs};
+use crate::shapes::prepare::side::{TwoWayMap, unweighted_pairs};
 use crate::shapes::tuning::{RANKING_RADII, RUNNERS_UP, SAME_ANSWER};
 use crate::solve::race::starts::{FEATURES, sampled, upsampled};
 use crate::solve::race::{Scored, best_of, or_if_stopped, winner};
@@ -17,29 +17,29 @@ pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decisi
     let [source, target] = &pairing.sides;
     let coarse = pairing.sizes(pairing.settings.start_size);
     let patches = Patches::new(source, RANKING_RADII[1], coarse[0], run)?;
-    let couple = |map: Vec<u32>| {
+    let both_ways = |map: Vec<u32>| {
         let pairs = unweighted_pairs(&map[..coarse[0]]);
         let misfit = |mirrored| {
             misfits(&patches.fit(source, target, &pairs, mirrored)).iter().product::<f32>()
         };
         let targets = map.len();
-        pairing.couple(map, targets, misfit(true) < misfit(false))
+        pairing.both_ways(map, targets, misfit(true) < misfit(false))
     };
     let lowest = lowest_energies(pairing, coarse, &run.part(0.0, 0.9))?;
     let best = &lowest.first().ok_or(Error::Stopped(run.stop_reason()))?.map;
-    let coupling =
-        couple(or_if_stopped(upsample(pairing, best, &run.part(0.9, 1.0)), Some(best.clone()))?);
+    let two_way =
+        both_ways(or_if_stopped(upsample(pairing, best, &run.part(0.9, 1.0)), Some(best.clone()))?);
     if !doubt {
-        return Ok(Decision::unjudged(coupling));
+        return Ok(Decision::unjudged(two_way));
     }
     // The judge knows refined maps only, so the answer takes the verdict on its refinement.
-    let candidates: Vec<Coupling> = lowest.into_iter().map(|found| couple(found.map)).collect();
+    let candidates: Vec<TwoWayMap> = lowest.into_iter().map(|found| both_ways(found.map)).collect();
     let judged = refine_and_judge(pairing, &candidates, coarse, &run.quiet());
     let choice = judged.map(|mut field| {
-        let chosen = Judged { coupling: coupling.clone(), ..field.remove(0) };
+        let chosen = Judged { two_way: two_way.clone(), ..field.remove(0) };
         Decision::among(pairing, chosen, field)
     });
-    or_if_stopped(choice, Some(Decision::unjudged(coupling)))
+    or_if_stopped(choice, Some(Decision::unjudged(two_way)))
 }
 
 /// The distinct maps between the first `sizes` samples that have the lowest energies.

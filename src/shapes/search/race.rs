@@ -9,19 +9,19 @@ use crate::base::{Matching, Result, Run};
 use crate::problem::Pairwise;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::{Patches, misfits};
-use crate::shapes::prepare::side::{Coupling, unweighted_pairs};
+use crate::shapes::prepare::side::{TwoWayMap, unweighted_pairs};
 use crate::shapes::tuning::{RACE_GROWTH, RANKING_RADII, SAME_ANSWER, SURVIVORS};
 use crate::solve::race::{Round, Scored, descend_all, race};
 use crate::solve::{Effort, Start};
 
-/// Distinct couplings from the race of each kind of matching, the best first. If the job stops,
+/// Distinct two-way maps from the race of each kind of matching, the best first. If the job stops,
 /// they are those of the last round that has any, and there may be none.
-pub(crate) fn survivors(pairing: &Pairing, run: &Run) -> Result<Vec<Scored<Coupling>>> {
+pub(crate) fn survivors(pairing: &Pairing, run: &Run) -> Result<Vec<Scored<TwoWayMap>>> {
     let (rounds, matchings) = (round_sizes(pairing), pairing.settings.matchings);
     let starts = Starts::new(pairing, rounds[0]);
     let mut survivors = Vec::new();
     for (kind, &matching) in matchings.iter().enumerate() {
-        let prepare = |round: usize, earlier: &[Scored<Coupling>], run: &Run| {
+        let prepare = |round: usize, earlier: &[Scored<TwoWayMap>], run: &Run| {
             let entrants = match round {
                 0 => RoundStarts::Fresh(&starts),
                 _ => RoundStarts::Survivors(earlier.to_vec()),
@@ -30,9 +30,9 @@ pub(crate) fn survivors(pairing: &Pairing, run: &Run) -> Result<Vec<Scored<Coupl
         };
         let [from, to] = [kind, kind + 1].map(|kind| kind as f64 / matchings.len() as f64);
         let standings = race(rounds.len(), prepare, &run.part(from, to))?;
-        for Scored { map: Coupling { maps: [map, _], mirrored }, cost } in standings.leaders {
+        for Scored { map: TwoWayMap { maps: [map, _], mirrored }, cost } in standings.leaders {
             let targets = rounds[standings.round][1];
-            survivors.push(Scored { map: pairing.couple(map, targets, mirrored), cost });
+            survivors.push(Scored { map: pairing.both_ways(map, targets, mirrored), cost });
         }
     }
     survivors.sort_by(|x, y| x.cost.total_cmp(&y.cost));
@@ -51,10 +51,10 @@ pub(crate) fn round_sizes(pairing: &Pairing) -> Vec<[usize; 2]> {
 
 enum RoundStarts<'a> {
     Fresh(&'a Starts<'a>),
-    Survivors(Vec<Scored<Coupling>>),
+    Survivors(Vec<Scored<TwoWayMap>>),
 }
 
-/// A round on the leading samples. Its couplings have no map back yet.
+/// A round on the leading samples. Its two-way maps have no map back yet.
 struct SampleRound<'a> {
     pairing: &'a Pairing<'a>,
     entrants: RoundStarts<'a>,
@@ -85,18 +85,18 @@ impl<'a> SampleRound<'a> {
         })
     }
 
-    fn scored(&self, map: &[u32], mirrored: bool) -> Scored<Coupling> {
+    fn scored(&self, map: &[u32], mirrored: bool) -> Scored<TwoWayMap> {
         let [source, target] = &self.pairing.sides;
         let motions = self.patches.fit(source, target, &unweighted_pairs(map), mirrored);
         let bending: f32 = misfits(&motions).map(patch_score).iter().sum();
         let stretching = distance_score(self.affinities.distortion(0, map));
         let cost = bending + stretching + guide_penalty(self.pairing, map);
-        Scored { map: Coupling { maps: [map.to_vec(), Vec::new()], mirrored }, cost: cost.into() }
+        Scored { map: TwoWayMap { maps: [map.to_vec(), Vec::new()], mirrored }, cost: cost.into() }
     }
 }
 
 impl Round for SampleRound<'_> {
-    type Map = Coupling;
+    type Map = TwoWayMap;
 
     fn starts(&self) -> usize {
         match &self.entrants {
@@ -112,7 +112,7 @@ impl Round for SampleRound<'_> {
     fn descend(
         &mut self,
         starts: Range<usize>,
-        leaders: &mut Vec<Scored<Coupling>>,
+        leaders: &mut Vec<Scored<TwoWayMap>>,
         run: &Run,
     ) -> Result<()> {
         let start = |index: usize| match &self.entrants {
@@ -137,7 +137,7 @@ impl Round for SampleRound<'_> {
         Ok(())
     }
 
-    fn alike(&self, better: &Coupling, worse: &Coupling) -> bool {
+    fn alike(&self, better: &TwoWayMap, worse: &TwoWayMap) -> bool {
         better.mirrored == worse.mirrored
             && self.pairing.separation(&better.maps[0], &worse.maps[0]) < SAME_ANSWER
     }

@@ -88,18 +88,18 @@ impl Weighting {
     }
 }
 
-/// The radii of the patches that judge. With two of them the right couplings stood out less.
+/// The radii of the patches that judge. With two of them the right two-way maps stood out less.
 pub const RADII: [f32; 3] = [0.15, 0.3, 0.6];
-/// The weights are those under which the right couplings are likeliest. Normals tell most, as
+/// The weights are those under which the right two-way maps are likeliest. Normals tell most, as
 /// positions can slide until they fit.
 pub const NORMAL: Weighting = Weighting { weight: 0.8, noise: 0.15 };
 pub const POSITION: Weighting = Weighting { weight: 0.12, noise: 0.02 };
 pub const ROUND_TRIP: Weighting = Weighting { weight: 0.08, noise: 0.04 };
 pub const AREA_WEIGHT: f32 = 0.08;
 pub const IMBALANCE_WEIGHT: f32 = 0.11;
-/// Couplings that agree on more of their nodes than this are one answer.
+/// Two-way maps that agree on more of their nodes than this are one answer.
 pub const SAME_OVERLAP: f32 = 0.5;
-/// The cost at which the best coupling is as likely wrong as right, for a part in a whole and
+/// The cost at which the best two-way map is as likely wrong as right, for a part in a whole and
 /// for two parts, and the step that changes those odds by e. Unrelated pairs reached −0.13
 /// and −0.16.
 pub const CHANCE_FIT: [f64; 2] = [-0.11, -0.16];

@@ -3,41 +3,42 @@
 use std::ops::Range;
 
 use super::batches::Batch;
-use super::finding::{Finding, Pair, PartialJudge};
-use super::pair_score::PairScore;
+use super::hypothesis::{Estimator, Hypothesis};
+use super::inliers::Inliers;
 use super::settings::PartialSettings;
 use super::survey::SideSurvey;
-use super::trial::Trial;
 use super::tuning::{FINALISTS, SETTLING_STARTS, WHOLE_SHARE};
 use crate::base::{Result, Run};
-use crate::solve::race::{Round, Scored, or_if_stopped, race};
+use crate::problem::partial::{Pair, PairScore};
+use crate::solve::Scored;
+use crate::solve::race::{Round, or_if_stopped, race};
 
-/// The findings so far, best first. Their cost is minus their evidence.
-type Leaders<J> = Vec<Scored<Finding<<J as PartialJudge>::Form>>>;
+/// The hypotheses so far, best first. Their cost is minus their evidence.
+type Leaders<E> = Vec<Scored<Hypothesis<<E as Estimator>::Form>>>;
 
 /// One search for the partial matching with most evidence.
-pub struct Search<'a, J: PartialJudge> {
-    judge: &'a J,
+pub struct Search<'a, E: Estimator> {
+    estimator: &'a E,
     survey: &'a SideSurvey<'a>,
     score: PairScore<'a>,
     ends_when_settled: bool,
     /// What was found before the batches.
-    given: Leaders<J>,
+    given: Leaders<E>,
     batches: Vec<Batch<'a>>,
     /// The batch that comes next.
     next: usize,
 }
 
-impl<'a, J: PartialJudge> Search<'a, J> {
+impl<'a, E: Estimator> Search<'a, E> {
     /// A search with no starts yet.
     pub fn new(
-        judge: &'a J,
+        estimator: &'a E,
         survey: &'a SideSurvey<'a>,
         score: PairScore<'a>,
         settings: &PartialSettings,
     ) -> Self {
         let (ends_when_settled, given) = (settings.anchors.is_none(), Vec::new());
-        Self { judge, survey, score, ends_when_settled, given, batches: Vec::new(), next: 0 }
+        Self { estimator, survey, score, ends_when_settled, given, batches: Vec::new(), next: 0 }
     }
 
     /// Finishes `start`, and tells whether it holds so well that no seeds are needed.
@@ -65,8 +66,8 @@ impl<'a, J: PartialJudge> Search<'a, J> {
         self.batches.insert(0, batch);
     }
 
-    /// The distinct findings, best first. If the job stops, those so far, which may be none.
-    pub fn run(mut self, run: &Run) -> Result<Vec<Finding<J::Form>>> {
+    /// The distinct hypotheses, best first. If the job stops, those so far, which may be none.
+    pub fn run(mut self, run: &Run) -> Result<Vec<Hypothesis<E::Form>>> {
         let mut search = Some(&mut self);
         let only_round = |_, _: &[_], _: &Run| Ok(search.take().expect("there is one round"));
         let mut leaders = race(1, only_round, run)?.leaders;
@@ -74,43 +75,51 @@ impl<'a, J: PartialJudge> Search<'a, J> {
         Ok(leaders.into_iter().map(|leader| leader.map).collect())
     }
 
-    fn finish(&self, pairs: Vec<Pair>, run: &Run) -> Result<Option<Finding<J::Form>>> {
-        let finished = self.judge.finish(self.survey.trial(&self.score, pairs), run);
+    fn finish(&self, pairs: Vec<Pair>, run: &Run) -> Result<Option<Hypothesis<E::Form>>> {
+        let finished = self.estimator.refine(self.survey.calibrated(&self.score, pairs), run);
         or_if_stopped(finished, Some(None))
     }
 
-    /// The best finding, if it is real and so common that a better one would have shown up too.
-    fn settled<'b>(&self, leaders: &'b [Scored<Finding<J::Form>>]) -> Option<&'b Finding<J::Form>> {
+    /// The best hypothesis, if it is real and so common that a better one would have shown up too.
+    fn settled<'b>(
+        &self,
+        leaders: &'b [Scored<Hypothesis<E::Form>>],
+    ) -> Option<&'b Hypothesis<E::Form>> {
         let best = leaders.first().map(|best| &best.map).filter(|best| best.is_significant())?;
         let enough =
-            if self.judge.is_handicapped(best) { SETTLING_STARTS.1 } else { SETTLING_STARTS.0 };
+            if self.estimator.is_handicapped(best) { SETTLING_STARTS.1 } else { SETTLING_STARTS.0 };
         (best.starts >= enough).then_some(best)
     }
 
-    fn leader_is_handicapped(&self, leaders: &Leaders<J>) -> bool {
-        leaders
-            .first()
-            .is_some_and(|best| best.map.is_significant() && self.judge.is_handicapped(&best.map))
+    fn leader_is_handicapped(&self, leaders: &Leaders<E>) -> bool {
+        leaders.first().is_some_and(|best| {
+            best.map.is_significant() && self.estimator.is_handicapped(&best.map)
+        })
     }
 
     /// What matches the sides as wholes leaves no room for better, and so settles the search.
-    fn as_whole(&self, found: Finding<J::Form>) -> Finding<J::Form> {
+    fn as_whole(&self, found: Hypothesis<E::Form>) -> Hypothesis<E::Form> {
         let (n, m) = self.score.shape();
-        let is_whole = found.trial.pairs.len() as f64 >= WHOLE_SHARE * n.min(m) as f64;
-        Finding { starts: if is_whole { SETTLING_STARTS.0 } else { 1 }, ..found }
+        let is_whole = found.inliers.pairs.len() as f64 >= WHOLE_SHARE * n.min(m) as f64;
+        Hypothesis { starts: if is_whole { SETTLING_STARTS.0 } else { 1 }, ..found }
     }
 
-    fn finish_best(&self, trials: Vec<Trial>, leaders: &mut Leaders<J>, run: &Run) -> Result<()> {
+    fn finish_best(
+        &self,
+        proposals: Vec<Inliers>,
+        leaders: &mut Leaders<E>,
+        run: &Run,
+    ) -> Result<()> {
         let (mut left, mut finished) = (FINALISTS.0, 0);
-        for trial in trials {
-            // A finding that may be chance gets another try from a seed that differs a little.
-            let holds = |old: &&mut Finding<_>| {
-                old.share_held(&trial.pairs) >= if old.is_significant() { 0.5 } else { 0.85 }
+        for inliers in proposals {
+            // A hypothesis that may be chance gets another try from a seed that differs a little.
+            let holds = |old: &&mut Hypothesis<_>| {
+                old.share_held(&inliers.pairs) >= if old.is_significant() { 0.5 } else { 0.85 }
             };
             if let Some(holder) = leaders.iter_mut().map(|old| &mut old.map).find(holds) {
                 holder.starts += 1;
             } else if (left > 0 || self.leader_is_handicapped(leaders)) && finished < FINALISTS.1 {
-                let found = self.judge.finish(trial, run)?;
+                let found = self.estimator.refine(inliers, run)?;
                 // Confidence is shared among the maps that tie, so it pays to find more of them.
                 let best = leaders.first().map(|best| &best.map);
                 if !found.as_ref().zip(best).is_some_and(|(found, best)| found.ties_with(best)) {
@@ -124,8 +133,8 @@ impl<'a, J: PartialJudge> Search<'a, J> {
     }
 }
 
-impl<J: PartialJudge> Round for &mut Search<'_, J> {
-    type Map = Finding<J::Form>;
+impl<E: Estimator> Round for &mut Search<'_, E> {
+    type Map = Hypothesis<E::Form>;
 
     const BATCH: usize = 1;
 
@@ -137,20 +146,20 @@ impl<J: PartialJudge> Round for &mut Search<'_, J> {
         4 * FINALISTS.1
     }
 
-    fn descend(&mut self, starts: Range<usize>, leaders: &mut Leaders<J>, run: &Run) -> Result<()> {
+    fn descend(&mut self, starts: Range<usize>, leaders: &mut Leaders<E>, run: &Run) -> Result<()> {
         leaders.append(&mut self.given);
         self.next = starts.end;
         let batch = &self.batches[starts.start];
         if batch.is_local {
             run.report("matching", 0.0);
         }
-        let sure = self.settled(leaders).map_or(0, |best| best.trial.pairs.len());
-        let trials = (batch.propose)(sure, &run.quiet())?;
+        let sure = self.settled(leaders).map_or(0, |best| best.inliers.pairs.len());
+        let proposals = (batch.propose)(sure, &run.quiet())?;
         if batch.is_local {
-            self.finish_best(trials, leaders, run)?;
+            self.finish_best(proposals, leaders, run)?;
         } else {
-            for trial in trials {
-                let found = self.judge.finish(trial, run)?;
+            for inliers in proposals {
+                let found = self.estimator.refine(inliers, run)?;
                 enter(leaders, found.map(|found| self.as_whole(found)));
             }
         }
@@ -168,12 +177,12 @@ impl<J: PartialJudge> Round for &mut Search<'_, J> {
 }
 
 /// Ranks `found` among the `leaders`, or counts it toward the one that it repeats.
-fn enter<F>(leaders: &mut Vec<Scored<Finding<F>>>, found: Option<Finding<F>>) {
+fn enter<F>(leaders: &mut Vec<Scored<Hypothesis<F>>>, found: Option<Hypothesis<F>>) {
     let Some(mut found) = found else { return };
     if let Some(at) = leaders.iter().position(|old| old.map.is_alike(&found)) {
         let old = leaders.remove(at).map;
         let starts = old.starts + found.starts;
-        found = Finding { starts, ..if old.evidence >= found.evidence { old } else { found } };
+        found = Hypothesis { starts, ..if old.evidence >= found.evidence { old } else { found } };
     }
     let rank = leaders.partition_point(|old| old.map.evidence >= found.evidence);
     leaders.insert(rank, Scored { cost: -found.evidence, map: found });

@@ -1,14 +1,13 @@
 //! The scale and the tolerance, as far as the options and the data give them.
 
-use super::affinities::SideAffinities;
-use super::finding::Pair;
-use super::neighbourhood::Neighbourhoods;
-use super::pair_score::{Gauge, PairScore};
-use super::profile::Profile;
+use super::inliers::Inliers;
 use super::settings::PartialSettings;
-use super::trial::{Trial, spread_sample};
-use super::tuning::{CROWDING, DEVIATIONS, GAUGE_PAIRS, NEIGHBOURS, TIGHTEST, WIDEST};
+use super::tuning::{CALIBRATING_PAIRS, DEVIATIONS, NEIGHBOURS, TIGHTEST, WIDEST};
 use crate::base::{Result, Run, quantile};
+use crate::geometry::spread_sample;
+use crate::problem::partial::{
+    CROWDING, Calibration, Neighbourhoods, Pair, PairScore, Profile, SideAffinities,
+};
 
 /// The standard deviation of a normal distribution, in medians of its magnitude.
 const DEVIATION_PER_MEDIAN: f64 = 1.48;
@@ -65,10 +64,10 @@ impl<'a> SideSurvey<'a> {
         })
     }
 
-    /// The gauge when nothing is matched.
-    pub fn first_gauge(&self) -> Gauge {
+    /// The calibration when nothing is matched.
+    pub fn first_calibration(&self) -> Calibration {
         let tolerance = self.tolerance.unwrap_or(self.widest());
-        Gauge { scale: self.overall_scale, tolerance }
+        Calibration { scale: self.overall_scale, tolerance }
     }
 
     /// The greatest tolerance of a seed.
@@ -82,15 +81,15 @@ impl<'a> SideSurvey<'a> {
         (DEVIATION_PER_MEDIAN * median).max(TIGHTEST / DEVIATIONS * self.profile.spread)
     }
 
-    /// The allowed ones of `pairs`, at the gauge that suits them.
-    pub fn trial(&self, score: &PairScore, pairs: Vec<Pair>) -> Trial {
+    /// The allowed ones of `pairs`, at the calibration that suits them.
+    pub fn calibrated(&self, score: &PairScore, pairs: Vec<Pair>) -> Inliers {
         let pairs = score.allowed.repair(pairs);
         let ratio =
             || self.median_over(score, &pairs, |a, b| b / a).filter(|r| r.is_normal() && *r > 0.0);
         let scale = self.scale.or_else(ratio).unwrap_or(self.overall_scale);
         let tolerance =
             self.tolerance.unwrap_or_else(|| DEVIATIONS * self.noise(score, &pairs, scale));
-        Trial { pairs, gauge: Gauge { scale, tolerance } }
+        Inliers { pairs, calibration: Calibration { scale, tolerance } }
     }
 
     /// The median of the finite values that `measure` takes on the ordinary matched affinities.
@@ -100,7 +99,7 @@ impl<'a> SideSurvey<'a> {
         pairs: &[Pair],
         measure: impl Fn(f64, f64) -> f64,
     ) -> Option<f64> {
-        let pairs = spread_sample(pairs, GAUGE_PAIRS);
+        let pairs = spread_sample(pairs, CALIBRATING_PAIRS);
         let mut values = Vec::with_capacity(pairs.len().pow(2) / 2);
         for (at, &[i, j]) in pairs.iter().enumerate() {
             let both =

@@ -2,6 +2,7 @@
 
 use super::tuning::PROFILE_NODES;
 use crate::base::{Matrix, Result, Run};
+use crate::geometry::squared_distance;
 
 /// One side's affinities.
 #[derive(Clone, Copy)]
@@ -56,7 +57,7 @@ impl<'a> SideAffinities<'a> {
     }
 
     /// Appends row `i` times `factor`, in single precision.
-    pub(super) fn append_row(self, i: u32, factor: f64, out: &mut Vec<f32>) {
+    pub fn append_row(self, i: u32, factor: f64, out: &mut Vec<f32>) {
         match self {
             Self::Stored { matrix, .. } => {
                 out.extend(matrix.row(i as usize).iter().map(|x| (x * factor) as f32));
@@ -65,7 +66,7 @@ impl<'a> SideAffinities<'a> {
         }
     }
 
-    pub(super) fn is_symmetric(self, run: &Run) -> Result<bool> {
+    pub fn is_symmetric(self, run: &Run) -> Result<bool> {
         let Self::Stored { matrix, .. } = self else { return Ok(true) };
         matrix.is_symmetric(0.0, run)
     }
@@ -87,12 +88,6 @@ fn closest_under_heavy_diagonal(matrix: &Matrix) -> Option<f64> {
     let (diagonal, range) = (matrix[(0, 0)], most - least);
     let is_heavy = diagonal != 0.0 && (diagonal - most).max(least - diagonal) > 3.0 * range;
     (is_heavy && range > 0.0).then_some(if leaning > 0 { most } else { least.min(0.0) })
-}
-
-/// The square of the distance between two points.
-#[inline(always)]
-pub fn squared_distance(x: [f64; 3], y: [f64; 3]) -> f64 {
-    (x[0] - y[0]).powi(2) + (x[1] - y[1]).powi(2) + (x[2] - y[2]).powi(2)
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]

@@ -1,17 +1,15 @@
 //! A finished partial matching, and the evidence that it is no accident.
 
-use super::trial::Trial;
-use super::tuning::SIGNIFICANT;
-use crate::base::{Result, Run, UNMATCHED, matched_pairs};
-
-/// A source and a target.
-pub type Pair = [u32; 2];
+use super::inliers::Inliers;
+use crate::base::{Result, Run};
+use crate::problem::partial::Pair;
+use crate::solve::SIGNIFICANT;
 
 /// A finished partial matching.
 #[derive(Clone, Debug)]
-pub struct Finding<F> {
+pub struct Hypothesis<F> {
     /// The pairs, in the order of their sources.
-    pub trial: Trial,
+    pub inliers: Inliers,
     /// For each pair, the probability that it is right if the matching as a whole is.
     pub confidence: Vec<f64>,
     /// The log of the odds that the sides are related like this, and not by chance. It counts every
@@ -20,11 +18,11 @@ pub struct Finding<F> {
     pub evidence: f64,
     /// How many starts led to it.
     pub starts: usize,
-    /// What the judge fitted to the pairs.
+    /// What the estimator fitted to the pairs.
     pub form: F,
 }
 
-impl<F> Finding<F> {
+impl<F> Hypothesis<F> {
     /// Whether chance is ruled out.
     pub fn is_significant(&self) -> bool {
         self.evidence > SIGNIFICANT
@@ -32,7 +30,7 @@ impl<F> Finding<F> {
 
     /// The confidence in `pair`, if it is matched.
     pub fn confidence_in(&self, pair: Pair) -> Option<f64> {
-        self.trial.pairs.binary_search(&pair).ok().map(|at| self.confidence[at])
+        self.inliers.pairs.binary_search(&pair).ok().map(|at| self.confidence[at])
     }
 
     /// The share of `pairs` that are matched.
@@ -48,19 +46,19 @@ impl<F> Finding<F> {
 
     /// Whether the two are one answer.
     pub fn is_alike(&self, other: &Self) -> bool {
-        self.covers(&other.trial.pairs) && other.covers(&self.trial.pairs)
+        self.covers(&other.inliers.pairs) && other.covers(&self.inliers.pairs)
     }
 
     /// Whether so many of the `other`'s nodes are matched in another way that only one can be true.
     pub fn is_rival_of(&self, other: &Self) -> bool {
-        let mut targets: Vec<u32> = self.trial.pairs.iter().map(|pair| pair[1]).collect();
+        let mut targets: Vec<u32> = self.inliers.pairs.iter().map(|pair| pair[1]).collect();
         targets.sort_unstable();
         let is_taken = |&[i, j]: &Pair| {
             targets.binary_search(&j).is_ok()
-                || self.trial.pairs.binary_search_by_key(&i, |pair| pair[0]).is_ok()
+                || self.inliers.pairs.binary_search_by_key(&i, |pair| pair[0]).is_ok()
         };
         let clashes = |pair: &&Pair| is_taken(pair) && self.confidence_in(**pair).is_none();
-        4 * other.trial.pairs.iter().filter(clashes).count() > other.trial.pairs.len()
+        4 * other.inliers.pairs.iter().filter(clashes).count() > other.inliers.pairs.len()
     }
 
     /// Whether this is a real rival of `best` with nearly its evidence.
@@ -69,40 +67,23 @@ impl<F> Finding<F> {
     }
 
     /// The same matching with another form.
-    pub fn with_form<G>(self, form: G) -> Finding<G> {
-        let Self { trial, confidence, evidence, starts, .. } = self;
-        Finding { trial, confidence, evidence, starts, form }
+    pub fn with_form<G>(self, form: G) -> Hypothesis<G> {
+        let Self { inliers, confidence, evidence, starts, .. } = self;
+        Hypothesis { inliers, confidence, evidence, starts, form }
     }
 }
 
 /// A view of how the two sides may be related.
-pub trait PartialJudge: Sync {
+pub trait Estimator: Sync {
     /// What it fits to a matching.
     type Form;
 
     /// Whether the options allow a matching that grows from `pairs`.
     fn admits_seed(&self, pairs: &[Pair]) -> bool;
 
-    /// Extends `trial` to all nodes, and weighs it. If the job stops, this gives what it has.
-    fn finish(&self, trial: Trial, run: &Run) -> Result<Option<Finding<Self::Form>>>;
+    /// Extends `inliers` to all nodes, and weighs it. If the job stops, this gives what it has.
+    fn refine(&self, inliers: Inliers, run: &Run) -> Result<Option<Hypothesis<Self::Form>>>;
 
     /// Whether `found` is of a kind that must prove more than others, as a mirror image must.
-    fn is_handicapped(&self, found: &Finding<Self::Form>) -> bool;
-}
-
-/// The log of the binomial coefficient.
-pub fn log_choose(n: usize, k: usize) -> f64 {
-    (0..k.min(n.saturating_sub(k))).map(|t| ((n - t) as f64 / (t + 1) as f64).ln()).sum()
-}
-
-/// The matched pairs of `map`.
-pub fn pairs_of(map: &[u32]) -> Vec<Pair> {
-    matched_pairs(map).map(|(i, j)| [i as u32, j as u32]).collect()
-}
-
-/// The map of `n` sources that holds `pairs`.
-pub fn map_of(pairs: &[Pair], n: usize) -> Vec<u32> {
-    let mut map = vec![UNMATCHED; n];
-    pairs.iter().for_each(|&[i, j]| map[i as usize] = j);
-    map
+    fn is_handicapped(&self, found: &Hypothesis<Self::Form>) -> bool;
 }

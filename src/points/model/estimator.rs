@@ -7,15 +7,17 @@ use super::odds::Odds;
 use super::rules::{Found, Placement, Rules};
 use super::warp::Basis;
 use crate::base::{Result, Run};
+use crate::geometry::spread_sample;
 use crate::options::{Mirror, Model};
-use crate::partial::{Finding, Pair, PairScore, PartialJudge, SideSurvey, Trial, spread_sample};
 use crate::points::tuning::{
     AS_GOOD, CAUTION, DOUBT, EXPECTED_SHARE, FEWEST_FOR_WARP, FITTED_PAIRS, HOPELESS, MANY_PAIRS,
     MARGIN, MOST_ROUNDS, NEARLY_PLAIN, PATIENCE, SIMPLICITY, TURN_SLACK,
 };
+use crate::problem::partial::{Pair, PairScore};
+use crate::solve::partial::{Estimator, Hypothesis, Inliers, SideSurvey};
 use crate::solve::race::or_if_stopped;
 
-/// The judge for points in up to three dimensions.
+/// The estimator for points in up to three dimensions.
 pub struct ByModel<'a> {
     score: PairScore<'a>,
     survey: &'a SideSurvey<'a>,
@@ -48,19 +50,20 @@ impl<'a> ByModel<'a> {
     }
 
     /// Leaves in `found` the best matching so far.
-    fn extend(&self, trial: Trial, found: &mut Option<Found>, run: &Run) -> Result<()> {
-        let trial = self.agreeing_part(trial);
-        let noise = self.survey.noise(&self.score, &trial.pairs, trial.gauge.scale);
+    fn extend(&self, inliers: Inliers, found: &mut Option<Found>, run: &Run) -> Result<()> {
+        let inliers = self.agreeing_part(inliers);
+        let noise = self.survey.noise(&self.score, &inliers.pairs, inliers.calibration.scale);
         let model = self.rules.model.unwrap_or(Model::Smooth);
-        let mut fitter = Fitter::new(model, self.rules, self.basis, noise * trial.gauge.scale);
-        if trial.pairs.len() < self.fewest || self.is_hopeless(&fitter, &trial, run)? {
+        let mut fitter =
+            Fitter::new(model, self.rules, self.basis, noise * inliers.calibration.scale);
+        if inliers.pairs.len() < self.fewest || self.is_hopeless(&fitter, &inliers, run)? {
             return Ok(());
         }
-        self.grow(&mut fitter, trial, found, run)?;
+        self.grow(&mut fitter, inliers, found, run)?;
         let Some(grown) = found.clone() else { return Ok(()) };
         // Many pairs tell a plain model at once, which spares the costly fits of a warp.
         if self.rules.model.is_none()
-            && grown.trial.pairs.len() > FITTED_PAIRS
+            && grown.inliers.pairs.len() > FITTED_PAIRS
             && let Some((mut plain, simplest)) = self.simplest(&fitter, &grown, run)?
             && simplest.form.noise < AS_GOOD * grown.form.noise
         {
@@ -76,44 +79,45 @@ impl<'a> ByModel<'a> {
     }
 
     /// A model would bend to the wrong pairs of a start.
-    fn agreeing_part(&self, mut trial: Trial) -> Trial {
-        let (sample, gauge) = (spread_sample(&trial.pairs, 64), trial.gauge);
-        let agrees =
-            |&pair: &Pair| self.score.beside(pair, &sample, gauge) < 0.4 * sample.len() as f64;
-        trial.pairs.retain(|pair| self.score.allowed.cost(*pair).is_finite() && agrees(pair));
-        trial.pairs.sort_unstable();
-        trial
+    fn agreeing_part(&self, mut inliers: Inliers) -> Inliers {
+        let (sample, calibration) = (spread_sample(&inliers.pairs, 64), inliers.calibration);
+        let agrees = |&pair: &Pair| {
+            self.score.beside(pair, &sample, calibration) < 0.4 * sample.len() as f64
+        };
+        inliers.pairs.retain(|pair| self.score.allowed.cost(*pair).is_finite() && agrees(pair));
+        inliers.pairs.sort_unstable();
+        inliers
     }
 
     /// Among short lists of candidates, a true seed stands out before it has grown.
-    fn is_hopeless(&self, fitter: &Fitter, trial: &Trial, run: &Run) -> Result<bool> {
-        if self.score.allowed.allows_most() || trial.pairs.len() > 2 * FEWEST_FOR_WARP {
+    fn is_hopeless(&self, fitter: &Fitter, inliers: &Inliers, run: &Run) -> Result<bool> {
+        if self.score.allowed.allows_most() || inliers.pairs.len() > 2 * FEWEST_FOR_WARP {
             return Ok(false);
         }
-        let fit = fitter.for_model(Model::Affine).fit(&trial.pairs, 0.0, run)?;
+        let fit = fitter.for_model(Model::Affine).fit(&inliers.pairs, 0.0, run)?;
         Ok(fit.is_none_or(|fit| self.odds.evidence(&fit) < HOPELESS))
     }
 
-    fn finding(&self, trial: Trial, confidence: Vec<f64>, model: Model, fit: &Fit) -> Found {
+    fn hypothesis(&self, inliers: Inliers, confidence: Vec<f64>, model: Model, fit: &Fit) -> Found {
         let transform = fit.plain.matrix(self.rules.dimension());
         let form = Placement { model, transform, mirrored: false, noise: fit.noise.sqrt() };
         let evidence = self.odds.evidence(fit);
-        Finding { trial, confidence, evidence, starts: 1, form }
+        Hypothesis { inliers, confidence, evidence, starts: 1, form }
     }
 
     /// Adds the likeliest pairs, round by round, while the model is still believed to bend.
     fn grow(
         &self,
         fitter: &mut Fitter,
-        mut trial: Trial,
+        mut inliers: Inliers,
         found: &mut Option<Found>,
         run: &Run,
     ) -> Result<()> {
         let expected = EXPECTED_SHARE * self.odds.most_pairs() as f64;
         let (mut most, mut before, mut stalls) = (0, 0, 0);
-        let mut confidence = vec![CAUTION; trial.pairs.len()];
+        let mut confidence = vec![CAUTION; inliers.pairs.len()];
         for _ in 0..MOST_ROUNDS.0 {
-            let count = trial.pairs.len();
+            let count = inliers.pairs.len();
             stalls = if count > most + most / 64 { 0 } else { stalls + 1 };
             most = most.max(count);
             if count < self.fewest {
@@ -121,13 +125,14 @@ impl<'a> ByModel<'a> {
             }
             let is_trusted = count >= MANY_PAIRS && !self.score.allowed.allows_most();
             if let Some(found) = found.as_mut().filter(|_| is_trusted && 8 * count < 9 * before) {
-                (found.trial, found.confidence) = (trial, confidence);
+                (found.inliers, found.confidence) = (inliers, confidence);
                 break;
             }
             before = count;
-            let fitted = spread_sample(&trial.pairs, if is_trusted { FITTED_PAIRS } else { count });
+            let fitted =
+                spread_sample(&inliers.pairs, if is_trusted { FITTED_PAIRS } else { count });
             let Some(fit) = fitter.fit(&fitted, DOUBT.0, run)? else { break };
-            *found = Some(self.finding(trial.clone(), confidence, fitter.model, &fit));
+            *found = Some(self.hypothesis(inliers.clone(), confidence, fitter.model, &fit));
             if stalls == PATIENCE {
                 break;
             }
@@ -139,26 +144,26 @@ impl<'a> ByModel<'a> {
                 chosen.truncate(2 * count);
                 chosen.sort_unstable_by_key(|entry| entry.0);
             }
-            (trial.pairs, confidence) = chosen.into_iter().unzip();
+            (inliers.pairs, confidence) = chosen.into_iter().unzip();
         }
         Ok(())
     }
 
     /// Alternates fits and choices, with a model that is believed to be as stiff as it looks.
     fn settle(&self, fitter: &mut Fitter, mut settled: Found, run: &Run) -> Result<Found> {
-        let radius = self.survey.tolerance.map(|radius| radius * settled.trial.gauge.scale);
-        let (mut trial, mut confidence) = (settled.trial.clone(), settled.confidence.clone());
+        let radius = self.survey.tolerance.map(|radius| radius * settled.inliers.calibration.scale);
+        let (mut inliers, mut confidence) = (settled.inliers.clone(), settled.confidence.clone());
         for round in 0..MOST_ROUNDS.1 {
-            let Some(fit) = fitter.fit(&trial.pairs, DOUBT.1, run)? else { break };
-            let (count, before) = (trial.pairs.len(), settled.evidence);
-            settled = self.finding(trial.clone(), confidence, fitter.model, &fit);
+            let Some(fit) = fitter.fit(&inliers.pairs, DOUBT.1, run)? else { break };
+            let (count, before) = (inliers.pairs.len(), settled.evidence);
+            settled = self.hypothesis(inliers.clone(), confidence, fitter.model, &fit);
             let least_rounds = if count < MANY_PAIRS { 2 } else { 1 };
             if round >= least_rounds && settled.evidence < before + 0.5 + count as f64 / 200.0 {
                 break;
             }
             let offers = self.odds.offers(&fit, count as f64, radius, run)?;
             let chosen = self.odds.choose(&offers, radius.map_or(MARGIN, |_| 0.0), run)?;
-            (trial.pairs, confidence) = chosen.into_iter().unzip();
+            (inliers.pairs, confidence) = chosen.into_iter().unzip();
         }
         Ok(settled)
     }
@@ -170,7 +175,7 @@ impl<'a> ByModel<'a> {
         bent: &Found,
         run: &Run,
     ) -> Result<Option<(Fitter<'a>, Found)>> {
-        let sample = spread_sample(&bent.trial.pairs, FITTED_PAIRS);
+        let sample = spread_sample(&bent.inliers.pairs, FITTED_PAIRS);
         let has_perspective = self.rules.dimension() == 2;
         let most = if has_perspective { Model::Homography } else { Model::Affine };
         let mut best: Option<(Fitter, Found)> = None;
@@ -181,7 +186,7 @@ impl<'a> ByModel<'a> {
                 fitter.fit(&sample, 0.0, run)?;
             }
             let Some(fit) = fitter.fit(&sample, 0.0, run)? else { continue };
-            let found = self.finding(bent.trial.clone(), bent.confidence.clone(), model, &fit);
+            let found = self.hypothesis(bent.inliers.clone(), bent.confidence.clone(), model, &fit);
             if best
                 .as_ref()
                 .is_none_or(|best| merit(&found, sample.len()) > merit(&best.1, sample.len()))
@@ -192,14 +197,14 @@ impl<'a> ByModel<'a> {
         Ok(best)
     }
 
-    /// The finding under the simplest model that explains the pairs of `bent`. False pairs and a
+    /// The hypothesis under the simplest model that explains the pairs of `bent`. False pairs and a
     /// bend can vouch for each other, so a plain model gets to choose its own.
     fn simplify(&self, warp: &Fitter<'a>, mut bent: Found, run: &Run) -> Result<Found> {
         let Some((mut fitter, plain)) = self.simplest(warp, &bent, run)? else { return Ok(bent) };
         let nearest = plain.form.transform.clone();
         if self.rules.model.is_none() && plain.form.noise < NEARLY_PLAIN * bent.form.noise {
             let plain = self.settle(&mut fitter, plain, run)?;
-            let count = bent.trial.pairs.len();
+            let count = bent.inliers.pairs.len();
             if merit(&plain, count) > merit(&bent, count) {
                 return Ok(plain);
             }
@@ -209,34 +214,34 @@ impl<'a> ByModel<'a> {
     }
 }
 
-/// The evidence of a finding on about `count` pairs, less what its model must gain over simpler ones.
+/// The evidence of a hypothesis on about `count` pairs, less what its model must gain over simpler ones.
 fn merit(found: &Found, count: usize) -> f64 {
     found.evidence - found.form.model as usize as f64 * (1.0 + SIMPLICITY * count as f64)
 }
 
-impl PartialJudge for ByModel<'_> {
+impl Estimator for ByModel<'_> {
     type Form = Placement;
 
     fn admits_seed(&self, pairs: &[Pair]) -> bool {
         self.rules.allow_all() || self.rules.handicap(pairs, TURN_SLACK).is_finite()
     }
 
-    fn finish(&self, trial: Trial, run: &Run) -> Result<Option<Found>> {
+    fn refine(&self, inliers: Inliers, run: &Run) -> Result<Option<Found>> {
         let mut found = None;
-        or_if_stopped(self.extend(trial, &mut found, run), Some(()))?;
+        or_if_stopped(self.extend(inliers, &mut found, run), Some(()))?;
         let Some(mut found) = found else { return Ok(None) };
-        let handicap = self.rules.handicap(&found.trial.pairs, 0.0);
+        let handicap = self.rules.handicap(&found.inliers.pairs, 0.0);
         found.evidence -= handicap;
         found.form.mirrored = handicap > 0.0 || self.rules.mirror == Mirror::Require;
         // The fixed pairs join, whether they fit or not.
-        let trial = self.survey.trial(&self.score, found.trial.pairs.clone());
-        let confidence = trial.pairs.iter().map(|&pair| found.confidence_in(pair).unwrap_or(1.0));
-        let found = Finding { confidence: confidence.collect(), trial, ..found };
+        let inliers = self.survey.calibrated(&self.score, found.inliers.pairs.clone());
+        let confidence = inliers.pairs.iter().map(|&pair| found.confidence_in(pair).unwrap_or(1.0));
+        let found = Hypothesis { confidence: confidence.collect(), inliers, ..found };
         Ok(Some(found).filter(|found| found.evidence.is_finite()))
     }
 
     fn is_handicapped(&self, found: &Found) -> bool {
-        // Fixed pairs join any finding, so the first that is found may not suit them.
+        // Fixed pairs join any hypothesis, so the first that is found may not suit them.
         self.score.allowed.fixed().len() > 1
             || found.form.mirrored && self.rules.mirror == Mirror::Allow
     }

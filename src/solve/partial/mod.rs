@@ -1,41 +1,35 @@
-//! Partial matching, in which any node may stay unmatched. Bare matrices and point sets share it.
+//! The search for a partial matching.
 //!
-//! Seeds grow into *trials* by Frank-Wolfe steps on the pair score. A [`PartialJudge`] finishes a trial
-//! into a *finding*, and findings compete by their evidence: the log of their odds against chance.
+//! [`seeds`] grow into sets of [`Inliers`] by Frank-Wolfe steps on the pair score. An [`Estimator`]
+//! refines the best of them into hypotheses, which compete in a [`Search`] by their evidence.
 
-mod affinities;
-mod allowed;
 mod batches;
 mod by_pairs;
-mod finding;
-mod neighbourhood;
+mod hypothesis;
+mod inliers;
 mod offers;
-mod pair_score;
-mod profile;
 mod search;
 mod seeds;
 mod settings;
 mod survey;
-mod trial;
 mod tuning;
 
 use std::borrow::Cow;
 
-pub use affinities::{SideAffinities, squared_distance};
-pub use allowed::{AllowedPairs, PairCosts};
 pub use batches::{Batch, SeedPlan};
 pub use by_pairs::ByPairs;
-pub use finding::{Finding, Pair, PartialJudge, log_choose, map_of, pairs_of};
-pub use neighbourhood::Neighbourhoods;
+pub use hypothesis::{Estimator, Hypothesis};
+pub use inliers::Inliers;
 pub use offers::{Offer, cheapest_offers};
-pub use pair_score::PairScore;
 pub use search::Search;
 pub use settings::PartialSettings;
 pub use survey::SideSurvey;
-pub use trial::{Trial, spread_nodes, spread_sample};
 
+use super::Reduction;
 use crate::base::{Matrix, Result, Run};
-use crate::solve::Reduction;
+use crate::problem::partial::{
+    AllowedPairs, Pair, PairCosts, PairScore, SideAffinities, map_of, pairs_of,
+};
 
 /// Matches two matrices as wholes, given what is known about them.
 pub type WholeStart<'a> = &'a dyn Fn(&SideSurvey, &Run) -> Result<Vec<Pair>>;
@@ -48,7 +42,7 @@ pub fn match_matrices(
     settings: &PartialSettings,
     whole: WholeStart,
     run: &Run,
-) -> Result<(Trial, f64)> {
+) -> Result<(Inliers, f64)> {
     let shape = (matrices[0].rows(), matrices[1].rows());
     let costs = linear.map_or(PairCosts::Free, |linear| PairCosts::Dense(Cow::Borrowed(linear)));
     let fixed = pairs_of(&nodes.fixed);
@@ -56,18 +50,18 @@ pub fn match_matrices(
     let sides = matrices.map(SideAffinities::stored);
     let score = PairScore::new(sides, &allowed, run)?;
     let survey = SideSurvey::new(sides, 1.0, settings, run)?;
-    let judge = ByPairs { score, survey: &survey, handicap: &|_| 0.0 };
+    let estimator = ByPairs { score, survey: &survey, handicap: &|_| 0.0 };
 
     let whole = Batch::wholes(|matched, run| match matched < shape.0.min(shape.1) {
-        true => Ok(vec![survey.trial(&score, whole(&survey, run)?)]),
+        true => Ok(vec![survey.calibrated(&score, whole(&survey, run)?)]),
         false => Ok(Vec::new()),
     });
-    let mut search = Search::new(&judge, &survey, score, settings);
+    let mut search = Search::new(&estimator, &survey, score, settings);
     if !search.resume(&settings.start, run)? {
-        search.plan(SeedPlan::new(&survey, score, settings).batches(&judge), vec![whole]);
+        search.plan(SeedPlan::new(&survey, score, settings).batches(&estimator), vec![whole]);
     }
-    let best = judge.lowest(&search.run(run)?, nodes, run)?.trial;
-    let energy = score.energy(&best.pairs, best.gauge, &run.unstoppable())?;
+    let best = estimator.lowest(&search.run(run)?, nodes, run)?.inliers;
+    let energy = score.energy(&best.pairs, best.calibration, &run.unstoppable())?;
     Ok((best, energy))
 }
 
@@ -83,8 +77,8 @@ pub fn local_start(a: &Matrix, b: &Matrix, seed: u64, run: &Run) -> Result<Optio
     let allowed = AllowedPairs::new((sides[0].size(), sides[1].size()), &PairCosts::Free, &[]);
     let score = PairScore::new(sides, &allowed, run)?;
     let survey = SideSurvey::new(sides, 1.0, &settings, run)?;
-    let judge = ByPairs { score, survey: &survey, handicap: &|_| 0.0 };
-    let mut search = Search::new(&judge, &survey, score, &settings);
-    search.plan(SeedPlan::new(&survey, score, &settings).batches(&judge), Vec::new());
-    Ok(search.run(run)?.into_iter().next().map(|best| map_of(&best.trial.pairs, a.rows())))
+    let estimator = ByPairs { score, survey: &survey, handicap: &|_| 0.0 };
+    let mut search = Search::new(&estimator, &survey, score, &settings);
+    search.plan(SeedPlan::new(&survey, score, &settings).batches(&estimator), Vec::new());
+    Ok(search.run(run)?.into_iter().next().map(|best| map_of(&best.inliers.pairs, a.rows())))
 }

@@ -1,7 +1,7 @@
 //! What a partial matching reads of the options.
 
-use super::finding::{Pair, pairs_of};
 use crate::options::Options;
+use crate::problem::partial::{Pair, pairs_of};
 
 /// The settings that bare matrices and point sets share.
 #[derive(Clone, Default)]

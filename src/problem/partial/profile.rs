@@ -4,9 +4,9 @@
 use nalgebra::DMatrix;
 
 use super::affinities::SideAffinities;
-use super::trial::spread_sample;
 use super::tuning::{HUGE_RATIO, PROFILE_NODES};
 use crate::base::{Result, Run};
+use crate::geometry::spread_sample;
 
 /// Statistics of the affinities off the diagonal.
 pub struct Profile {

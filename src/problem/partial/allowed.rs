@@ -2,7 +2,22 @@
 
 use std::borrow::Cow;
 
-use crate::base::{Matrix, SparseMatrix, UNMATCHED};
+use crate::base::{Matrix, SparseMatrix, UNMATCHED, matched_pairs};
+
+/// A source and a target.
+pub type Pair = [u32; 2];
+
+/// The matched pairs of `map`.
+pub fn pairs_of(map: &[u32]) -> Vec<Pair> {
+    matched_pairs(map).map(|(i, j)| [i as u32, j as u32]).collect()
+}
+
+/// The map of `n` sources that holds `pairs`.
+pub fn map_of(pairs: &[Pair], n: usize) -> Vec<u32> {
+    let mut map = vec![UNMATCHED; n];
+    pairs.iter().for_each(|&[i, j]| map[i as usize] = j);
+    map
+}
 
 /// The linear term of a partial matching.
 pub enum PairCosts<'a> {
@@ -18,7 +33,7 @@ pub enum PairCosts<'a> {
 #[derive(Clone)]
 pub struct AllowedPairs<'a> {
     costs: &'a PairCosts<'a>,
-    fixed: &'a [[u32; 2]],
+    fixed: &'a [Pair],
     /// For each source its fixed target, [`CLOSED`], or else [`UNMATCHED`].
     fixed_targets: Vec<u32>,
     is_reserved: Vec<bool>,
@@ -30,7 +45,7 @@ const CLOSED: u32 = UNMATCHED - 1;
 
 impl<'a> AllowedPairs<'a> {
     /// For `n` sources and `m` targets. The `fixed` pairs must be in range and must not clash.
-    pub fn new((n, m): (usize, usize), costs: &'a PairCosts<'a>, fixed: &'a [[u32; 2]]) -> Self {
+    pub fn new((n, m): (usize, usize), costs: &'a PairCosts<'a>, fixed: &'a [Pair]) -> Self {
         let (mut fixed_targets, mut is_reserved) = (vec![UNMATCHED; n], vec![false; m]);
         for &[i, j] in fixed {
             (fixed_targets[i as usize], is_reserved[j as usize]) = (j, true);
@@ -39,7 +54,7 @@ impl<'a> AllowedPairs<'a> {
     }
 
     /// The pairs that are left once the nodes of `taken`, and the fixed ones, are gone.
-    pub fn without(&self, taken: &[[u32; 2]]) -> Self {
+    pub fn without(&self, taken: &[Pair]) -> Self {
         let mut left = Self { fixed: &[], ..self.clone() };
         for &[i, j] in taken.iter().chain(self.fixed) {
             (left.fixed_targets[i as usize], left.is_reserved[j as usize]) = (CLOSED, true);
@@ -66,18 +81,18 @@ impl<'a> AllowedPairs<'a> {
     }
 
     /// The pairs that every map must hold.
-    pub fn fixed(&self) -> &'a [[u32; 2]] {
+    pub fn fixed(&self) -> &'a [Pair] {
         self.fixed
     }
 
     /// Whether `pair` is among [`Self::fixed`].
-    pub fn is_fixed(&self, [i, j]: [u32; 2]) -> bool {
+    pub fn is_fixed(&self, [i, j]: Pair) -> bool {
         self.fixed_targets[i as usize] == j
     }
 
     /// The cost of a pair; +infinity if it is forbidden or clashes with a fixed one.
     #[inline]
-    pub fn cost(&self, [i, j]: [u32; 2]) -> f64 {
+    pub fn cost(&self, [i, j]: Pair) -> f64 {
         let fixed = self.fixed_targets[i as usize];
         if fixed != j && (fixed != UNMATCHED || self.is_reserved[j as usize]) {
             return f64::INFINITY;
@@ -118,9 +133,9 @@ impl<'a> AllowedPairs<'a> {
     }
 
     /// The fixed pairs, and those of `pairs` that are allowed and use no node a second time.
-    pub fn repair(&self, pairs: impl IntoIterator<Item = [u32; 2]>) -> Vec<[u32; 2]> {
+    pub fn repair(&self, pairs: impl IntoIterator<Item = Pair>) -> Vec<Pair> {
         let mut used = [vec![false; self.fixed_targets.len()], vec![false; self.is_reserved.len()]];
-        let mut claim = |&[i, j]: &[u32; 2]| {
+        let mut claim = |&[i, j]: &Pair| {
             let free = !used[0][i as usize] && !used[1][j as usize];
             used[0][i as usize] |= free;
             used[1][j as usize] |= free;

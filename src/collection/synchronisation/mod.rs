@@ -1,4 +1,4 @@
-//! Mends pairs through their neighbours.
+//! Synchronisation: makes the pairs of a collection agree along cycles.
 //!
 //! Shapes that are alike are seldom matched wrongly. So a *route* from a shape to one of its near
 //! neighbours, and from there to the other shape, is a second opinion on a pair. Each round reads
@@ -22,56 +22,66 @@ use crate::registration::Motion;
 /// Only pairs that keep changing each other reach this many rounds of routes.
 const MOST_ROUNDS: usize = 6;
 
-pub(super) struct Mending {
+pub(super) struct Synchronised {
     /// How many pairs were replaced.
-    pub mended: usize,
+    pub replaced: usize,
     /// The pairs that still disagree with most of their routes. After a stop there are none.
     pub doubtful: Vec<[u32; 2]>,
 }
 
-/// Mends `table`, which holds the `pairs` of `shapes`. After a stop the table is still whole.
-pub(super) fn mend(
+/// Synchronises `table`, which holds the `pairs` of `shapes`. After a stop the table is still whole.
+pub(super) fn synchronise(
     shapes: &[&Specimen],
     pairs: &[[u32; 2]],
     table: &mut Table,
     settings: &CollectionSettings,
     run: &Run,
-) -> Result<Mending> {
-    let is_mended = memory::filled(pairs.len(), false)?;
-    let mut mender = Mender { shapes, pairs, settings, table, is_mended, handedness: None };
-    let doubtful = match mender.mend(run).and_then(|()| mender.doubtful(run)) {
+) -> Result<Synchronised> {
+    let is_replaced = memory::filled(pairs.len(), false)?;
+    let mut synchroniser =
+        Synchroniser { shapes, pairs, settings, table, is_replaced, handedness: None };
+    let doubtful = match synchroniser.synchronise(run).and_then(|()| synchroniser.doubtful(run)) {
         Err(Error::Stopped(_)) => Vec::new(),
         outcome => outcome?,
     };
-    Ok(Mending { mended: mender.is_mended.iter().filter(|&&is| is).count(), doubtful })
+    Ok(Synchronised {
+        replaced: synchroniser.is_replaced.iter().filter(|&&is| is).count(),
+        doubtful,
+    })
 }
 
-struct Mender<'a> {
+struct Synchroniser<'a> {
     shapes: &'a [&'a Specimen],
     pairs: &'a [[u32; 2]],
     settings: &'a CollectionSettings,
     table: &'a mut Table,
-    is_mended: Vec<bool>,
+    is_replaced: Vec<bool>,
     /// Known for rigid shapes of which any pair came out mirrored.
     handedness: Option<Handedness>,
 }
 
-impl Mender<'_> {
-    fn mend(&mut self, run: &Run) -> Result<()> {
+impl Synchroniser<'_> {
+    fn synchronise(&mut self, run: &Run) -> Result<()> {
         let quiet = &run.quiet();
         if self.settings.rigid {
             if self.table.alignments.iter().any(|alignment| alignment.motion.is_mirrored()) {
                 self.handedness =
                     Some(Handedness::new(self.shapes, self.table, self.settings, quiet)?);
-                self.round(|mender, at| mender.unmirrored(at, quiet), &run.part(0.0, 0.2))?;
+                self.round(
+                    |synchroniser, at| synchroniser.unmirrored(at, quiet),
+                    &run.part(0.0, 0.2),
+                )?;
             }
             let poses = consistent_poses(self.table, run)?;
-            self.round(|mender, at| mender.by_poses(at, &poses, quiet), &run.part(0.2, 0.6))?;
+            self.round(
+                |synchroniser, at| synchroniser.by_poses(at, &poses, quiet),
+                &run.part(0.2, 0.6),
+            )?;
         }
         for round in 0..MOST_ROUNDS {
             let neighbours = self.neighbours(run)?;
             let [from, to] = [round, round + 1].map(|round| 1.0 - 0.4 / f64::from(1 << round));
-            let better = |mender: &Self, at| mender.by_routes(at, &neighbours, quiet);
+            let better = |synchroniser: &Self, at| synchroniser.by_routes(at, &neighbours, quiet);
             if !self.round(better, &run.part(from, to))? {
                 break;
             }
@@ -92,7 +102,7 @@ impl Mender<'_> {
         let has_changed = changes.iter().any(Option::is_some);
         for (at, change) in changes.into_iter().enumerate() {
             if let Some(alignment) = change {
-                (self.table.alignments[at], self.is_mended[at]) = (*alignment, true);
+                (self.table.alignments[at], self.is_replaced[at]) = (*alignment, true);
             }
         }
         Ok(has_changed)

@@ -4,10 +4,11 @@
 //! min(1, ((A_ik − B_p(i)p(k) / scale) / tolerance)²) − ½. The cut keeps outliers from dragging
 //! the map, and the reward keeps it from being empty.
 
-use super::affinities::{SideAffinities, squared_distance};
-use super::allowed::AllowedPairs;
+use super::affinities::SideAffinities;
+use super::allowed::{AllowedPairs, Pair};
 use crate::base::vector::sum_of;
 use crate::base::{Result, Run};
+use crate::geometry::squared_distance;
 
 /// What a pair of matched pairs earns.
 pub const REWARD: f64 = 0.5;
@@ -16,14 +17,14 @@ const GATHERED: usize = 64;
 
 /// The two parameters of the pair score.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gauge {
+pub struct Calibration {
     /// The target's affinities are this many times the source's.
     pub scale: f64,
     /// The difference, in the source's units, at which two affinities stop agreeing.
     pub tolerance: f64,
 }
 
-impl Gauge {
+impl Calibration {
     /// The cost of matching affinity `a` with affinity `b`, as a function of `(a, b)`.
     #[inline(always)]
     pub fn cost(self) -> impl Fn(f64, f64) -> f64 + Copy {
@@ -35,7 +36,7 @@ impl Gauge {
     }
 }
 
-/// The energy of partial matchings between two sides, at any [`Gauge`].
+/// The energy of partial matchings between two sides, at any [`Calibration`].
 #[derive(Clone, Copy)]
 pub struct PairScore<'a> {
     /// A.
@@ -75,15 +76,15 @@ impl<'a> PairScore<'a> {
 
     /// What `pair` costs with nothing else matched.
     #[inline]
-    pub fn alone(&self, pair @ [i, j]: [u32; 2], gauge: Gauge) -> f64 {
-        self.allowed.cost(pair) + gauge.cost()(self.source.at(i, i), self.target.at(j, j))
+    pub fn alone(&self, pair @ [i, j]: Pair, calibration: Calibration) -> f64 {
+        self.allowed.cost(pair) + calibration.cost()(self.source.at(i, i), self.target.at(j, j))
     }
 
     /// What `pair` costs together with those of `others` that share no node with it.
-    pub fn beside(&self, [i, j]: [u32; 2], others: &[[u32; 2]], gauge: Gauge) -> f64 {
-        let (a, b, cost) = (self.source, self.target, gauge.cost());
+    pub fn beside(&self, [i, j]: Pair, others: &[Pair], calibration: Calibration) -> f64 {
+        let (a, b, cost) = (self.source, self.target, calibration.cost());
         if let (SideAffinities::Distances(a), SideAffinities::Distances(b)) = (a, b) {
-            return 2.0 * beside_points([a, b], [i, j], others, gauge);
+            return 2.0 * beside_points([a, b], [i, j], others, calibration);
         }
         let others = others.iter().filter(|&&[k, l]| k != i && l != j);
         let outward: f64 = others.clone().map(|&[k, l]| cost(a.at(i, k), b.at(j, l))).sum();
@@ -92,17 +93,17 @@ impl<'a> PairScore<'a> {
     }
 
     /// The energy of a matching.
-    pub fn energy(&self, pairs: &[[u32; 2]], gauge: Gauge, run: &Run) -> Result<f64> {
+    pub fn energy(&self, pairs: &[Pair], calibration: Calibration, run: &Run) -> Result<f64> {
         if let (SideAffinities::Distances(a), SideAffinities::Distances(b)) =
             (self.source, self.target)
             && pairs.len() > GATHERED
         {
-            let alone: f64 = pairs.iter().map(|&pair| self.alone(pair, gauge)).sum();
-            return Ok(alone + 2.0 * among_points([a, b], pairs, gauge, run)?);
+            let alone: f64 = pairs.iter().map(|&pair| self.alone(pair, calibration)).sum();
+            return Ok(alone + 2.0 * among_points([a, b], pairs, calibration, run)?);
         }
         pairs.iter().enumerate().try_fold(0.0, |total, (at, &pair)| {
             run.check_at(at)?;
-            Ok(total + self.alone(pair, gauge) + self.beside(pair, &pairs[..at], gauge))
+            Ok(total + self.alone(pair, calibration) + self.beside(pair, &pairs[..at], calibration))
         })
     }
 }
@@ -110,11 +111,11 @@ impl<'a> PairScore<'a> {
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 fn beside_points(
     sides: [&[[f64; 3]]; 2],
-    pair: [u32; 2],
-    others: &[[u32; 2]],
-    gauge: Gauge,
+    pair: Pair,
+    others: &[Pair],
+    calibration: Calibration,
 ) -> f64 {
-    let (cost, mut total) = (gauge.cost(), 0.0);
+    let (cost, mut total) = (calibration.cost(), 0.0);
     let (x, y) = (sides[0][pair[0] as usize], sides[1][pair[1] as usize]);
     for &[k, l] in others {
         if k != pair[0] && l != pair[1] {
@@ -131,8 +132,8 @@ fn beside_points(
 /// The cost of all unordered pairs of `pairs`, which share no node.
 fn among_points(
     sides: [&[[f64; 3]]; 2],
-    pairs: &[[u32; 2]],
-    gauge: Gauge,
+    pairs: &[Pair],
+    calibration: Calibration,
     run: &Run,
 ) -> Result<f64> {
     let column =
@@ -141,15 +142,15 @@ fn among_points(
     let (mut costs, mut total) = (vec![0.0; pairs.len()], 0.0);
     for at in 0..pairs.len() {
         run.check_at(at)?;
-        total += with_earlier(&columns, gauge, &mut costs[..at]);
+        total += with_earlier(&columns, calibration, &mut costs[..at]);
     }
     Ok(total)
 }
 
 /// The cost of the pair that follows those that `costs` has room for, together with each of them.
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
-fn with_earlier(columns: &[Vec<f64>; 6], gauge: Gauge, costs: &mut [f64]) -> f64 {
-    let (at, cost) = (costs.len(), gauge.cost());
+fn with_earlier(columns: &[Vec<f64>; 6], calibration: Calibration, costs: &mut [f64]) -> f64 {
+    let (at, cost) = (costs.len(), calibration.cost());
     let [x, y, z, u, v, w] = columns.each_ref().map(|column| &column[..=at]);
     for k in 0..at {
         let a = squared_distance([x[at], y[at], z[at]], [x[k], y[k], z[k]]);

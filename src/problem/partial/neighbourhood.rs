@@ -17,7 +17,7 @@ pub struct Neighbourhood {
     /// The gap to the last neighbour.
     pub radius: f64,
     /// The gaps from the node to its neighbours, in radii.
-    pub(super) gaps: Vec<f32>,
+    pub gaps: Vec<f32>,
 }
 
 impl Neighbourhood {
@@ -27,7 +27,7 @@ impl Neighbourhood {
     }
 
     /// Sets `gaps` to those from `node` to the neighbours, in radii.
-    pub(super) fn gaps_from(&self, side: SideAffinities, node: u32, gaps: &mut [f32]) {
+    pub fn gaps_from(&self, side: SideAffinities, node: u32, gaps: &mut [f32]) {
         let per_radius = self.radius.recip();
         for (gap, &k) in gaps.iter_mut().zip(self.neighbours()) {
             *gap = (side.gap(node, k) * per_radius) as f32;
@@ -39,7 +39,7 @@ impl Neighbourhood {
 pub struct Neighbourhoods<'a> {
     side: SideAffinities<'a>,
     /// How many neighbours a node has.
-    pub(super) size: usize,
+    pub size: usize,
     tree: Option<PointTree>,
     found: Vec<OnceLock<Neighbourhood>>,
 }
@@ -52,7 +52,7 @@ impl<'a> Neighbourhoods<'a> {
         300.0 * ((n + m) as f64 + crowded)
     }
 
-    pub(super) fn new(side: SideAffinities<'a>, size: usize, run: &Run) -> Result<Self> {
+    pub fn new(side: SideAffinities<'a>, size: usize, run: &Run) -> Result<Self> {
         let tree = match side {
             SideAffinities::Distances(places) if places.len() > FEW_POINTS => {
                 let points: Vec<Point> = places.iter().map(|&place| place.into()).collect();

@@ -3,15 +3,15 @@
 
 use std::ops::Range;
 
-use super::neighbourhood::{Neighbourhood, Neighbourhoods};
-use super::pair_score::{Gauge, PairScore};
-use super::trial::Trial;
+use super::inliers::Inliers;
 use super::tuning::{
     BASELINES, GROWTH_STEPS, MOST_WIDENING, NEIGHBOURS, SEED_TOLERANCE, SEEDS_AMONG_LISTS,
     SEEDS_PER_ANCHOR, SEEDS_PER_BATCH, STRETCH, SURROUNDINGS, SURVIVORS,
 };
 use crate::base::{Result, Run};
-use crate::solve::race::{Round, Scored, race};
+use crate::problem::partial::{Calibration, Neighbourhood, Neighbourhoods, Pair, PairScore};
+use crate::solve::Scored;
+use crate::solve::race::{Round, race};
 
 type Gaps = [f32; NEIGHBOURS];
 
@@ -34,7 +34,7 @@ pub struct Seeding<'a> {
 /// Two anchors and their votes.
 #[derive(Clone, Copy)]
 struct Seed {
-    first: [u32; 2],
+    first: Pair,
     /// The ranks of the second anchors among the first ones' neighbours.
     second: [usize; 2],
     /// A radius of the target's neighbourhood, in radii of the source's.
@@ -55,17 +55,17 @@ struct Anchor<'a> {
     listed: Vec<(u32, usize)>,
 }
 
-/// One round of the seeds' race. Each is a trial with its anchor.
+/// One round of the seeds' race. Each is an anchor with its inliers.
 struct SeedRound<'a> {
     seeding: &'a Seeding<'a>,
-    racers: Vec<(u32, Trial)>,
+    racers: Vec<(u32, Inliers)>,
     /// The nodes around the anchor that may join.
     surroundings: usize,
-    admits: &'a (dyn Fn(&Trial) -> bool + Sync),
+    admits: &'a (dyn Fn(&Inliers) -> bool + Sync),
 }
 
 impl Round for SeedRound<'_> {
-    type Map = (u32, Trial);
+    type Map = (u32, Inliers);
 
     fn starts(&self) -> usize {
         self.racers.len()
@@ -83,15 +83,18 @@ impl Round for SeedRound<'_> {
     ) -> Result<()> {
         let Seeding { score, neighbourhoods, scale, .. } = self.seeding;
         let mut grown = run.try_map(starts.len(), |at| {
-            let (anchor, mut trial) = self.racers[starts.start + at].clone();
+            let (anchor, mut inliers) = self.racers[starts.start + at].clone();
             let nodes = neighbourhoods[0].nearest(anchor, self.surroundings - 1);
             for _ in 0..GROWTH_STEPS {
-                trial.grow(score, &nodes, run)?;
+                inliers.grow(score, &nodes, run)?;
                 if scale.is_none() {
-                    trial.refit_scale(score);
+                    inliers.refit_scale(score);
                 }
             }
-            Ok(Scored { cost: score.energy(&trial.pairs, trial.gauge, run)?, map: (anchor, trial) })
+            Ok(Scored {
+                cost: score.energy(&inliers.pairs, inliers.calibration, run)?,
+                map: (anchor, inliers),
+            })
         })?;
         grown.sort_by(|x, y| x.cost.total_cmp(&y.cost));
         leaders
@@ -107,20 +110,20 @@ impl Round for SeedRound<'_> {
 
 impl Seeding<'_> {
     /// The most promising local matchings around the source nodes `anchors`, best first.
-    pub fn trials(
+    pub fn proposals(
         &self,
         anchors: &[u32],
-        admits: &(dyn Fn(&Trial) -> bool + Sync),
+        admits: &(dyn Fn(&Inliers) -> bool + Sync),
         run: &Run,
-    ) -> Result<Vec<Trial>> {
+    ) -> Result<Vec<Inliers>> {
         let seeds = run.try_map(anchors.len(), |at| self.seeds(&self.anchor(anchors[at]), run))?;
         let mut seeds = seeds.concat();
         seeds.sort_by(|x, y| y.votes.total_cmp(&x.votes));
         let is_listed = !self.score.allowed.allows_most();
         seeds.truncate(if is_listed { SEEDS_AMONG_LISTS } else { SEEDS_PER_BATCH });
 
-        let enter = |seed: &Seed| (seed.first[0], self.trial(&self.anchor(seed.first[0]), seed));
-        let round = |round: usize, survivors: &[Scored<(u32, Trial)>], _: &Run| {
+        let enter = |seed: &Seed| (seed.first[0], self.inliers(&self.anchor(seed.first[0]), seed));
+        let round = |round: usize, survivors: &[Scored<(u32, Inliers)>], _: &Run| {
             let racers = match round {
                 0 => seeds.iter().map(enter).collect(),
                 _ => survivors.iter().map(|survivor| survivor.map.clone()).collect(),
@@ -216,7 +219,7 @@ impl Seeding<'_> {
     }
 
     /// The anchors of `seed` and the pairs that voted for them.
-    fn trial(&self, anchor: &Anchor, seed: &Seed) -> Trial {
+    fn inliers(&self, anchor: &Anchor, seed: &Seed) -> Inliers {
         let (source, target) = (anchor.around, self.neighbourhoods[1].around(seed.first[1]));
         let mut between = vec![0.0; target.gaps.len()];
         target.gaps_from(self.score.target, target.neighbours()[seed.second[1]], &mut between);
@@ -229,7 +232,7 @@ impl Seeding<'_> {
             voters.extend(votes.filter(|vote| vote.0 < 1.0));
         }
         voters.sort_by(|x, y| x.0.total_cmp(&y.0));
-        let mut pairs: Vec<[u32; 2]> = Vec::new();
+        let mut pairs: Vec<Pair> = Vec::new();
         for (_, [k, l]) in voters {
             if pairs.iter().all(|&[i, j]| i != k && j != l) {
                 pairs.push([k, l]);
@@ -237,7 +240,10 @@ impl Seeding<'_> {
         }
         let fitted = target.radius / source.radius / f64::from(seed.stretch);
         let tolerance = f64::from(anchor.tolerance * seed.stretch.min(1.0)) * source.radius;
-        Trial { pairs, gauge: Gauge { scale: self.scale.unwrap_or(fitted), tolerance } }
+        Inliers {
+            pairs,
+            calibration: Calibration { scale: self.scale.unwrap_or(fitted), tolerance },
+        }
     }
 }
 

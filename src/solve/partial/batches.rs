@@ -2,35 +2,33 @@
 
 use rand::seq::SliceRandom;
 
-use super::allowed::{AllowedPairs, PairCosts};
-use super::finding::PartialJudge;
-use super::neighbourhood::Neighbourhoods;
-use super::pair_score::PairScore;
+use super::hypothesis::Estimator;
+use super::inliers::Inliers;
 use super::seeds::Seeding;
 use super::settings::PartialSettings;
 use super::survey::SideSurvey;
-use super::trial::Trial;
 use super::tuning::{BATCH_ANCHORS, BATCHES, NEIGHBOURS};
 use crate::base::{Result, Run, random};
+use crate::problem::partial::{AllowedPairs, Neighbourhoods, PairCosts, PairScore};
 
-type Propose<'a> = Box<dyn Fn(usize, &Run) -> Result<Vec<Trial>> + 'a>;
+type Propose<'a> = Box<dyn Fn(usize, &Run) -> Result<Vec<Inliers>> + 'a>;
 
 /// Starts that are made together.
 pub struct Batch<'a> {
-    /// Takes the number of pairs that the search is sure of, and gives trials, the best first.
+    /// Takes the number of pairs that the search is sure of, and gives proposals, the best first.
     pub(super) propose: Propose<'a>,
-    /// Whether the trials are small, so that only the best few are worth finishing.
+    /// Whether the proposals are small, so that only the best few are worth finishing.
     pub(super) is_local: bool,
 }
 
 impl<'a> Batch<'a> {
     /// Small matchings, which are tried only while the search is not settled.
-    pub fn local(propose: impl Fn(&Run) -> Result<Vec<Trial>> + 'a) -> Self {
+    pub fn local(propose: impl Fn(&Run) -> Result<Vec<Inliers>> + 'a) -> Self {
         Self { propose: Box::new(move |_, run| propose(run)), is_local: true }
     }
 
     /// Matchings of the sides as wholes. `propose` is told how many pairs are sure already.
-    pub fn wholes(propose: impl Fn(usize, &Run) -> Result<Vec<Trial>> + 'a) -> Self {
+    pub fn wholes(propose: impl Fn(usize, &Run) -> Result<Vec<Inliers>> + 'a) -> Self {
         Self { propose: Box::new(propose), is_local: false }
     }
 }
@@ -68,13 +66,13 @@ impl<'a> SeedPlan<'a> {
     }
 
     /// The batches in the order in which they are tried: the kinds take turns.
-    pub fn batches(self, judge: &'a impl PartialJudge) -> Vec<Batch<'a>> {
+    pub fn batches(self, estimator: &'a impl Estimator) -> Vec<Batch<'a>> {
         let mut batches = Vec::new();
         for kind in self.kinds() {
             let (anchors, size) = self.anchors(kind);
             let batch = |anchors: &[u32]| {
                 let anchors = anchors.to_vec();
-                Batch::local(move |run| self.trials(kind, &anchors, judge, run))
+                Batch::local(move |run| self.proposals(kind, &anchors, estimator, run))
             };
             batches.extend(anchors.chunks(size).map(batch).enumerate());
         }
@@ -113,13 +111,13 @@ impl<'a> SeedPlan<'a> {
         (anchors, size)
     }
 
-    fn trials(
+    fn proposals(
         &self,
         SeedKind { score, neighbourhoods, swapped }: SeedKind,
         anchors: &[u32],
-        judge: &impl PartialJudge,
+        estimator: &impl Estimator,
         run: &Run,
-    ) -> Result<Vec<Trial>> {
+    ) -> Result<Vec<Inliers>> {
         let (survey, (n, m)) = (self.survey, score.shape());
         let free = swapped.then(|| AllowedPairs::new((m, n), &PairCosts::Free, &[]));
         let seeding = Seeding {
@@ -128,9 +126,9 @@ impl<'a> SeedPlan<'a> {
             scale: survey.scale.map(|scale| if swapped { scale.recip() } else { scale }),
             widest: survey.widest() * if swapped { survey.overall_scale } else { 1.0 },
         };
-        let upright = |trial: Trial| if swapped { trial.swapped() } else { trial };
-        let admits = |trial: &Trial| judge.admits_seed(&upright(trial.clone()).pairs);
-        let trials = seeding.trials(anchors, &admits, run)?.into_iter().map(upright);
-        Ok(trials.collect())
+        let upright = |inliers: Inliers| if swapped { inliers.swapped() } else { inliers };
+        let admits = |inliers: &Inliers| estimator.admits_seed(&upright(inliers.clone()).pairs);
+        let proposals = seeding.proposals(anchors, &admits, run)?.into_iter().map(upright);
+        Ok(proposals.collect())
     }
 }

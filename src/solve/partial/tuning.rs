@@ -7,7 +7,7 @@
 //! like those of "outliers", but with 26 inliers of 80. A number with no figure has not been
 //! measured alone.
 
-// The gauge.
+// The calibration.
 
 /// The tolerance in standard deviations of the noise. More keeps noisy inliers, and outliers too.
 pub const DEVIATIONS: f64 = 3.0;
@@ -17,11 +17,7 @@ pub const TIGHTEST: f64 = 2e-3;
 /// it, the test of inliers in any dimension fails.
 pub const WIDEST: f64 = 0.4;
 /// Matched pairs from which a scale or a noise is estimated. The work is their square.
-pub const GAUGE_PAIRS: usize = 64;
-/// Nodes whose affinities among each other describe a side.
-pub const PROFILE_NODES: usize = 40;
-/// Entries this many times larger than all the others stand for "no path".
-pub const HUGE_RATIO: f64 = 1e3;
+pub const CALIBRATING_PAIRS: usize = 64;
 
 // Seeds.
 
@@ -67,20 +63,15 @@ pub const BATCH_ANCHORS: (f64, f64) = (16.0, 96.0);
 pub const BATCHES: (usize, usize) = (6, 3);
 /// The anchors of `local_start`, which only backs up another search.
 pub const LOCAL_ANCHORS: usize = 8;
-/// The ratios of sizes between which the larger side may be a denser copy of the smaller. Without
-/// those seeds, the test of a sparse pattern in clutter fails.
-pub const CROWDING: (f64, f64) = (1.5, 8.0);
-/// The trials of a batch that are finished, and the most if they keep tying with the best. Without
+/// The proposals of a batch that are finished, and the most if they keep tying with the best. Without
 /// the further ones, a set with four equal turns has a confidence of 0.62 and not 0.49.
 pub const FINALISTS: (usize, usize) = (3, 6);
-/// The starts that must lead to the best finding before a search ends. A mirror image needs more
+/// The starts that must lead to the best hypothesis before a search ends. A mirror image needs more
 /// than one batch gives, so that an upright twin has its chance to show up.
 pub const SETTLING_STARTS: (usize, usize) = (2, 20);
 /// A start for the wholes that matches this share of the smaller side needs no second (house). It
 /// only saves time.
 pub const WHOLE_SHARE: f64 = 0.99;
-/// The log odds above which a matching is taken to be real.
-pub const SIGNIFICANT: f64 = 8.0;
 
 // Steps on the pair score.
 

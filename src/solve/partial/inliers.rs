@@ -1,25 +1,25 @@
 //! Frank-Wolfe on the pair score. Nearly every entry of its gradient is positive, and so of no use
 //! to a matching that may leave nodes out; only the few others are kept.
 
-use super::allowed::PairCosts;
 use super::offers::{Offer, cheapest_offers};
-use super::pair_score::{Gauge, PairScore, REWARD};
 use super::tuning::{
-    GAUGE_PAIRS, GROWTH_BONUS, REACH, SCREENED_TARGETS, SCREENING_LIMIT, SCREENING_PAIRS,
+    CALIBRATING_PAIRS, GROWTH_BONUS, REACH, SCREENED_TARGETS, SCREENING_LIMIT, SCREENING_PAIRS,
 };
 use crate::base::vector::columns_up_to;
 use crate::base::{Result, Run, memory};
+use crate::geometry::spread_sample;
+use crate::problem::partial::{Calibration, Pair, PairCosts, PairScore, REWARD};
 
 /// A partial matching, with the scale and tolerance at which it is read.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Trial {
+pub struct Inliers {
     /// The matched sources and targets.
-    pub pairs: Vec<[u32; 2]>,
+    pub pairs: Vec<Pair>,
     /// The parameters of its score.
-    pub gauge: Gauge,
+    pub calibration: Calibration,
 }
 
-impl Trial {
+impl Inliers {
     /// Takes one full step among the sources `rows`, but keeps only the best pairs, half as many
     /// again as there were. A few anchors cannot vouch for more.
     pub fn grow(&mut self, score: &PairScore, rows: &[u32], run: &Run) -> Result<()> {
@@ -33,25 +33,25 @@ impl Trial {
 
     /// The same matching from the target to the source.
     pub fn swapped(self) -> Self {
-        let Gauge { scale, tolerance } = self.gauge;
-        let gauge = Gauge { scale: scale.recip(), tolerance: tolerance * scale };
-        Self { pairs: self.pairs.iter().map(|&[i, j]| [j, i]).collect(), gauge }
+        let Calibration { scale, tolerance } = self.calibration;
+        let calibration = Calibration { scale: scale.recip(), tolerance: tolerance * scale };
+        Self { pairs: self.pairs.iter().map(|&[i, j]| [j, i]).collect(), calibration }
     }
 
     /// Fits the scale to the affinities that agree at present.
     pub fn refit_scale(&mut self, score: &PairScore) {
-        let pairs = spread_sample(&self.pairs, GAUGE_PAIRS);
-        let (cost, mut source_sum, mut target_sum) = (self.gauge.cost(), 0.0, 0.0);
+        let pairs = spread_sample(&self.pairs, CALIBRATING_PAIRS);
+        let (cost, mut source_sum, mut target_sum) = (self.calibration.cost(), 0.0, 0.0);
         for (at, &[i, j]) in pairs.iter().enumerate() {
             for &[k, l] in &pairs[..at] {
                 let (a, b) = (score.source.at(i, k), score.target.at(j, l));
-                let weight = (REWARD - cost(a, b)) / (GAUGE_PAIRS.pow(2) as f64);
+                let weight = (REWARD - cost(a, b)) / (CALIBRATING_PAIRS.pow(2) as f64);
                 source_sum += weight * a.abs();
                 target_sum += weight * b.abs();
             }
         }
         if (target_sum / source_sum).is_normal() {
-            self.gauge.scale = target_sum / source_sum;
+            self.calibration.scale = target_sum / source_sum;
         }
     }
 
@@ -61,16 +61,16 @@ impl Trial {
         let (n, m) = score.shape();
         let rows: Vec<u32> = (0..n as u32).collect();
         self.pairs = score.allowed.repair(self.pairs.iter().copied());
-        let mut energy = score.energy(&self.pairs, self.gauge, run)?;
+        let mut energy = score.energy(&self.pairs, self.calibration, run)?;
         loop {
             let mut offers = self.offers(score, &rows, 0.0, run)?;
             let chosen = cheapest_offers(&offers, m, run)?;
             let mut next = score.allowed.repair(chosen.iter().map(|offer| offer.pair));
-            let mut next_energy = score.energy(&next, self.gauge, run)?;
+            let mut next_energy = score.energy(&next, self.calibration, run)?;
             if next_energy >= energy {
                 offers.sort_by(|x, y| x.cost.total_cmp(&y.cost));
                 next = self.after_single_moves(score, &offers, run)?;
-                next_energy = score.energy(&next, self.gauge, run)?;
+                next_energy = score.energy(&next, self.calibration, run)?;
             }
             if next_energy >= energy {
                 return Ok(energy);
@@ -86,10 +86,11 @@ impl Trial {
         score: &PairScore,
         offers: &[Offer],
         run: &Run,
-    ) -> Result<Vec<[u32; 2]>> {
-        let gauge = self.gauge;
-        let cost =
-            |pair, others: &[_]| score.alone(pair, gauge) + score.beside(pair, others, gauge);
+    ) -> Result<Vec<Pair>> {
+        let calibration = self.calibration;
+        let cost = |pair, others: &[_]| {
+            score.alone(pair, calibration) + score.beside(pair, others, calibration)
+        };
         let mut pairs = self.pairs.clone();
         for (step, &pair) in self.pairs.iter().enumerate() {
             run.check_at(step)?;
@@ -105,7 +106,8 @@ impl Trial {
                 continue;
             }
             let lost: f64 = displaced.iter().map(|&old| cost(old, &pairs)).sum();
-            let counted_twice = displaced.first().map(|&old| score.beside(old, &displaced, gauge));
+            let counted_twice =
+                displaced.first().map(|&old| score.beside(old, &displaced, calibration));
             if cost(pair, &pairs) < lost - counted_twice.unwrap_or(0.0) {
                 pairs.retain(|old| !displaced.contains(old));
                 pairs.push(pair);
@@ -116,9 +118,9 @@ impl Trial {
     }
 
     /// Whether a pair agrees at all with one of the first two, which are the surest.
-    fn is_within_reach(&self, score: &PairScore, [i, j]: [u32; 2]) -> bool {
-        let Gauge { scale, tolerance } = self.gauge;
-        let misfit = |&[k, l]: &[u32; 2]| score.source.at(i, k) - score.target.at(j, l) / scale;
+    fn is_within_reach(&self, score: &PairScore, [i, j]: Pair) -> bool {
+        let Calibration { scale, tolerance } = self.calibration;
+        let misfit = |&[k, l]: &Pair| score.source.at(i, k) - score.target.at(j, l) / scale;
         self.pairs.iter().take(2).any(|pair| misfit(pair).abs() < REACH * tolerance)
     }
 
@@ -144,8 +146,8 @@ impl Trial {
             memory::reserve(&mut offers, targets.len())?;
             offers.extend(targets.iter().filter_map(|&j| {
                 let pair = [i, j];
-                let cost = score.alone(pair, self.gauge)
-                    + score.beside(pair, &self.pairs, self.gauge)
+                let cost = score.alone(pair, self.calibration)
+                    + score.beside(pair, &self.pairs, self.calibration)
                     - 2.0 * bonus * self.pairs.len() as f64;
                 (cost < 0.0).then_some(Offer { pair, cost })
             }));
@@ -154,20 +156,9 @@ impl Trial {
     }
 }
 
-/// At most `count` of `items`, evenly spaced.
-pub fn spread_sample<T: Copy>(items: &[T], count: usize) -> Vec<T> {
-    spread_nodes(items.len(), count).map(|at| items[at as usize]).collect()
-}
-
-/// At most `count` of the numbers below `size`, evenly spaced.
-pub fn spread_nodes(size: usize, count: usize) -> impl Iterator<Item = u32> {
-    let count = count.min(size);
-    (0..count).map(move |at| (at * size / count) as u32)
-}
-
 /// A rough gradient in single precision, from a sample of the matched pairs.
 struct Screen {
-    anchors: Vec<[u32; 2]>,
+    anchors: Vec<Pair>,
     per_tolerance: f64,
     /// How many matched pairs an anchor stands for.
     weight: f64,
@@ -178,12 +169,12 @@ struct Screen {
 }
 
 impl Screen {
-    fn new(Trial { pairs, gauge }: &Trial, score: &PairScore) -> Self {
+    fn new(Inliers { pairs, calibration }: &Inliers, score: &PairScore) -> Self {
         let (anchors, m) = (spread_sample(pairs, SCREENING_PAIRS), score.target.size());
-        let per_tolerance = gauge.tolerance.recip();
+        let per_tolerance = calibration.tolerance.recip();
         let mut rows = Vec::with_capacity(anchors.len() * m);
         for &[_, l] in &anchors {
-            score.target.append_row(l, per_tolerance / gauge.scale, &mut rows);
+            score.target.append_row(l, per_tolerance / calibration.scale, &mut rows);
         }
         let weight = 2.0 * pairs.len().max(1) as f64 / anchors.len().max(1) as f64;
         Self { anchors, per_tolerance, weight, rows, misfits: vec![0.0; m], linear: vec![0.0; m] }
