@@ -237,6 +237,10 @@ pcgm_status pcgm_solver_set_known(pcgm_solver *solver, const uint8_t *results, s
 // those that are there, and write its tables, plots and meshes there. Null turns that off.
 pcgm_status pcgm_solver_set_folder(pcgm_solver *solver, const char *path);
 
+// Names a file that a mesh was read from. `pcgm_solver_match_collection` refuses a folder in which
+// it would write to that file.
+pcgm_status pcgm_solver_add_input(pcgm_solver *solver, const char *path);
+
 // Makes the samples of the mesh in `slot` the corresponding points of
 // `pcgm_solver_match_collection`. `SIZE_MAX` leaves the choice to the job again.
 pcgm_status pcgm_solver_set_template(pcgm_solver *solver, size_t slot);
@@ -497,6 +501,10 @@ pcgm_status pcgm_solver_get_bytes(const pcgm_solver *solver,
                                   const char *name,
                                   uint8_t *buffer,
                                   size_t length);
+
+// Gives what the user should be told about files, since the last call of this function: a line for
+// each that was kept beside an output, or removed. The text lasts until the next such call.
+pcgm_status pcgm_solver_take_notices(pcgm_solver *solver, const char **lines);
 
 // Has `callback` called about 50 times a second, on the thread that runs a job, waits for one or
 // copies a large input. Null removes it.

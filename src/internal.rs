@@ -9,9 +9,10 @@ pub use crate::base::{Limits, OuterProduct, OuterProducts, inverse_map, multiply
 pub use crate::collection::{CollectionJob, PairResults, Specimen, all_pairs};
 pub use crate::geometry::geodesic_distances;
 pub use crate::geometry::{Point, PointTree, Repaired, Spectrum, Surface, second_moment};
-pub use crate::io::collection::{PairStore, study_files, write_surfaces};
+pub use crate::io::collection::StudyFolder;
 pub use crate::io::file::{MOST_FILE_BYTES, write_file};
 pub use crate::io::graph::node_name;
+pub use crate::io::outputs::{Author, FileSet, Outputs, require_writable};
 pub use crate::io::picture::{View, write_picture};
 pub use crate::io::rows::{Row, Rows};
 pub use crate::io::text::plain_text;

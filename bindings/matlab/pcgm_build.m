@@ -23,6 +23,9 @@ target = pcgm.internal.rustTarget(compilerPlatform(isOctave), host);
 work = tempname;
 mkdir(work);
 previous = pwd;
+if isOctave
+    anchorPath();
+end
 tidy = onCleanup(@() leave(work, previous, isOctave));
 needed = systemLibraries(target, work);
 library = buildLibrary(root, folder, target, host);
@@ -41,6 +44,16 @@ if exist(built, 'file')
 end
 copyfile(['gateway.' mexext], built);
 rehash;
+end
+
+function anchorPath()
+% Octave keeps a relative folder on its path as it is, and drops it with a warning at the next CD.
+folders = strsplit(path(), pathsep());
+relative = ~cellfun(@is_absolute_filename, folders) & ~strcmp(folders, '.');
+if any(relative)
+    folders(relative) = cellfun(@make_absolute_filename, folders(relative), 'UniformOutput', false);
+    path(strjoin(folders, pathsep()));
+end
 end
 
 function platform = compilerPlatform(isOctave)

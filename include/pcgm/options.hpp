@@ -2,7 +2,7 @@
 #ifndef PCGM_OPTIONS_HPP
 #define PCGM_OPTIONS_HPP
 
-#include <pcgm/view.hpp>
+#include <pcgm/indices.hpp>
 
 #include <functional>
 #include <optional>
@@ -58,6 +58,8 @@ public:
   Candidates() = default;
   Candidates(std::vector<Pair> pairs) : vector(std::move(pairs)), assigned_(true) {}
   Candidates(std::initializer_list<Pair> pairs) : vector(pairs), assigned_(true) {}
+  template <class Given, class = detail::IfOtherMatrix<Given, Pair>>
+  Candidates(const Given &pairs) : Candidates(detail::indices_in<Pair>(pairs)) {}
   Candidates &operator=(std::initializer_list<Pair> pairs) { return *this = Candidates(pairs); }
 
   /// Leaves an empty list.
@@ -121,9 +123,9 @@ struct Options {
   /// none.
   std::optional<MatrixView> linear;
   /// k×2 pairs of nodes or points that the map must hold. Default: none.
-  std::vector<Pair> fixed;
+  Indices<Pair> fixed;
   /// A map to start from, which may leave nodes unmatched or share targets. Default: none.
-  std::vector<Index> start;
+  Indices<Index> start;
   /// How the search starts: sampled starts in a race, or the convex-to-concave path. Default: auto.
   std::optional<Strategy> strategy;
   /// How many starts are tried. Default: auto.
@@ -168,7 +170,7 @@ struct Options {
   /// auto.
   std::optional<Mirror> mirror;
   /// k×2 pairs of vertices known to correspond. Default: none.
-  std::vector<Pair> landmarks;
+  Indices<Pair> landmarks;
   /// The source is a part of the target, in the same units. Without it, that is noticed from the
   /// fit. Default: false.
   std::optional<bool> part_to_whole;

@@ -32,6 +32,12 @@ inline std::string as_lines(const std::vector<std::string> &entries) {
   }
   return lines;
 }
+
+template <class Function, class... Arguments> Notices write(Function function, Arguments... given) {
+  Solver solver;
+  solver.call(function, given...);
+  return solver.take_notices();
+}
 } // namespace detail
 
 /// The best map between the graphs with affinities `a` (n×n) and `b` (m×m), from many starts.
@@ -137,6 +143,8 @@ struct Study {
   std::vector<Label> labels;
   /// The shape whose samples become the corresponding points.
   std::optional<std::size_t> template_shape = {};
+  /// The files that the shapes were read from. A folder `out` that would get one is refused.
+  std::vector<std::string> inputs = {};
 };
 
 /// Matches all pairs of a range of meshes, and gives their shape space.
@@ -150,17 +158,20 @@ Collection match_collection(const Shapes &shapes, const Options &options = {},
   solver.set_shapes(shapes);
   solver.call(pcgm_solver_set_known, study.known.data(), study.known.size());
   solver.call(pcgm_solver_set_folder, study.out ? study.out->c_str() : nullptr);
+  for (const std::string &input : study.inputs) solver.call(pcgm_solver_add_input, input.c_str());
   if (study.template_shape) solver.call(pcgm_solver_set_template, *study.template_shape);
   for (std::size_t slot = 0; slot < study.labels.size(); ++slot) {
     const auto &[name, group, time] = study.labels[slot];
     solver.call(pcgm_solver_set_label, slot, name.c_str(), group.c_str(), time.value_or(NAN));
   }
-  return solver.run<Collection>(pcgm_solver_match_collection);
+  Collection found = solver.run<Collection>(pcgm_solver_match_collection);
+  found.notices = solver.take_notices();
+  return found;
 }
 
 /// Matches only the listed pairs of a collection, for `match_collection` to take as `known`.
 template <class Shapes = std::vector<ShapeView>>
-PairResults match_pairs(const Shapes &shapes, const std::vector<Pair> &pairs,
+PairResults match_pairs(const Shapes &shapes, const Indices<Pair> &pairs,
                         const Options &options = {}) {
   Solver solver = detail::for_one_job(options);
   solver.set_shapes(shapes);
@@ -199,7 +210,9 @@ inline TransferBatch transfer_files(const std::vector<std::array<std::string, 2>
   Solver solver = detail::for_one_job(options);
   solver.call(pcgm_solver_set_transfer_files, sources.c_str(), detail::as_lines(targets).c_str(),
               out.c_str(), format.c_str());
-  return solver.run<TransferBatch>(pcgm_solver_run, "transfer_files");
+  TransferBatch batch = solver.run<TransferBatch>(pcgm_solver_run, "transfer_files");
+  batch.notices = solver.take_notices();
+  return batch;
 }
 
 /// Reads a .mrk.json, .fcsv, .tps or .csv file. Points in the frame RAS are turned into LPS.
@@ -212,11 +225,11 @@ inline Landmarks read_landmarks(const std::string &path, const Options &options 
 }
 
 /// Writes k×3 `points` in LPS, in the format that the name says. With no labels they are numbered.
-inline void write_landmarks(const std::string &path, const MatrixView &points,
-                            const std::vector<std::string> &labels = {}) {
+inline Notices write_landmarks(const std::string &path, const MatrixView &points,
+                               const std::vector<std::string> &labels = {}) {
   const std::string lines = detail::as_lines(labels);
   const char *text = labels.empty() ? nullptr : lines.c_str();
-  Solver().call(pcgm_solver_write_landmarks, path.c_str(), points.get(), text);
+  return detail::write(pcgm_solver_write_landmarks, path.c_str(), points.get(), text);
 }
 
 /// The affinities of farthest-point samples of a mesh that is scaled to area 1.
@@ -231,13 +244,15 @@ inline Mesh read_mesh(const std::string &path, const Options &options = {}) {
   return detail::for_one_job(options).run<Mesh>(pcgm_solver_read_mesh, path.c_str());
 }
 
-inline void write_ply(const std::string &path, const ShapeView &mesh) {
-  Solver().call(pcgm_solver_write_ply, path.c_str(), mesh.vertices(), mesh.faces(), nullptr);
+inline Notices write_ply(const std::string &path, const ShapeView &mesh) {
+  return detail::write(pcgm_solver_write_ply, path.c_str(), mesh.vertices(), mesh.faces(), nullptr);
 }
 
 /// Writes a mesh with n×3 colours, which are integers up to 255 or reals up to 1.
-inline void write_ply(const std::string &path, const ShapeView &mesh, const MatrixView &colours) {
-  Solver().call(pcgm_solver_write_ply, path.c_str(), mesh.vertices(), mesh.faces(), colours.get());
+inline Notices write_ply(const std::string &path, const ShapeView &mesh,
+                         const MatrixView &colours) {
+  return detail::write(pcgm_solver_write_ply, path.c_str(), mesh.vertices(), mesh.faces(),
+                       colours.get());
 }
 
 /// The demo's pair: a creature in two poses, meshed differently, with about so many vertices.

@@ -10,6 +10,13 @@
 
 namespace pcgm::detail {
 
+inline std::vector<std::string> lines_of(const char *text) {
+  std::vector<std::string> all;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) all.push_back(line);
+  return all;
+}
+
 class Reader {
 public:
   explicit Reader(const pcgm_solver *solver) : solver_(solver) {}
@@ -90,8 +97,7 @@ private:
   void read(const std::string &name, std::vector<std::string> &to) const {
     std::vector<char> text(field(name).length);
     check(pcgm_solver_get_text(solver_, name.c_str(), text.data(), text.size()));
-    std::istringstream lines(text.data());
-    for (std::string line; std::getline(lines, line);) to.push_back(line);
+    to = lines_of(text.data());
   }
 
   void read(const std::string &name, PairResults &to) const {

@@ -10,6 +10,9 @@
 
 namespace pcgm {
 
+/// What a user should be told: each says which file was kept beside an output, or removed.
+using Notices = std::vector<std::string>;
+
 /// After a time limit or a cancel, a result is the best so far.
 enum class StopReason {
   converged = PCGM_CONVERGED,
@@ -331,6 +334,8 @@ struct TransferBatch {
   Matrix<double> points, spread;
   /// How many targets this call computed. An earlier one had done the others.
   std::size_t computed{};
+  /// About the files in the folder `out`.
+  Notices notices{};
 
   template <class Visitor> void for_each_field(Visitor visit) {
     visit("names", names);
@@ -438,6 +443,9 @@ struct Collection {
     visit("stop_reason", stop_reason);
   }
   // end of generated
+
+  /// About the files in the folder `out`.
+  Notices notices{};
 };
 
 /// The raw results of some pairs of a collection. Joining two merges them.

@@ -37,7 +37,7 @@ public:
   }
 
   /// Sets the option `start` alone, such as to the last frame's map. An empty map removes it.
-  void set_start(const std::vector<Index> &start) {
+  void set_start(const Indices<Index> &start) {
     call(pcgm_solver_reset_option, "start");
     set("start", start);
     call(pcgm_solver_keep_options);
@@ -101,6 +101,13 @@ public:
   template <class Result, class Job, class... Arguments> Result run(Job job, Arguments... given) {
     call(job, given...);
     return detail::Reader(get()).as<Result>();
+  }
+
+  /// What the user should be told about files, since the last call of this.
+  Notices take_notices() {
+    const char *text = "";
+    call(pcgm_solver_take_notices, &text);
+    return detail::lines_of(text);
   }
 
   /// The handle, which is null once the solver has been moved from.

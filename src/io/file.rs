@@ -1,11 +1,10 @@
 //! Reading and writing a whole file.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
+use super::outputs::rule;
 use crate::base::{Error, Result, Run, memory};
 
 /// The size of the largest file that is read.
@@ -65,41 +64,12 @@ pub(super) fn list(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<
     Ok(paths)
 }
 
-/// Writes what `content` gives it. A file that was there stays whole until the new one is.
+/// Writes what `content` gives it, under the rule for outputs. A file that was there stays whole
+/// until the new one is.
 pub fn write_file(
     path: impl AsRef<Path>,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     let path = path.as_ref();
-    replace(path, content).map_err(failure_at(path))
-}
-
-fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let fill = |file: &File| {
-        let mut writer = BufWriter::new(file);
-        content(&mut writer).and_then(|()| writer.flush())
-    };
-    let old = fs::metadata(path).ok();
-    // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fill(&File::create(path)?);
-    }
-    // A link stays a link, and a file that may not be written stays as it is.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    if old.is_some() {
-        File::options().append(true).open(&path)?;
-    }
-    let draft = new_file_in(path.parent().unwrap_or(&path), ".pcgm-", ".part")?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    fill(draft.as_file())?;
-    draft.as_file().sync_all()?;
-    Ok(draft.persist(&path).map(drop)?)
-}
-
-/// A file with a fresh name. It has the permissions of any new file, not a private one's.
-pub(super) fn new_file_in(folder: &Path, start: &str, ending: &str) -> io::Result<NamedTempFile> {
-    let mut names = tempfile::Builder::new();
-    names.prefix(start).rand_bytes(12).suffix(ending).make_in(folder, |path| File::create_new(path))
+    rule::write(path, content).map_err(failure_at(path))
 }

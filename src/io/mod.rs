@@ -5,6 +5,7 @@ pub(crate) mod file;
 pub(crate) mod graph;
 mod landmarks;
 pub(crate) mod mesh;
+pub(crate) mod outputs;
 pub(crate) mod picture;
 pub(crate) mod rows;
 mod spreadsheet;
@@ -19,4 +20,5 @@ pub use landmarks::{
 pub use mesh::folder::mesh_files;
 pub use mesh::write::write_ply;
 pub use mesh::{parse_mesh, read_mesh, read_mesh_within};
+pub use outputs::{Notice, Notices};
 pub use transfer::{LANDMARK_FORMATS, TransferBatch, TransferFiles, transfer_files};

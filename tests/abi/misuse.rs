@@ -42,6 +42,7 @@ fn every_export_refuses_null() {
     let (ints, reals, text) = (ints.as_mut_ptr(), reals.as_mut_ptr(), text.as_mut_ptr());
     let [seed, map, linear, stop] = [c"seed", c"map", c"linear", c"stop_reason"].map(CStr::as_ptr);
     let (count, bytes, no_shape, no_data) = (&raw mut count, text.cast(), null_mut(), null_mut());
+    let mut lines = std::ptr::null();
     let mut tried = try_nulls! { s;
         pcgm_solver_cancel(); pcgm_solver_clear(); pcgm_solver_set_first_index(0);
         pcgm_solver_set_number([seed], 1.0); pcgm_solver_set_text([seed], [seed]);
@@ -56,6 +57,7 @@ fn every_export_refuses_null() {
         pcgm_solver_set_shape(0, [std::ptr::dangling()]); pcgm_solver_get_shape(no_shape);
         pcgm_solver_set_pairs([m]); pcgm_solver_set_known([seed.cast()], 1);
         pcgm_solver_set_folder(seed); pcgm_solver_set_label(0, [seed], [seed], 0.0);
+        pcgm_solver_add_input([seed]); pcgm_solver_take_notices([&raw mut lines]);
         pcgm_solver_set_template(0); pcgm_solver_set_landmarks(0, [m]);
         pcgm_solver_set_images([m]); pcgm_solver_transfer(); pcgm_solver_transfer_landmarks();
         pcgm_solver_set_transfer_files([seed], [seed], [seed], [seed]);

@@ -1,6 +1,4 @@
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
 use pcgm::creature;
@@ -16,18 +14,6 @@ fn desk_with(count: usize) -> Desk {
     }
     desk.write("bones/notes.txt", "no mesh");
     desk
-}
-
-fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let entries = [folder, &folder.join("pairs")].map(|folder| fs::read_dir(folder).unwrap());
-    let files = entries
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_file());
-    files
-        .map(|path| (path.strip_prefix(folder).unwrap().into(), fs::read(&path).unwrap()))
-        .collect()
 }
 
 /// Starts a run into "out", and waits until it has kept a pair in a file of its own.
@@ -67,7 +53,7 @@ fn a_killed_or_interrupted_run_resumes_to_the_same_files() {
     assert!(!desk.path("out/dissimilarity.csv").exists());
     let computed = desk.json("collection bones --out out")["computed"].as_u64().unwrap();
     assert!(0 < computed && computed < 190);
-    assert_eq!(contents(&desk.path("out")), contents(&desk.path("unbroken")));
+    assert_eq!(desk.files("out"), desk.files("unbroken"));
 }
 
 #[test]
@@ -75,9 +61,7 @@ fn parts_from_other_folders_merge() {
     let desk = desk_with(4);
     assert_eq!(desk.json("collection bones --out out --part 1/2")["computed"], 3);
     desk.text("collection bones --out elsewhere --part 2/2");
-    for (name, bytes) in contents(&desk.path("elsewhere")) {
-        fs::write(desk.path("out").join(name), bytes).unwrap();
-    }
+    desk.copy("elsewhere", "out");
     assert_eq!(desk.json("collection bones --out out")["computed"], 0);
     desk.assert_fails("collection bones --out out --part 0/2", "2/8");
 }

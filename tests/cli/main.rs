@@ -5,9 +5,13 @@ mod align;
 mod collection;
 mod concavity;
 mod graphs;
+mod killing;
 mod matching;
+mod outputs;
+mod stored;
 mod transfer;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -43,6 +47,50 @@ impl Desk {
 
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Every file below `folder`, by its path from there.
+    fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let mut all = BTreeMap::new();
+        for name in self.names(folder) {
+            let path = format!("{folder}/{name}");
+            match fs::read(self.path(&path)) {
+                Ok(bytes) => _ = all.insert(name, bytes),
+                Err(_) => all.extend(
+                    self.files(&path)
+                        .into_iter()
+                        .map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
+                ),
+            }
+        }
+        all
+    }
+
+    /// What lies directly in `folder`, in order.
+    fn names(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|x| x.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    fn copy(&self, from: &str, to: &str) {
+        self.files(from)
+            .iter()
+            .for_each(|(name, bytes)| self.write(&format!("{to}/{name}"), bytes));
+    }
+
+    fn remove(&self, name: &str) {
+        fs::remove_file(self.path(name)).unwrap();
+    }
+
+    /// The notices of a command that succeeds, a line for each.
+    #[track_caller]
+    fn notices(&self, line: &str) -> String {
+        let notices: Vec<String> =
+            serde_json::from_value(self.json(line)["notices"].take()).unwrap();
+        notices.join("\n").replace('\\', "/")
     }
 
     fn save(&self, name: &str, Mesh { vertices, faces }: &Mesh) {

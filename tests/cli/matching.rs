@@ -14,7 +14,7 @@ fn the_demo_is_accurate_and_leaves_only_the_files_asked_for() {
     let desk = Desk::new();
     let report = desk.json("demo --picture demo.png");
     assert!(report["error"].as_f64().unwrap() < 0.03 && report["mirrored"] == false);
-    assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 1);
+    assert_eq!(desk.names("."), [".pcgm-outputs", "demo.png"]);
 
     let file = BufReader::new(File::open(desk.path("demo.png")).unwrap());
     let mut reader = png::Decoder::new(file).read_info().unwrap();

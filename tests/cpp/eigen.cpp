@@ -34,6 +34,23 @@ int main() {
   CHECK(pcgm::convexity_bound_from_eigenvalues(costs.row(1)).positive ==
         static_cast<std::uint64_t>((costs.row(1).array() > 0).count()));
 
+  Eigen::MatrixXi pairs(2, 2);
+  pairs << 0, 3, 4, 1;
+  const std::vector<pcgm::Pair> listed{{0, 3}, {4, 1}};
+  pcgm::Options options;
+  options.landmarks = pairs;
+  options.fixed = pairs.transpose().cast<double>().transpose();
+  options.candidates = pairs.topRows(1);
+  options.start = pairs.row(1);
+  CHECK(options.landmarks == listed && options.fixed == listed);
+  CHECK(options.candidates.size() == 1 && options.start == std::vector<pcgm::Index>({4, 1}));
+  options = {};
+  options.fixed = pairs;
+  const std::vector<pcgm::Index> held = pcgm::linear_assignment(costs, options).map;
+  CHECK(held[0] == 3 && held[4] == 1);
+  CHECK(refuses(PCGM_INVALID, "5 by 7", [&] { options.landmarks = costs; }));
+  CHECK(refuses(PCGM_INVALID, "(0, 1) is 1.5", [&] { options.fixed = pairs.cast<float>() / 2; }));
+
   const pcgm::Creature pair = pcgm::creature(1400);
   const Eigen::MatrixXd v1 = pcgm::to_eigen(pair.source.vertices),
                         v2 = pcgm::to_eigen(pair.target.vertices);

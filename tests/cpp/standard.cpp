@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
+#include <fstream>
 #include <thread>
 
 #include "check.hpp"
@@ -162,6 +163,15 @@ static void landmarks_are_carried_and_stored() {
   const auto batch = pcgm::transfer_files({{"a.ply", "a.fcsv"}}, {"gone.ply", "a.ply"}, "placed");
   CHECK(batch.computed == 1 && !batch.errors.at(0).empty() && batch.errors.at(1).empty());
   CHECK(std::abs(batch.points.values.at(9) - points[1][0]) < 1e-3);
+
+  CHECK(batch.notices.empty() && pcgm::write_landmarks("placed/a.mrk.json", points).empty());
+  const auto again =
+      pcgm::transfer_files({{"a.ply", "a.fcsv"}, {"a.ply", "a.fcsv"}}, {"a.ply"}, "placed");
+  CHECK(again.notices.size() == 1 && pcgm::read_landmarks("placed/a.mrk.json").labels[0] == "1");
+  std::ofstream("mean_shape.ply") << "scanned";
+  CHECK(write_ply("mean_shape.ply", pair.source).at(0).find(".1.bak") != std::string::npos);
+  const pcgm::Study study{{}, ".", {}, {}, {"mean_shape.ply"}};
+  CHECK(refuses(PCGM_INVALID, "is an input", [&] { pcgm::match_collection({pair.source}, {}, study); }));
 }
 
 int main() {

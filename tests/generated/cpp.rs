@@ -42,9 +42,9 @@ fn option_type(kind: OptionKind) -> String {
         OptionKind::Number => optional("double"),
         OptionKind::Flag => optional("bool"),
         OptionKind::Matrix => optional("MatrixView"),
-        OptionKind::Pairs => "std::vector<Pair>".into(),
+        OptionKind::Pairs => "Indices<Pair>".into(),
         OptionKind::Candidates => "Candidates".into(),
-        OptionKind::Map => "std::vector<Index>".into(),
+        OptionKind::Map => "Indices<Index>".into(),
     }
 }
 

@@ -52,7 +52,8 @@ fn option_type(kind: OptionKind) -> &'static str {
         OptionKind::Number => "float",
         OptionKind::Flag => "bool",
         OptionKind::Matrix => "MatrixLike",
-        OptionKind::Pairs | OptionKind::Candidates | OptionKind::Map => "ArrayLike",
+        OptionKind::Pairs | OptionKind::Map => "ArrayLike",
+        OptionKind::Candidates => "ArrayLike | Sequence[object]",
     }
 }
 

@@ -29,6 +29,6 @@ parfor k = 1:2
 end
 merged = pcgm.matchCollection(shapes, 'known', parts, 'out', 'study', 'groups', [1 1 2]);
 assert(merged.computed == 0 && isequal(merged.dissimilarity, whole.dissimilarity));
-assert(~isempty(strfind(fileread('study/embedding.csv'), 'target,')));
+assert(~isempty(strfind(fileread('study/embedding.csv'), 'target.ply,')));
 refuses('invalid', 'pairs(1) is (1, 4)', @() pcgm.matchPairs(shapes, [1 4]));
 end

@@ -1,10 +1,10 @@
 """A Dask cluster gives the files of one machine, even if a worker dies."""
 
 import os
-import signal
 
 import distributed
 import numpy as np
+import psutil
 import pytest
 
 import pcgm
@@ -60,6 +60,40 @@ def test_the_scheduler_is_asked_for_its_threads_once_for_each_task(shapes, clien
     assert 1 <= len(asked) <= 10
 
 
+ABSENT = "tcp://127.0.0.1:1"
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"pure": False},
+        {"pure": True, "retries": 1},
+        {"allow_other_workers": True},
+        {"workers": [ABSENT], "allow_other_workers": True},
+        {"workers": 0, "allow_other_workers": True, "pure": False},
+        {"workers": "127.0.0.1"},
+    ],
+    ids=str,
+)
+def test_every_executor_of_a_client_serves(shapes, client, asked):
+    found = pcgm.match_collection(shapes[:3], executor=client.get_executor(**asked))
+    expected = pcgm.match_collection(shapes[:3])
+    assert found.computed == 0 and (found.dissimilarity == expected.dissimilarity).all()
+
+
+def test_only_the_named_workers_get_shapes(shapes, client, monkeypatch):
+    chosen, holders, scatter = min(client.nthreads()), set(), client.scatter
+
+    def note_holders(*given, **keywords):
+        sent = scatter(*given, **keywords)
+        holders.update(*client.who_has(sent).values())
+        return sent
+
+    monkeypatch.setattr(client, "scatter", note_holders)
+    pcgm.match_collection(shapes[:4], executor=client.get_executor(workers=[ABSENT, chosen]))
+    assert holders == {chosen}
+
+
 def test_a_batch_of_transfers_gives_the_same_files_and_keeps_corrections(shapes, client, tmp_path):
     (tmp_path / "bones").mkdir()
     for k, shape in enumerate(shapes[:4]):
@@ -76,7 +110,9 @@ def test_a_batch_of_transfers_gives_the_same_files_and_keeps_corrections(shapes,
     pcgm.transfer_files(*job, tmp_path / "many", executor=client, metric="euclidean")
     assert (tmp_path / "many/2.v2.mrk.json").read_text() == "corrected"
     pcgm.write_ply(tmp_path / "bones/2.v2.ply", shapes[5])
-    again = pcgm.transfer_files(*job, tmp_path / "many", executor=client, metric="euclidean")
+    with pytest.warns(pcgm.OutputWarning, match="2.v2.mrk.json.new"):
+        again = pcgm.transfer_files(*job, tmp_path / "many", executor=client, metric="euclidean")
+    assert (tmp_path / "many/2.v2.mrk.json").read_text() == "corrected"
     assert again.computed == 0 and not np.array_equal(again.points[2], many.points[2])
     with pytest.raises(ValueError, match="named for two outputs"):
         pcgm.transfer_files(job[0], [job[1]] * 2, tmp_path / "many", executor=client)
@@ -87,7 +123,7 @@ def test_killed_workers_change_no_file(shapes, client, tmp_path):
 
     def kill_midway(_, fraction):
         while fraction > 0.3 and victims:
-            os.kill(victims.pop(), signal.SIGKILL)
+            psutil.Process(victims.pop()).kill()
 
     found = pcgm.match_collection(
         shapes, out=tmp_path / "many", executor=client, progress=kill_midway

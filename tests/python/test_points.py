@@ -1,5 +1,7 @@
 """Keypoints and scans, in the arrays that OpenCV and SciPy give."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy.spatial import KDTree
@@ -39,6 +41,25 @@ def test_the_tables_of_a_nearest_search_are_candidates(frame, k):
         assert (found.map == np.where(np.arange(100) < 60, np.arange(100), -1)).all()
     with pytest.raises(ValueError, match="candidates is 2×100"):
         pcgm.match_points(x, y, candidates=np.zeros((2, 100), int))
+
+
+def test_keypoints_and_matches_are_taken_as_opencv_gives_them(frame):
+    x, y, here, there = frame
+    query, train = (tuple(SimpleNamespace(pt=tuple(point)) for point in side) for side in (x, y))
+    costs, nearest = KDTree(there).query(here, 2)
+    knn = [
+        [
+            SimpleNamespace(queryIdx=i, trainIdx=j, imgIdx=0, distance=cost)
+            for j, cost in zip(nearest[i], costs[i], strict=True)
+        ]
+        for i in range(100)
+    ]
+    truth = np.where(np.arange(100) < 60, np.arange(100), -1)
+    for job in (pcgm.match_points, pcgm.Solver().match_points):
+        for candidates in (None, knn, [best for best, _ in knn]):
+            assert (job(query, list(train), candidates=candidates).map == truth).all()
+        assert (job(query, (), candidates=[()] * 100).map == -1).all()
+        assert job((), ()).map.size == 0
 
 
 def test_scans_are_points_or_meshes():

@@ -1,6 +1,5 @@
 """Ctrl-C, callbacks, cancels and threads."""
 
-import os
 import signal
 import sys
 import threading
@@ -23,7 +22,7 @@ def test_ctrl_c_stops_a_job_and_the_next_one_works(threads):
     solver = pcgm.Solver(threads=threads)
     solver.set_affinities(A, B)
     for _ in range(3):
-        timer = threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT))
+        timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
         with pytest.raises(KeyboardInterrupt):
             timer.start()
             solver.solve(**ENDLESS)

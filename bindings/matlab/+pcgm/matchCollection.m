@@ -29,7 +29,7 @@ function collection = matchCollection(shapes, varargin)
 %
 %   See also PCGM.MATCHPAIRS, PCGM.MATCHSHAPES, PCGM.OPTIONS.
 options = pcgm.internal.parseOptions(varargin);
-[meshes, names] = pcgm.internal.meshList(shapes);
+[meshes, names, files] = pcgm.internal.meshList(shapes);
 count = numel(meshes);
 hasLabels = any(isfield(options, {'names', 'groups', 'times'}));
 [out, options] = pcgm.internal.take(options, 'out', []);
@@ -52,6 +52,9 @@ if ~isempty(template)
 end
 if ~isempty(out)
     session.call('set_folder', pcgm.internal.expandPath(out));
+    for k = 1:numel(files)
+        session.call('add_input', files{k});
+    end
     names = texts(names, 'names', count);
     groups = texts(groups, 'groups', count);
     requireCount(times, 'times', count);

@@ -83,6 +83,7 @@ static pcgm_status call(pcgm_solver *s, const char *command, int count, const mx
   if (IS("set_pairs", 1)) return pcgm_solver_set_pairs(s, MATRIX(0, "pairs"));
   if (IS("set_known", 1)) return set_known(s, in[0]);
   if (IS("set_folder", 1)) return pcgm_solver_set_folder(s, to_text(in[0], "out"));
+  if (IS("add_input", 1)) return pcgm_solver_add_input(s, to_text(in[0], "each file"));
   if (IS("set_label", 4)) {
     const char *name = to_text(in[1], "each name"), *group = to_text(in[2], "each group");
     const double time = to_number(in[3], "each time");
@@ -126,6 +127,8 @@ void mexFunction(int outputs, mxArray *out[], int inputs, const mxArray *in[]) {
     out[0] = option_table();
   } else if (IS("free", 1)) {
     remove_entry(in[1]);
+  } else if (IS("notices", 1)) {
+    out[0] = notices_of(in[1]);
   } else if (IS("wait", 2)) {
     out[0] = wait_for(find_entry(in[1]), to_number(in[2], "seconds"));
   } else if (IS("abandon", 1)) {

@@ -22,6 +22,7 @@ typedef struct entry {
 /* table.c */
 entry *add_entry(pcgm_solver *solver, pcgm_shape *shape);
 entry *find_entry(const mxArray *id);
+mxArray *notices_of(const mxArray *id);
 void remove_entry(const mxArray *id);
 
 /* text.c. The last three raise an error of MATLAB, and then do not return. */

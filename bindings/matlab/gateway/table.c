@@ -56,6 +56,14 @@ entry *find_entry(const mxArray *id) {
   return found;
 }
 
+/* A line for each. There are none for a solver that is gone or busy. */
+mxArray *notices_of(const mxArray *id) {
+  const entry *found = *find_link(id);
+  const char *lines = "";
+  if (found) pcgm_solver_take_notices(found->solver, &lines);
+  return from_text(lines);
+}
+
 /* Cancels a running job, and waits for it. An id that is gone already is no error. */
 void remove_entry(const mxArray *id) {
   entry **link = find_link(id);

@@ -17,7 +17,7 @@ from ._graphs import (
     solve_quadratic,
 )
 from ._landmarks import read_landmarks, transfer_files, transfer_landmarks, write_landmarks
-from ._library import InfeasibleError, StoppedError, __version__
+from ._library import InfeasibleError, OutputWarning, StoppedError, __version__
 from ._meshes import read_mesh, write_ply
 from ._networks import NamedMatch
 from ._options import OptionHelp, Options, describe_options
@@ -54,6 +54,7 @@ __all__ = [
     "NamedMatch",
     "OptionHelp",
     "Options",
+    "OutputWarning",
     "PointMatch",
     "PreparedShape",
     "RunnerUp",

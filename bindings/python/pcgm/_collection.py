@@ -2,7 +2,7 @@
 
 import math
 import os
-import uuid
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -75,6 +75,8 @@ def match_collection(
         _set_meshes(handle, shapes)
         if out is not None:
             handle.call("set_folder", path_of(out))
+            for path in filter(None, map(_path_in, shapes)):
+                handle.call("add_input", path_of(path))
             _set_labels(
                 handle,
                 len(shapes),
@@ -91,7 +93,9 @@ def match_collection(
             handle.set({"progress": None})
             # This also finds a bad shape or option here, under the caller's numbering.
             missing = handle.run("missing_pairs")["pairs"].tolist()
-            results += _share_out(executor, shapes, missing, out, options)
+            results += _share_out(
+                executor, shapes, missing, None if out is None else handle, options
+            )
             handle.call("set_known", results, len(results))
         fields = handle.run("match_collection")
     count, samples = fields["correspondences"].shape
@@ -101,8 +105,16 @@ def match_collection(
     return Collection(**fields)
 
 
+def _path_in(shape: MeshLike) -> str | None:
+    return os.fspath(shape) if isinstance(shape, str | os.PathLike) else None
+
+
 def _default_names(shapes: list[MeshLike]) -> list[object]:
-    return [Path(s).name if isinstance(s, str | os.PathLike) else k for k, s in enumerate(shapes)]
+    """A file goes by its name, or by its path where two have the same name."""
+    paths = [_path_in(shape) for shape in shapes]
+    names = [k if path is None else Path(path).name for k, path in enumerate(paths)]
+    uses = Counter(names)
+    return [name if uses[name] == 1 else path for name, path in zip(names, paths, strict=True)]
 
 
 def _set_labels(handle: Handle, count: int, names: Any, groups: Any, times: Any) -> None:
@@ -131,9 +143,13 @@ def _tasks(pairs: list[list[int]], count: int) -> Iterator[Task]:
 
 
 def _share_out(
-    executor: ExecutorLike, shapes: list[MeshLike], pairs: list[list[int]], out: Any, options: Any
+    executor: ExecutorLike,
+    shapes: list[MeshLike],
+    pairs: list[list[int]],
+    keeper: Handle | None,
+    options: Any,
 ) -> bytes:
-    """The results of `pairs`, which also go to the folder `out` as they arrive."""
+    """The results of `pairs`, which also go to the folder of `keeper` as they arrive."""
     parts: list[bytes] = []
     tasks = _tasks(pairs, len(shapes))
     results = share_out(
@@ -142,6 +158,7 @@ def _share_out(
     with closing(results):
         for part in results:
             parts.append(part)
-            if out is not None:
-                Path(out, "pairs", f"part-{uuid.uuid4().hex}.v1.pairs").write_bytes(part)
+            if keeper is not None:
+                keeper.call("set_known", part, len(part))
+                keeper.run("keep_pairs")
     return b"".join(parts)

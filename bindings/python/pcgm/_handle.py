@@ -5,12 +5,13 @@ from __future__ import annotations
 import ctypes
 import os
 import threading
+import warnings
 from collections.abc import Callable, Generator, Mapping
 from typing import Any, TypeVar, get_args, get_origin
 
 import numpy as np
 
-from ._library import SOLVER, CCallback, CField, check
+from ._library import SOLVER, CCallback, CField, OutputWarning, check
 from ._views import text, view
 
 _COUNTS, _INDICES, _FLAGS, _TEXT, _BYTES = 1, 2, 3, 4, 5
@@ -45,7 +46,7 @@ def _watch(
 
 
 class Handle:
-    """Owns a `pcgm_solver`, and frees it at the end of a `with`.
+    """Owns a `pcgm_solver`, and at the end of a `with` frees it and warns of its notices.
 
     One that `borrows` reads matrices in place, and so must not outlive the call that gave them.
     """
@@ -66,7 +67,12 @@ class Handle:
         return self
 
     def __exit__(self, *_: object) -> None:
+        lines = ctypes.c_char_p()
+        SOLVER["take_notices"](self.pointer, lines)
+        notices = lines.value
         self.__del__()
+        if notices:
+            warnings.warn(notices.decode().rstrip(), OutputWarning, stacklevel=3)
 
     def __del__(self) -> None:
         pointer, self.pointer = self.pointer, ctypes.c_void_p()

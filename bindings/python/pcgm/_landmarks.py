@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Literal, Unpack
 
 from numpy.typing import ArrayLike
@@ -55,6 +54,7 @@ def transfer_files(
 
     Each template is a mesh file and its landmark file. The folder `out` gets a landmark file for
     each target, and a later call goes on from it. A target that fails is named in `errors`.
+    Landmarks that you placed or corrected there stay, and an `OutputWarning` says so.
     An `executor`, as in `match_collection`, shares the targets out, and gives the same files.
     """
     sources = [os.fspath(path) for mesh, landmarks in templates for path in (mesh, landmarks)]
@@ -66,7 +66,7 @@ def transfer_files(
             handle.set({"progress": None})
             # This also finds a bad template or output here.
             missing = paths_in(handle.run("missing_targets"))
-            place_remotely(executor, transfer_files, sources, missing, Path(out), format, options)
+            place_remotely(executor, transfer_files, sources, missing, handle, format, options)
         fields = handle.run("transfer_files")
     fields.update({name: _entries(fields[name]) for name in ("names", "labels", "errors")})
     fields["points"] = fields["points"].reshape(*fields["spread"].shape, 3)

@@ -15,6 +15,10 @@ class StoppedError(RuntimeError):
     """A time limit or a cancel came before there was any answer."""
 
 
+class OutputWarning(UserWarning):
+    """A file of yours was kept beside an output, or an earlier result was kept or removed."""
+
+
 class CMatrix(ctypes.Structure):
     _fields_ = (
         ("struct_size", c_size_t),
@@ -100,6 +104,7 @@ _SOLVER_FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "set_pairs": (_MATRIX,),
     "set_known": (c_char_p, c_size_t),
     "set_folder": (c_char_p,),
+    "add_input": (c_char_p,),
     "set_label": (c_size_t, c_char_p, c_char_p, c_double),
     "set_template": (c_size_t,),
     "set_landmarks": (c_size_t, _MATRIX),
@@ -115,6 +120,7 @@ _SOLVER_FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "get_ints": _BUFFER,
     "get_text": _BUFFER,
     "get_bytes": _BUFFER,
+    "take_notices": (POINTER(c_char_p),),
     "get_shape": (POINTER(c_void_p),),
 }
 

@@ -1,7 +1,7 @@
 """The options, for type checkers and for people."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
@@ -61,7 +61,7 @@ class Options(CommonOptions, total=False):
     starts: int | None
     start_size: int | None
     tolerance: float | None
-    candidates: ArrayLike | None
+    candidates: ArrayLike | Sequence[object] | None
     candidate_costs: MatrixLike | None
     scale: Scale | None
     model: Model | None
@@ -90,7 +90,7 @@ class MatchGraphsOptions(CommonOptions, total=False):
     starts: int | None
     start_size: int | None
     tolerance: float | None
-    candidates: ArrayLike | None
+    candidates: ArrayLike | Sequence[object] | None
     scale: Scale | None
     source_descriptors: MatrixLike | None
     target_descriptors: MatrixLike | None
@@ -145,7 +145,7 @@ class MatchPointsOptions(CommonOptions, total=False):
     start: ArrayLike | None
     starts: int | None
     tolerance: float | None
-    candidates: ArrayLike | None
+    candidates: ArrayLike | Sequence[object] | None
     candidate_costs: MatrixLike | None
     scale: Scale | None
     model: Model | None

@@ -1,7 +1,7 @@
 """A batch of landmark transfers on workers that need share no disk with the caller.
 
-A worker runs its share in a folder of its own, and sends back the files that it wrote. With those
-in place, the caller's own run finds every target done.
+A worker runs its share in a folder of its own, and sends back the records of its targets. The
+library writes their files from those, and the caller's own run then finds every target done.
 """
 
 import math
@@ -11,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from ._handle import Handle
 from ._sharing import ExecutorLike, Task, share_out
 
 # Each task prepares the templates again.
@@ -32,11 +33,11 @@ def _place(
     files: Sequence[File],
     run: Callable[..., object],
     templates: int,
-    outputs: Sequence[str],
+    records: Sequence[str],
     format: str,
     **options: Any,
-) -> dict[str, bytes]:
-    """The `outputs` of `files`, which are two for each template and then the targets."""
+) -> bytes:
+    """The joined `records` of `files`, which are two for each template and then the targets."""
     with tempfile.TemporaryDirectory() as folder:
         paths, out = [Path(folder, str(k), file[0]) for k, file in enumerate(files)], Path(folder)
         for path, (_, content) in zip(paths, files, strict=True):
@@ -44,7 +45,7 @@ def _place(
             path.write_bytes(content)
         pairs = [(paths[2 * k], paths[2 * k + 1]) for k in range(templates)]
         run(pairs, paths[2 * templates :], out, format, **options)
-        return {name: (out / name).read_bytes() for name in outputs if (out / name).exists()}
+        return b"".join((out / name).read_bytes() for name in records if (out / name).exists())
 
 
 def place_remotely(
@@ -52,26 +53,24 @@ def place_remotely(
     run: Callable[..., object],
     sources: Sequence[str],
     missing: Sequence[str],
-    out: Path,
+    keeper: Handle,
     format: str,
     options: Mapping[str, Any],
 ) -> None:
     """Has the workers `run` the `missing` targets, as the job "missing_targets" lists them.
 
-    `sources` has each template's mesh and landmarks.
+    `sources` has each template's mesh and landmarks, and `keeper` the files of the batch.
     """
-    targets, outputs = missing[::3], list(zip(missing[1::3], missing[2::3], strict=True))
+    targets, records = missing[::3], missing[2::3]
     size, tasks = min(_MOST_TARGETS, math.ceil(len(targets) / _FEWEST_TASKS)) or 1, []
     for first in range(0, len(targets), size):
         share = range(len(targets))[first : first + size]
         used = [*range(len(sources)), *(len(sources) + k for k in share)]
-        names = [name for k in share for name in outputs[k]]
+        names = [records[k] for k in share]
         tasks.append(Task(_place, used, (run, len(sources) // 2, names, format)))
     files = [Path(file) for file in (*sources, *targets)]
     results = share_out(executor, lambda k: _read(files[k]), tasks, options, "placing landmarks")
     with closing(results):
         for written in results:
-            for name, content in written.items():
-                draft = out / f"{name}.part"
-                draft.write_bytes(content)
-                draft.replace(out / name)
+            keeper.call("set_known", written, len(written))
+            keeper.run("keep_targets")

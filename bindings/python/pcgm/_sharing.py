@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import CancelledError, Executor
 from dataclasses import dataclass
 from functools import partial
+from numbers import Number
 from typing import Any, Protocol, TypeAlias
 
 from ._handle import says_stop
@@ -58,28 +59,47 @@ class _Pool:
 class _Cluster:
     """A Dask cluster, which is sent each shape once, and again only if a dying worker loses it."""
 
-    def __init__(self, client: Any, placement: Any, load: Loader) -> None:
-        self.client, self.placement, self.load = client, placement, load
+    def __init__(self, client: Any, asked: Mapping[str, Any], load: Loader) -> None:
+        self.client, self.load = client, load
+        # A pure task would be hashed with all its arguments, and shared with other callers.
+        self.placement = {**asked, "pure": False}
+        if asked.get("workers") is None:
+            self.placement.pop("allow_other_workers", None)
         self.sent: dict[int, Any] = {}
         self.summons: Any = None
+        self.preferred: list[str] = []
+
+    def _named_workers(self) -> list[str]:
+        """The addresses of those that are there. `scatter` fails on a host or an absent worker."""
+        asked = self.placement.get("workers")
+        if asked is None:
+            return []
+        names = {asked} if isinstance(asked, str | Number) else set(asked)
+        return [
+            address
+            for address, about in self.client.scheduler_info(n_workers=-1)["workers"].items()
+            if names & {address, address.partition("://")[2], about["name"], about["host"]}
+        ]
 
     def threads(self) -> int:
-        count: int = sum(self.client.nthreads().values())
+        self.preferred, threads = self._named_workers(), self.client.nthreads()
+        is_bound = self.preferred and not self.placement.get("allow_other_workers")
+        count: int = sum(threads.get(w, 0) for w in (self.preferred if is_bound else threads))
         # Shapes cannot be sent to no worker, and a cluster that scales starts one only for a task.
         if count == 0 and (self.summons is None or self.summons.done()):
-            self.summons = self.client.submit(int, pure=False, **self.placement)
+            self.summons = self.client.submit(int, **self.placement)
         return count
 
     def submit(self, task: Task, options: Mapping[str, Any]) -> Any:
         for shape in task.used:
             if shape not in self.sent or self.sent[shape].status != "finished":
-                arrays, workers = self.load(shape), self.placement.get("workers")
+                arrays, workers = self.load(shape), self.preferred or None
                 try:
                     [self.sent[shape]] = self.client.scatter([arrays], workers, hash=False)
-                except OSError as error:
+                except (OSError, KeyError) as error:
                     raise CancelledError("a worker died as it was sent a shape") from error
         own, call = [self.sent[shape] for shape in task.used], partial(task.function, **options)
-        return self.client.submit(call, own, *task.arguments, pure=False, **self.placement)
+        return self.client.submit(call, own, *task.arguments, **self.placement)
 
     def forget(self, shapes: Iterable[int]) -> None:
         for shape in shapes:

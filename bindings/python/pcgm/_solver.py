@@ -20,7 +20,7 @@ from ._options import (
     Options,
     SolveQapOptions,
 )
-from ._points import match_points_on
+from ._points import PointsLike, match_points_on, with_plain_candidates
 from ._results import ConvexityBound, Match, PointMatch, ShapeMatch
 from ._shapes import ShapeLike, match_on
 from ._views import MatrixLike, view
@@ -90,10 +90,10 @@ class Solver:
         return self._match("solve_qap", options)
 
     def match_points(
-        self, X: MatrixLike, Y: MatrixLike, **options: Unpack[MatchPointsOptions]
+        self, X: PointsLike, Y: PointsLike, **options: Unpack[MatchPointsOptions]
     ) -> PointMatch:
         """`match_points` with this solver's options."""
-        with self._using(options) as handle:
+        with self._using(with_plain_candidates(options)) as handle:
             return match_points_on(handle, X, Y)
 
     def match_shapes(

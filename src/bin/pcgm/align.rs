@@ -6,7 +6,7 @@ use pcgm::io::write_ply;
 use pcgm::{Mesh, Result, align_scans};
 use serde_json::json;
 
-use crate::outputs::{require_ending, require_writable};
+use crate::outputs::require_ending;
 use crate::session::{Report, Session, duration, wrote};
 use crate::view::overlay;
 
@@ -16,7 +16,7 @@ pub fn scans(session: &Session) -> Result<Report> {
     require_ending(&session.paths("out"), "ply")?;
     require_ending(&session.paths("picture"), "png")?;
     let outputs = OUTPUTS.map(|name| session.paths(name)).concat();
-    require_writable(&outputs, session.pair_paths())?;
+    session.check_outputs(&outputs, &session.pair_paths())?;
     let [mut source, target] = session.read_pair()?;
     let found = align_scans(&source, &target, &session.options(0.0, 1.0))?;
     let seconds = session.seconds();

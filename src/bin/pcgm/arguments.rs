@@ -34,18 +34,20 @@ pub fn command() -> Command {
 
 fn demo() -> Command {
     let about = "Match a built-in creature in two poses, and print the error";
-    subcommand("demo", about, &[Job::MatchShapes], ONE_PAIR).args(match_outputs(false))
+    subcommand("demo", about, &[Job::MatchShapes], ONE_PAIR).args(match_outputs())
 }
 
 fn matching() -> Command {
     let about = "Find where each vertex of one shape lies on another";
-    subcommand("match", about, &[Job::MatchShapes], &[]).args(meshes()).args(match_outputs(true))
+    // Without any of these, the work would be for nothing.
+    let others = ["picture", "ply", "reverse", "barycentric", "json"];
+    let command = subcommand("match", about, &[Job::MatchShapes], &[]).args(meshes());
+    command.args(match_outputs()).mut_arg("out", |out| out.required_unless_present_any(others))
 }
 
-fn match_outputs(needs_map: bool) -> [Arg; 5] {
+fn match_outputs() -> [Arg; 5] {
     [
-        file("out", "MAP", "Write each source vertex's target vertex, counted from 0, one a line")
-            .required(needs_map),
+        file("out", "MAP", "Write each source vertex's target vertex, counted from 0, one a line"),
         file("picture", "FILE.png", "Draw both shapes in matching colours"),
         file("ply", "FILE.ply", "Write the source and the target in matching colours")
             .num_args(2)
@@ -122,7 +124,8 @@ fn graphs() -> Command {
     subcommand("graphs", about, &[Job::MatchGraphs], &files).args(BY_NAME.map(named)).args([
         path("source", "A", "An edge list, or a Matrix Market file").required(true),
         path("target", "B", "Another").required(true),
-        file("out", "MAP", "Write a line \"source target\" for each matched node").required(true),
+        file("out", "MAP", "Write a line \"source target\" for each matched node")
+            .required_unless_present_any(["confidence", "json"]),
         file("confidence", "FILE", "Write the same, with the probability that each pair is right"),
         directed.help("An edge of a list runs only from its first node to its second"),
     ])

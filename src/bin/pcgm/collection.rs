@@ -4,15 +4,13 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pcgm::internal::{CollectionJob, PairStore, Specimen, all_pairs};
-use pcgm::internal::{study_files, write_surfaces};
-use pcgm::io::{Label, mesh_files, read_mesh_within, write_collection};
+use pcgm::internal::{CollectionJob, Specimen, StudyFolder, all_pairs};
+use pcgm::io::{Label, mesh_files, read_mesh_within};
 use pcgm::{Collection, Error, Result, Run, StopReason, UNMATCHED};
 use serde_json::{Value, json};
 
 use crate::errors::file_error;
 use crate::labels::labels;
-use crate::outputs::require_writable;
 use crate::session::{Report, Session, repairs_as_json};
 
 pub fn study(session: &Session) -> Result<Report> {
@@ -22,10 +20,9 @@ pub fn study(session: &Session) -> Result<Report> {
     let template = session.paths("template").pop();
     template.map(|template| position_of(template, &files)).transpose()?;
     let mut job = CollectionJob::for_all_pairs(files.len(), &session.options(0.0, 1.0))?;
-    let store = PairStore::open(folder.join("pairs"), &mut job)?;
-    fs::create_dir_all(folder.join("aligned")).map_err(|error| file_error(folder, error))?;
-    let outputs: Vec<_> = study_files(&labels).map(|name| folder.join(name)).collect();
-    require_writable(&outputs, files.iter().map(PathBuf::as_path).chain(table))?;
+    let inputs = session.inputs(files.iter().map(PathBuf::as_path).chain(table));
+    let study = StudyFolder::open(folder, &labels, inputs)?;
+    let store = study.pairs(&mut job)?;
 
     let Readable { shapes, files, labels, skipped, failures } =
         Readable::among(files, labels, &job)?;
@@ -42,14 +39,14 @@ pub fn study(session: &Session) -> Result<Report> {
         }
         None => {
             let meshes = |at: usize, run: &Run| read_mesh_within(&files[at], run).map(Cow::Owned);
-            let run = job.run.clone();
             let found = store.finish(job, shapes, &meshes)?;
             session.require_uninterrupted()?;
-            write_collection(folder, &found, &labels)?;
-            if found.stop_reason == StopReason::Converged {
-                write_surfaces(folder, &found, &labels, &meshes, &run)?;
+            let mut text = summary(&found, &labels);
+            if study.write(&found, &labels, &meshes, &session.options(1.0, 1.0))? {
+                text +=
+                    &format!("wrote     pca.svg, specimens.csv and more in {}\n", folder.display());
             }
-            (summary(&found, &labels, folder), as_json(&found, &labels))
+            (text, as_json(&found, &labels))
         }
     };
     json["skipped"] = skipped.into();
@@ -104,7 +101,7 @@ impl Readable {
     }
 }
 
-fn summary(found: &Collection, labels: &[Label], folder: &Path) -> String {
+fn summary(found: &Collection, labels: &[Label]) -> String {
     let Collection { computed, mended, doubtful, stop_reason, .. } = found;
     let (count, name) = (labels.len(), |shape: usize| &labels[shape].name);
     let pairs = count * (count - 1) / 2;
@@ -136,8 +133,7 @@ fn summary(found: &Collection, labels: &[Label], folder: &Path) -> String {
     }
     let suggested = found.suggested_templates.iter().map(|&shape| name(shape as usize).as_str());
     text += &format!("template  {}\n", name(found.template_shape as usize));
-    text += &format!("landmark  {}, if any by hand\n", suggested.collect::<Vec<_>>().join(", "));
-    text + &format!("wrote     pca.svg, specimens.csv and more in {}\n", folder.display())
+    text + &format!("landmark  {}, if any by hand\n", suggested.collect::<Vec<_>>().join(", "))
 }
 
 fn as_json(found: &Collection, labels: &[Label]) -> Value {

@@ -10,7 +10,6 @@ use serde_json::{Value, json};
 
 use crate::arguments::{BY_NAME, by_name};
 use crate::errors::{file_error, read_file};
-use crate::outputs::require_writable;
 use crate::session::{Report, Session, duration, wrote};
 
 /// The confidence from which the summary calls a pair sure.
@@ -20,7 +19,7 @@ pub fn files(session: &Session) -> Result<Report> {
     let paths = session.pair_paths();
     let option_files = BY_NAME.iter().flat_map(|(name, _)| session.paths(&by_name(name)));
     let outputs = [session.paths("out"), session.paths("confidence")].concat();
-    require_writable(&outputs, paths.into_iter().chain(option_files))?;
+    session.check_outputs(&outputs, &Vec::from_iter(paths.into_iter().chain(option_files)))?;
 
     let run = session.options(0.0, 0.0).begin()?;
     run.report("reading", 0.0);

@@ -17,6 +17,8 @@ mod view;
 use std::io::Write;
 use std::process::ExitCode;
 
+use pcgm::internal::{Author, Outputs};
+use pcgm::io::Notices;
 use pcgm::{Error, StopReason};
 use session::{INTERRUPTED, Report, Session};
 
@@ -33,12 +35,20 @@ fn main() -> ExitCode {
         _ => collection::study,
     };
     // The session ends, and takes its progress bar away, before anything is printed.
-    let outcome = Session::begin(arguments).and_then(|session| work(&session));
+    let (notices, run) = (Notices::default(), || Session::begin(arguments).and_then(|x| work(&x)));
+    let outcome = notices.watch(|| Outputs::of(Author::Command).write(run));
+    let notices: Vec<_> = notices.take().iter().map(ToString::to_string).collect();
+    if outcome.is_err() {
+        notices.iter().for_each(|notice| eprintln!("pcgm: {notice}"));
+    }
     let failures = match outcome {
-        Ok(Report { text, json, failures }) => {
+        Ok(Report { text, mut json, failures }) => {
+            let lines = notices.iter().map(|notice| format!("\nnote: {notice}"));
+            let text = text.trim_end().to_owned() + &lines.collect::<String>();
+            json["notices"] = notices.into();
             let output = if arguments.get_flag("json") { json.to_string() } else { text };
             // A reader that has left, such as `head`, is no failure.
-            _ = writeln!(std::io::stdout(), "{}", output.trim_end());
+            _ = writeln!(std::io::stdout(), "{output}");
             failures
         }
         Err(Error::Stopped(StopReason::Cancelled)) => {

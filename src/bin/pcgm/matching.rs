@@ -1,6 +1,6 @@
 //! `pcgm match` and `pcgm demo`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use pcgm::internal::{Repaired, geodesic_distances, write_file, write_picture};
 use pcgm::io::write_ply;
@@ -8,7 +8,7 @@ use pcgm::{Creature, Mesh, Part, Result, Run, ShapeMatch, creature, match_shapes
 use serde_json::json;
 
 use crate::numbers;
-use crate::outputs::{require_ending, require_writable};
+use crate::outputs::require_ending;
 use crate::session::{Report, Session, duration, repairs_as_json, wrote};
 use crate::view::views;
 
@@ -43,8 +43,7 @@ pub fn demo(session: &Session) -> Result<Report> {
 fn check_outputs(session: &Session, meshes: &[&Path]) -> Result<()> {
     require_ending(&session.paths("picture"), "png")?;
     require_ending(&session.paths("ply"), "ply")?;
-    let inputs = session.option_files.iter().map(PathBuf::as_path).chain(meshes.iter().copied());
-    require_writable(&OUTPUTS.map(|name| session.paths(name)).concat(), inputs)
+    session.check_outputs(&OUTPUTS.map(|name| session.paths(name)).concat(), meshes)
 }
 
 fn solve(

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use pcgm::internal::{OPTIONS, OptionKind};
+use pcgm::internal::{FileSet, OPTIONS, OptionKind, require_writable};
 use pcgm::{Error, Mesh, OptionValue, Options, Progress, RepairReport, Result, Run, StopReason};
 use serde_json::Value;
 
@@ -27,7 +27,7 @@ pub struct Report {
 pub struct Session<'a> {
     pub arguments: &'a ArgMatches,
     /// The files that options were read from.
-    pub option_files: Vec<PathBuf>,
+    option_files: Vec<PathBuf>,
     options: Options,
     bar: ProgressBar,
     started: Instant,
@@ -93,6 +93,17 @@ impl<'a> Session<'a> {
             true => Err(Error::Stopped(StopReason::Cancelled)),
             false => Ok(()),
         }
+    }
+
+    /// `files`, and those that options were read from.
+    pub fn inputs<'b>(&'b self, files: impl IntoIterator<Item = &'b Path>) -> FileSet {
+        FileSet::new(self.option_files.iter().map(PathBuf::as_path).chain(files))
+    }
+
+    /// Fails if one of `outputs` is an input or another output, or cannot be written.
+    pub fn check_outputs(&self, outputs: &[&Path], inputs: &[&Path]) -> Result<()> {
+        self.inputs(inputs.iter().copied()).require_apart(outputs)?;
+        require_writable(outputs)
     }
 
     /// The values of the argument `name`.

@@ -66,6 +66,20 @@ pub unsafe extern "C" fn pcgm_solver_set_folder(
     unsafe { with_idle(solver, set) }
 }
 
+/// Names a file that a mesh was read from. `pcgm_solver_match_collection` refuses a folder in which
+/// it would write to that file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_add_input(
+    solver: *mut pcgm_solver,
+    path: *const c_char,
+) -> pcgm_status {
+    let add = |state: &mut State| {
+        state.problem.study.inputs.push(unsafe { pointers::path(path) }?);
+        Ok(())
+    };
+    unsafe { with_idle(solver, add) }
+}
+
 /// Makes the samples of the mesh in `slot` the corresponding points of
 /// `pcgm_solver_match_collection`. `SIZE_MAX` leaves the choice to the job again.
 #[unsafe(no_mangle)]

@@ -101,7 +101,7 @@ pub unsafe extern "C" fn pcgm_solver_write_landmarks(
         let text = (!labels.is_null()).then(|| unsafe { pointers::text(labels, "labels") });
         let labels =
             text.transpose()?.map(|text| text.lines().map(String::from).collect::<Vec<_>>());
-        Ok(write_landmarks(path, &points, labels.as_deref())?)
+        Ok(state.notices.watch(|| write_landmarks(path, &points, labels.as_deref()))?)
     };
     unsafe { with_idle(solver, write) }
 }

@@ -153,7 +153,7 @@ pub unsafe extern "C" fn pcgm_solver_write_ply(
                 colour_bytes(&unsafe { MatrixView::new(colours, "colours") }?, &state.copying())?
             }
         };
-        Ok(write_ply(path, &mesh, &colours)?)
+        Ok(state.notices.watch(|| write_ply(path, &mesh, &colours))?)
     };
     unsafe { with_idle(solver, write) }
 }

@@ -7,10 +7,11 @@ use libc::c_char;
 use super::handle::{pcgm_solver, with_idle};
 use crate::base::{NamedArray, StopReason, Values};
 use crate::ffi::numbering::Numbering;
-use crate::ffi::pointers::{fill, output, require_struct, text};
+use crate::ffi::pointers::{c_string, fill, output, require_struct, text};
 use crate::ffi::state::record::Record;
 use crate::ffi::state::solver::State;
 use crate::ffi::status::{Outcome, fail, pcgm_status};
+use crate::io::Notice;
 
 /// The entry of a map for a node with no partner.
 pub const PCGM_UNMATCHED: i32 = -1;
@@ -276,4 +277,21 @@ pub unsafe extern "C" fn pcgm_solver_get_bytes(
         _ => fail!(PCGM_INVALID, "{name} is not bytes"),
     };
     unsafe { with_values(solver, name, read) }
+}
+
+/// Gives what the user should be told about files, since the last call of this function: a line for
+/// each that was kept beside an output, or removed. The text lasts until the next such call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_take_notices(
+    solver: *mut pcgm_solver,
+    lines: *mut *const c_char,
+) -> pcgm_status {
+    let take = |state: &mut State| {
+        let lines = unsafe { output(lines, "lines") }?;
+        let line = |notice: Notice| notice.to_string().replace('\n', " ") + "\n";
+        state.told = c_string(state.notices.take().into_iter().map(line).collect::<String>());
+        lines.write(state.told.as_ptr());
+        Ok(())
+    };
+    unsafe { with_idle(solver, take) }
 }

@@ -7,6 +7,7 @@ use super::problem::{Input, Problem};
 use super::record::Record;
 use super::shapes::Shapes;
 use crate::ffi::status::{Outcome, fail};
+use crate::io::transfer::keep_targets;
 use crate::options::{Job, Options};
 use crate::{graphs, io, points, scans, shapes};
 
@@ -88,6 +89,9 @@ const JOBS: &[NamedJob] = jobs! { |problem, options|
         Input::Shapes(all) => problem.study.missing(all, options),
         Input::None => problem.study.missing(&Shapes::default(), options),
     }
+    keep_pairs as MatchCollection needs "meshes" {
+        Input::Shapes(_) => problem.study.keep_pairs(options),
+    }
     match_pairs as MatchCollection needs "meshes" {
         Input::Shapes(all) => problem.study.match_pairs(all, options),
         Input::None => problem.study.match_pairs(&Shapes::default(), options),
@@ -103,6 +107,10 @@ const JOBS: &[NamedJob] = jobs! { |problem, options|
     }
     missing_targets as TransferLandmarks needs "the files of a transfer" {
         Input::TransferFiles(files) => landmarks::missing(files, options),
+    }
+    keep_targets as TransferLandmarks needs "the files of a transfer" {
+        Input::TransferFiles(files) =>
+            keep_targets(files, &problem.study.known, options).map(|()| Record::default()),
     }
     read_landmarks as ReadMesh needs "a path" {
         Input::File(path) => landmarks::from_file(path, options),

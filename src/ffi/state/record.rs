@@ -8,6 +8,7 @@ use crate::base::{NamedArray, Recorded};
 use crate::ffi::pointers::c_string;
 use crate::shapes::PreparedShape;
 
+#[derive(Default)]
 pub struct Record {
     /// Each with its name for C.
     pub fields: Vec<(CString, NamedArray)>,

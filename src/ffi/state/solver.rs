@@ -1,5 +1,7 @@
 //! What a solver holds.
 
+use std::ffi::CString;
+
 use super::background::Background;
 use super::jobs::NamedJob;
 use super::problem::Problem;
@@ -9,6 +11,7 @@ use super::watcher::Watcher;
 use crate::base::{Limits, ProgressCallback, Run, holding};
 use crate::ffi::numbering::Numbering;
 use crate::ffi::status::Outcome;
+use crate::io::Notices;
 use crate::options::Options;
 
 #[derive(Default)]
@@ -22,6 +25,9 @@ pub struct State {
     pub watcher: Option<Watcher>,
     pub background: Option<Background>,
     pub result: Option<Record>,
+    pub notices: Notices,
+    /// Those that were last handed out.
+    pub told: CString,
 }
 
 impl State {
@@ -32,8 +38,8 @@ impl State {
         progress: Option<ProgressCallback>,
     ) -> impl FnOnce() -> Outcome<Record> + Send + 'static {
         let options = Options { progress, ..self.standing.options_for(job.reads, &self.options) };
-        let (problem, held) = (self.problem.clone(), self.held());
-        move || holding(held, || (job.run)(&problem, &options))
+        let (problem, held, notices) = (self.problem.clone(), self.held(), self.notices.clone());
+        move || notices.watch(|| holding(held, || (job.run)(&problem, &options)))
     }
 
     /// The bytes of the solver's copies, which count against the memory limit.

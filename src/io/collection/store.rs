@@ -6,10 +6,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::collection::{Collection, CollectionJob, MeshSource, Specimen, all_pairs};
 use crate::geometry::Mesh;
-use crate::io::file::{failure_at, in_file, list, load, make_folder, new_file_in, write_file};
+use crate::io::file::{failure_at, in_file, list, load, make_folder};
+use crate::io::outputs::{Author, Outputs, new_file_in, tidy};
 use crate::options::Options;
 
 /// Every file with this ending is read. The number is the version of the format.
@@ -47,12 +48,16 @@ impl PairStore {
         let name =
             |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut paths = list(&folder, |path| name(path).ends_with(ENDING))?;
-        for path in &paths {
-            let merged = load(path, &job.run).and_then(|bytes| job.results.merge(&bytes, &job.run));
-            merged.map_err(|error| in_file(path, error))?;
-        }
+        paths.iter().try_for_each(|path| merge(path, job).map(drop))?;
         paths.retain(|path| name(path).starts_with(PART));
         Ok(Self { folder, parts: paths, own_part: Mutex::default() })
+    }
+
+    /// Keeps `records` that were made elsewhere in `folder`.
+    pub fn add(folder: &Path, records: &[u8]) -> Result<()> {
+        make_folder(folder)?;
+        let store = Self { folder: folder.into(), parts: Vec::new(), own_part: Mutex::default() };
+        store.append(records).map_err(failure_at(folder))
     }
 
     /// Matches the missing ones of `pairs`, and keeps each as soon as it is done.
@@ -79,17 +84,21 @@ impl PairStore {
         let own_part = own_part.into_inner().unwrap_or_else(PoisonError::into_inner);
         parts.extend(own_part.map(|(_, path)| path));
         if !parts.is_empty() {
+            // Another job may have finished meanwhile.
+            let whole = folder.join(format!("{WHOLE}{ENDING}"));
+            let is_sound = merge(&whole, &mut job)? == 0;
             let records = |file: &mut dyn Write| {
                 job.results.records().try_for_each(|record| {
                     job.run.check().map_err(std::io::Error::other)?;
                     file.write_all(&record)
                 })
             };
-            let written = write_file(folder.join(format!("{WHOLE}{ENDING}")), records);
-            written.or_else(|error| job.run.check().and(Err(error)))?;
+            let written = Outputs::of(Author::Study).write_store(&whole, is_sound, records);
+            written.or_else(|error| job.run.check().and(Err(failure_at(&whole)(error))))?;
         }
         // One that cannot be removed only repeats what is now in the whole.
         parts.iter().for_each(|part| _ = fs::remove_file(part));
+        tidy(&folder);
         job.finish(shapes, meshes)
     }
 
@@ -100,5 +109,14 @@ impl PairStore {
             None => own_part.insert(new_file_in(&self.folder, PART, ENDING)?.keep()?),
         };
         file.write_all(record)
+    }
+}
+
+/// Adds the pairs in the file `path` to those of `job`, and says how many bytes belong to none.
+fn merge(path: &Path, job: &mut CollectionJob) -> Result<usize> {
+    match load(path, &job.run).and_then(|bytes| job.results.merge(&bytes, &job.run)) {
+        // A job that finishes removes the parts.
+        Err(Error::Io(_)) if !path.exists() => Ok(0),
+        merged => merged.map_err(|error| in_file(path, error)),
     }
 }

@@ -10,15 +10,16 @@ use crate::base::{Result, Run, memory};
 use crate::collection::{Collection, MeshSource};
 use crate::geometry::{Mesh, Point, Repaired};
 use crate::geometry::{gather, principal_axes, second_moment};
-use crate::io::file::make_folder;
+use crate::io::mesh::folder::MEAN_SHAPE;
 use crate::io::mesh::is_mesh_name;
 use crate::io::mesh::write::write_ply;
+use crate::io::outputs::Outputs;
 use crate::io::picture::{View, write_picture};
 use crate::registration::{Deformation, Motion, Tiles};
 
-const MEAN_SHAPE: &str = "mean_shape.ply";
-const PICTURES: [&str; 3] = ["pc1.png", "pc2.png", "pc3.png"];
-const BONE: [u8; 3] = [228, 220, 200];
+pub const ALIGNED: &str = "aligned";
+pub const PICTURES: [&str; 3] = ["pc1.png", "pc2.png", "pc3.png"];
+pub const BONE: [u8; 3] = [228, 220, 200];
 /// The colour of what moves most along a component.
 const MOVING: [u8; 3] = [213, 60, 0];
 
@@ -35,7 +36,7 @@ pub fn surface_files(labels: &[Label]) -> Vec<PathBuf> {
         // Some systems do not tell capitals from small letters.
         let numbered = (1..).map(|n| if n == 1 { name.clone() } else { format!("{name}-{n}") });
         let free = { numbered }.find(|name| taken.insert(name.to_lowercase()));
-        Path::new("aligned").join(format!("{}.ply", free.unwrap_or_default()))
+        Path::new(ALIGNED).join(format!("{}.ply", free.unwrap_or_default()))
     });
     aligned.chain([MEAN_SHAPE].iter().chain(&PICTURES).map(PathBuf::from)).collect()
 }
@@ -47,19 +48,20 @@ pub fn write_surfaces(
     found: &Collection,
     labels: &[Label],
     meshes: MeshSource,
+    outputs: &Outputs,
     run: &Run,
 ) -> Result<()> {
     if labels.is_empty() {
         return Ok(());
     }
     let (files, template) = (surface_files(labels), found.template_shape as usize);
-    make_folder(&folder.join("aligned"))?;
-    run.report("writing meshes", 1.0);
+    let save = |name: &Path, mesh: Mesh| {
+        let colours = memory::filled(mesh.vertices.len(), BONE)?;
+        outputs.write(|| write_ply(folder.join(name), &mesh, &colours))
+    };
     run.try_map(labels.len(), |at| {
-        let motion = Matrix3x4::from_row_slice(found.motion(at, template)?.as_flattened());
-        let is_mirrored = found.mirrored[at] != found.mirrored[template];
-        let moved = |vertex: [f64; 3]| (motion * Point::from(vertex).push(1.0)).into();
-        write_moved(&folder.join(&files[at]), &*meshes(at, run)?, moved, is_mirrored, run)
+        let motion = found.motion(at, template)?;
+        save(&files[at], aligned(&*meshes(at, run)?, motion.as_flattened(), run)?)
     })?;
 
     let mesh = meshes(template, run)?;
@@ -69,24 +71,30 @@ pub fn write_surfaces(
         let inside = morph.shape.inward(vertex);
         inside.map_or(vertex, |inside| morph.shape.outward(&to_mean.apply(&inside)))
     };
-    write_moved(&folder.join(MEAN_SHAPE), &mesh, moved, false, run)?;
+    save(MEAN_SHAPE.as_ref(), with_moved(&mesh, moved, false, run)?)?;
     for (component, name) in PICTURES.iter().enumerate().take(found.scores.cols()) {
-        write_picture(&folder.join(name), &morph.extremes(component, run)?, run)?;
+        let views = morph.extremes(component, run)?;
+        outputs.write(|| write_picture(&folder.join(name), &views, run))?;
     }
     Ok(())
 }
 
-fn write_moved(
-    path: &Path,
+/// `mesh` after the motion with these 3×4 `entries`, by rows.
+pub fn aligned(mesh: &Mesh, entries: &[f64], run: &Run) -> Result<Mesh> {
+    let motion = Matrix3x4::from_row_slice(entries);
+    let moved = |vertex: [f64; 3]| (motion * Point::from(vertex).push(1.0)).into();
+    with_moved(mesh, moved, motion.fixed_columns::<3>(0).determinant() < 0.0, run)
+}
+
+fn with_moved(
     mesh: &Mesh,
     moved: impl Fn([f64; 3]) -> [f64; 3],
     is_mirrored: bool,
     run: &Run,
-) -> Result<()> {
+) -> Result<Mesh> {
     let wound = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
     let vertices = gather(mesh.vertices.iter().copied().map(moved), run)?;
-    let colours = memory::filled(vertices.len(), BONE)?;
-    write_ply(path, &Mesh { vertices, faces: gather(mesh.faces.iter().map(wound), run)? }, &colours)
+    Ok(Mesh { vertices, faces: gather(mesh.faces.iter().map(wound), run)? })
 }
 
 /// Bends the template's surface into any shape of the Procrustes space.

@@ -15,7 +15,12 @@ classdef Session < handle
         end
 
         function delete(self)
+            % Here the notices of a call that has failed are given too.
+            notices = pcgm.internal.gateway('notices', self.Id);
             pcgm.internal.gateway('free', self.Id);
+            if ~isempty(notices)
+                warning('pcgm:output', '%s', notices(1:end - 1));
+            end
         end
 
         function call(self, command, varargin)

@@ -1,5 +1,6 @@
-function [meshes, names] = meshList(shapes)
+function [meshes, names, files] = meshList(shapes)
 %MESHLIST A collection, in any of the forms of pcgm.matchCollection, as a cell of {V, F}.
+%   A file goes by its name, or by its path where two have the same name.
 shapes = pcgm.internal.toChar(shapes);
 if ischar(shapes)
     shapes = filesIn(pcgm.internal.expandPath(shapes));
@@ -14,16 +15,23 @@ elseif size(shapes, 2) == 2 && all(cellfun(@isnumeric, shapes(:)))
 end
 meshes = cell(1, numel(shapes));
 names = arrayfun(@num2str, 1:numel(shapes), 'UniformOutput', false);
+files = cell(1, numel(shapes));
 for k = 1:numel(shapes)
     shape = pcgm.internal.toChar(shapes{k});
     if ischar(shape)
-        [~, names{k}] = fileparts(shape);
+        files{k} = pcgm.internal.expandPath(shape);
+        [~, stem, ending] = fileparts(shape);
+        names{k} = [stem ending];
     elseif isnumeric(shape) || isa(shape, 'pcgm.PreparedShape')
         error('pcgm:invalid', ...
             'shape %d must be {V, F}, a struct with vertices and faces, or a file name', k);
     end
     meshes{k} = pcgm.internal.takeShape({shape});
 end
+isFile = ~cellfun(@isempty, files);
+isShared = isFile & cellfun(@(name) sum(strcmp(name, names)) > 1, names);
+names(isShared) = files(isShared);
+files = files(isFile);
 end
 
 function files = filesIn(folder)

@@ -1,17 +1,23 @@
 //! Landmarks for a whole folder of meshes, from files to files.
 
+mod folder;
+mod record;
+mod upgrade;
+
 use std::collections::{HashMap, HashSet};
-use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use serde_json::{Value, from_value, json};
+use folder::{BatchFolder, RECORDS, SPREAD_TABLE, record_of};
+use record::TargetRecord;
+use serde_json::{Value, json};
 
-use super::file::{in_file, load, make_folder, write_file};
-use super::landmarks::{Landmarks, read_landmarks_within, write_landmarks};
-use super::mesh::folder::mesh_files;
+use super::file::{in_file, make_folder};
+use super::landmarks::{Landmarks, read_landmarks_within};
+use super::mesh::folder::{mesh_files, meshes_in};
 use super::mesh::read_mesh_within;
-use super::spreadsheet::{as_text, write_table};
+use super::outputs::{Digest, FileSet, digest_of_bytes, folder_of, require_writable};
 use crate::base::{Error, Result, Run, invalid};
 use crate::collection::fingerprint::{self, Fingerprint};
 use crate::geometry::Mesh;
@@ -20,9 +26,6 @@ use crate::options::{Job, Options};
 
 /// The endings of the landmark files that can be written.
 pub const LANDMARK_FORMATS: [&str; 4] = ["mrk.json", "fcsv", "tps", "csv"];
-const SPREAD_TABLE: &str = "spread.csv";
-/// The subfolder with a record for each finished target, by which a later run knows it.
-const RECORDS: &str = "done";
 
 /// The files of [`transfer_files`].
 #[derive(Clone, Debug)]
@@ -46,6 +49,12 @@ pub struct TargetFiles {
     pub record: PathBuf,
 }
 
+impl TargetFiles {
+    fn name(&self) -> String {
+        self.mesh.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+}
+
 /// What [`transfer_files`] did.
 #[derive(Clone, Debug)]
 pub struct TransferBatch {
@@ -59,7 +68,8 @@ pub struct TransferBatch {
 
 /// [`transfer_landmarks`](crate::transfer_landmarks) for many targets, each written as soon as it is
 /// done. A target that fails does not hold up the others. A later call passes over those whose
-/// inputs are unchanged, so it goes on after a stop, and keeps files that were corrected by hand.
+/// inputs are unchanged, so it goes on after a stop. Landmarks that a person has placed or
+/// corrected always stay under their name.
 pub fn transfer_files(files: &TransferFiles, options: &Options) -> Result<TransferBatch> {
     let work = TransferWork::new(files, options)?;
     let (templates, run) = (work.prepare(options)?, &work.run);
@@ -67,11 +77,11 @@ pub fn transfer_files(files: &TransferFiles, options: &Options) -> Result<Transf
     let place = |target: &TargetFiles, run: &Run| {
         let mesh = read_mesh_within(&target.mesh, run)?;
         let inputs = work.inputs(&mesh, run)?;
-        if let Some(found) = work.recorded(target, &inputs, run) {
-            return Ok(found);
+        if let Some(record) = work.recorded(target, &inputs) {
+            return work.refresh(target, record);
         }
         let found = templates.transfer(&mesh, &target.mesh.display().to_string(), run)?;
-        work.keep(target, &inputs, &found)?;
+        work.keep(target, inputs, found.clone())?;
         computed.fetch_add(1, Ordering::Relaxed);
         Ok(found)
     };
@@ -80,15 +90,13 @@ pub fn transfer_files(files: &TransferFiles, options: &Options) -> Result<Transf
         run.report("placing landmarks", share);
         let outcome = place(&work.targets[at], &run.quiet());
         finished.fetch_add(1, Ordering::Relaxed);
-        let name = work.targets[at].mesh.file_name().unwrap_or_default();
         match outcome {
             Err(Error::Stopped(reason)) => Err(Error::Stopped(reason)),
-            outcome => Ok((name.to_string_lossy().into(), outcome)),
+            outcome => Ok((work.targets[at].name(), outcome)),
         }
     })?;
-    let labels = work.labels().to_vec();
-    let batch = TransferBatch { labels, targets, computed: computed.into_inner() };
-    batch.write_spreads(&files.out.join(SPREAD_TABLE)).map(|()| batch)
+    work.folder.finish(&files.format)?;
+    Ok(TransferBatch { labels: work.labels().to_vec(), targets, computed: computed.into_inner() })
 }
 
 /// The targets that [`transfer_files`] would work on. It refuses the same input.
@@ -99,12 +107,25 @@ pub fn missing_targets(files: &TransferFiles, options: &Options) -> Result<Vec<T
         let run = &work.run.quiet();
         let recorded = || {
             let inputs = work.inputs(&read_mesh_within(&target.mesh, run).ok()?, run).ok()?;
-            work.recorded(target, &inputs, run)
+            work.recorded(target, &inputs)
         };
         !files.out.join(&target.record).is_file() || recorded().is_none()
     };
     let missing = work.targets.iter().filter(is_missing).cloned().collect();
     work.run.check().map(|()| missing)
+}
+
+/// Writes the files of the targets whose `records` were made elsewhere, from the same `files`.
+pub fn keep_targets(files: &TransferFiles, records: &[u8], options: &Options) -> Result<()> {
+    let work = TransferWork::new(files, options)?;
+    make_folder(&files.out.join(RECORDS))?;
+    for record in records.split(|&byte| byte == b'\n').filter_map(TargetRecord::parse) {
+        let target = work.targets.iter().find(|target| target.name() == record.name);
+        if let Some(target) = target.filter(|_| work.fits(&record)) {
+            work.keep(target, record.inputs, record.found)?;
+        }
+    }
+    Ok(())
 }
 
 impl TransferBatch {
@@ -114,16 +135,6 @@ impl TransferBatch {
             let spreads = outcome.iter().flat_map(|found| &found.spread);
             self.labels.iter().zip(spreads).map(|(label, &spread)| (&name[..], &label[..], spread))
         })
-    }
-
-    fn write_spreads(&self, path: &Path) -> Result<()> {
-        // An empty result must not replace that of an earlier run.
-        if self.spreads().next().is_none() {
-            return Ok(());
-        }
-        let number = |x: f64| if x.is_nan() { "NA".into() } else { format!("{x:?}") };
-        let row = |(name, label, spread)| vec![as_text(name), as_text(label), number(spread)];
-        write_table(path, &["name", "landmark", "spread"], self.spreads().map(row))
     }
 }
 
@@ -149,29 +160,27 @@ fn in_order_of(first: &Landmarks, set: &Landmarks) -> Option<Landmarks> {
         .then(|| Landmarks { points, labels: first.labels.clone() })
 }
 
-/// The files of each target. Its landmarks must not replace another's, or a template's.
-fn target_files(files: &TransferFiles) -> Result<Vec<TargetFiles>> {
-    let TransferFiles { templates, targets, out, format } = files;
+fn target_files(TransferFiles { targets, format, .. }: &TransferFiles) -> Result<Vec<TargetFiles>> {
     if !LANDMARK_FORMATS.contains(&format.as_str()) {
         let formats = LANDMARK_FORMATS.join(", ");
         return Err(invalid!("format is {format:?}, but must be one of {formats}"));
     }
-    let inputs: Vec<_> =
-        templates.iter().filter_map(|[_, file]| fs::canonicalize(file).ok()).collect();
-    let mut taken = HashSet::from([out.join(SPREAD_TABLE)]);
     let files_of = |mesh: PathBuf| {
         let landmarks = Path::new(mesh.file_name().unwrap_or("_".as_ref())).with_extension(format);
-        let output = out.join(&landmarks);
-        if fs::canonicalize(&output).is_ok_and(|output| inputs.contains(&output)) {
-            return Err(invalid!("{} is an input, and would be overwritten", output.display()));
-        } else if !taken.insert(output.clone()) {
-            return Err(invalid!("{} is named for two outputs", output.display()));
-        }
-        let mut record = Path::new(RECORDS).join(&landmarks);
-        record.as_mut_os_string().push(".record");
-        Ok(TargetFiles { mesh, landmarks, record })
+        TargetFiles { mesh, record: record_of(&landmarks), landmarks }
     };
-    mesh_files(targets)?.into_iter().map(files_of).collect()
+    Ok(mesh_files(targets)?.into_iter().map(files_of).collect())
+}
+
+/// For the folder of each target, a digest of the names of its meshes.
+fn siblings(targets: &[TargetFiles]) -> HashMap<PathBuf, Digest> {
+    let folders: HashSet<_> = targets.iter().map(|target| folder_of(&target.mesh)).collect();
+    let with_digest = |folder: PathBuf| {
+        let meshes = meshes_in(&folder).unwrap_or_default();
+        let names = meshes.iter().filter_map(|mesh| Some(mesh.file_name()?.as_encoded_bytes()));
+        (folder, digest_of_bytes(&Vec::from_iter(names).join(&0)))
+    };
+    folders.into_iter().map(with_digest).collect()
 }
 
 /// A batch whose templates have been read.
@@ -181,6 +190,9 @@ struct TransferWork<'a> {
     meshes: Vec<Mesh>,
     sets: Vec<Landmarks>,
     targets: Vec<TargetFiles>,
+    siblings: HashMap<PathBuf, Digest>,
+    sources: FileSet,
+    folder: BatchFolder<'a>,
     /// Stands for everything but the target that a result depends on.
     setup: Fingerprint,
 }
@@ -194,10 +206,17 @@ impl<'a> TransferWork<'a> {
         let choices = [options.metric.map(|x| x.name()), options.mirror.map(|x| x.name())];
         let setup = json!([shapes.collect::<Result<Vec<_>>>()?, points, choices, options.seed]);
         let setup = fingerprint::of_text(&setup.to_string());
-        Ok(Self { files, run, meshes, sets, targets: target_files(files)?, setup })
+        let targets = target_files(files)?;
+        let sources = files.templates.iter().flatten();
+        let sources = FileSet::new(sources.chain(targets.iter().map(|target| &target.mesh)));
+        let names = targets.iter().flat_map(|target| [&target.landmarks, &target.record]);
+        let outputs = names.map(|name| files.out.join(name)).chain([files.out.join(SPREAD_TABLE)]);
+        sources.require_apart(&Vec::from_iter(outputs))?;
+        let (siblings, folder) = (siblings(&targets), BatchFolder::new(&files.out));
+        Ok(Self { files, run, meshes, sets, targets, siblings, sources, folder, setup })
     }
 
-    /// Checks and prepares the templates, and makes the folders.
+    /// Checks and prepares the templates, and then the folder.
     fn prepare(&self, options: &Options) -> Result<Templates<'_>> {
         let points = self.sets.iter().map(|set| &set.points[..]);
         let pairs: Vec<_> = self.meshes.iter().zip(points).collect();
@@ -206,7 +225,42 @@ impl<'a> TransferWork<'a> {
             format!("{} ({})", mesh.display(), landmarks.display())
         };
         let templates = Templates::new(&pairs, name, options, &self.run.part(0.0, 0.0))?;
-        make_folder(&self.files.out.join(RECORDS)).map(|()| templates)
+        make_folder(&self.files.out.join(RECORDS))?;
+        require_writable(&[self.files.out.join(SPREAD_TABLE)])?;
+        let names: Vec<_> = self.targets.iter().map(TargetFiles::name).collect();
+        upgrade::complete_records(&self.folder, &names, self.labels())?;
+        self.forget_removed().map(|()| templates)
+    }
+
+    /// A target was removed if it is no longer beside an unchanged one that it was last seen with.
+    /// Any other that is not in this batch belongs to another.
+    fn forget_removed(&self) -> Result<()> {
+        let records = self.folder.records()?;
+        let by_name: HashMap<_, _> = self.targets.iter().map(|x| (x.name(), &x.mesh)).collect();
+        let current: HashSet<_> = self.targets.iter().map(|target| &target.landmarks).collect();
+        let mut witnesses = HashMap::<_, Vec<_>>::new();
+        for (_, record) in records.iter().filter(|(_, record)| !record.siblings.is_empty()) {
+            let mesh = by_name.get(&record.name).map(|mesh| (mesh, &record.inputs[1]));
+            witnesses.entry(&record.siblings).or_default().extend(mesh);
+        }
+        // A name that was not Unicode cannot be looked up.
+        let is_gone = |mesh: &Path| {
+            !mesh.to_string_lossy().contains(char::REPLACEMENT_CHARACTER)
+                && mesh.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound)
+        };
+        let is_unchanged = |mesh: &Path, fingerprint: &Value| {
+            let inputs = read_mesh_within(mesh, &self.run).and_then(|x| self.inputs(&x, &self.run));
+            inputs.is_ok_and(|inputs| inputs[1] == *fingerprint)
+        };
+        for (landmarks, record) in records.iter().filter(|(file, _)| !current.contains(file)) {
+            let shows_it_gone = |(mesh, fingerprint): &(&&PathBuf, &Value)| {
+                is_gone(&mesh.with_file_name(&record.name)) && is_unchanged(mesh, fingerprint)
+            };
+            if witnesses.get(&record.siblings).is_some_and(|all| all.iter().any(shows_it_gone)) {
+                self.folder.forget(landmarks, record, &self.sources)?;
+            }
+        }
+        self.run.check()
     }
 
     fn labels(&self) -> &[String] {
@@ -218,31 +272,38 @@ impl<'a> TransferWork<'a> {
         Ok(json!([self.setup, fingerprint::of_mesh(target, run)?]))
     }
 
-    fn keep(&self, target: &TargetFiles, inputs: &Value, found: &LandmarkTransfer) -> Result<()> {
-        let (out, LandmarkTransfer { points, spread, mirrored, bent }) = (&self.files.out, found);
-        write_landmarks(out.join(&target.landmarks), points, Some(self.labels()))?;
-        let record = json!({"inputs": inputs, "result": [points, spread, mirrored, bent]});
-        write_file(out.join(&target.record), |file| writeln!(file, "{record}"))
+    fn siblings_of(&self, target: &TargetFiles) -> &Digest {
+        &self.siblings[&folder_of(&target.mesh)]
+    }
+
+    fn keep(&self, target: &TargetFiles, inputs: Value, found: LandmarkTransfer) -> Result<()> {
+        let (name, labels, siblings) =
+            (target.name(), self.labels().to_vec(), self.siblings_of(target).clone());
+        let record = TargetRecord { inputs, found, name, labels, siblings, digest: Digest::new() };
+        self.folder.keep(&target.landmarks, record)
+    }
+
+    /// The result in `record`, which learns what its target is now called and lies beside.
+    fn refresh(&self, target: &TargetFiles, mut record: TargetRecord) -> Result<LandmarkTransfer> {
+        let now = (target.name(), self.siblings_of(target).clone(), self.labels().to_vec());
+        if (&record.name, &record.siblings, &record.labels) != (&now.0, &now.1, &now.2) {
+            (record.name, record.siblings, record.labels) = now;
+            self.folder.write_record(&target.landmarks, &record)?;
+        }
+        Ok(record.found)
+    }
+
+    /// Whether `record` is from these templates and options.
+    fn fits(&self, record: &TargetRecord) -> bool {
+        record.inputs[0] == json!(self.setup) && record.found.points.len() == self.labels().len()
     }
 
     /// What an earlier run has kept of the same `inputs`.
-    fn recorded(
-        &self,
-        target: &TargetFiles,
-        inputs: &Value,
-        run: &Run,
-    ) -> Option<LandmarkTransfer> {
-        let bytes = load(&self.files.out.join(&target.record), run).ok()?;
-        let record: Value = serde_json::from_slice(&bytes).ok()?;
-        let (points, spread, mirrored, bent): (Vec<[_; 3]>, Vec<_>, _, _) =
-            from_value(record["result"].clone()).ok()?;
-        let is_current = record["inputs"] == *inputs
-            && self.files.out.join(&target.landmarks).is_file()
-            && [points.len(), spread.len()] == [self.labels().len(); 2];
-        // JSON has null for NaN.
-        let real = |x: Option<f64>| x.unwrap_or(f64::NAN);
-        let points = points.into_iter().map(|point| point.map(real)).collect();
-        let spread = spread.into_iter().map(real).collect();
-        is_current.then_some(LandmarkTransfer { points, spread, mirrored, bent })
+    fn recorded(&self, target: &TargetFiles, inputs: &Value) -> Option<TargetRecord> {
+        self.folder.record(&target.landmarks).filter(|record| {
+            record.inputs == *inputs
+                && self.fits(record)
+                && self.folder.holds(&target.landmarks, record)
+        })
     }
 }
