@@ -124,13 +124,15 @@ fn the_spreads_of_several_batches_add_up_even_at_once() {
 }
 
 #[test]
-fn an_empty_result_or_record_is_not_done() {
+fn a_result_or_record_that_is_empty_or_cut_short_is_not_done() {
     let desk = desk_with_rings();
     desk.text(BATCH);
     let whole = desk.files("out");
     desk.write("out/ring1.mrk.json", "");
     desk.write("out/done/ring2.mrk.json.record", "");
-    assert_eq!(desk.json(BATCH)["computed"], 2);
+    desk.write("out/ring3.mrk.json", &whole["ring3.mrk.json"][..200]);
+    assert_eq!(desk.json(BATCH)["computed"], 3);
+    desk.remove("out/ring3.mrk.json.1.bak");
     assert_eq!(desk.files("out"), whole);
 }
 

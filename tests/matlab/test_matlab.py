@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tools import OCTAVE, octave, run
+from tools import OCTAVE, ROOT, octave, run
 
 HERE = Path(__file__).parent
 
@@ -32,6 +32,12 @@ def test_every_function_has_help_with_an_example_that_runs(matlab_package, tmp_p
             code += ["clear", *(line.lstrip(" %") for line in example.splitlines())]
     code.append("help pcgm.matchShapes")
     assert "MATCH.runners_up" in octave("\n".join(code), matlab_package, cwd=tmp_path)
+
+
+@pytest.mark.usefixtures("matlab_packages")
+def test_a_build_from_a_relative_folder_gives_no_warning():
+    code = "addpath bindings/matlab; pcgm_build; pcgm.creature(); fprintf('[%s]', lastwarn())"
+    assert octave(code, cwd=ROOT).endswith("[]")
 
 
 def test_the_mex_file_exports_no_rust(package):

@@ -25,7 +25,7 @@ pub fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
         let draft = new_file_in(folder, START, ENDING)?;
         // Until it was locked, another process could take it for abandoned.
         let is_taken = matches!(draft.as_file().try_lock(), Err(TryLockError::WouldBlock));
-        if !is_taken && draft.path().try_exists()? {
+        if !is_taken && draft.path().exists() {
             return Ok(draft);
         }
     }

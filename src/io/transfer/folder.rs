@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::record::TargetRecord;
-use crate::base::Result;
-use crate::io::file::{failure_at, list, write_file};
-use crate::io::landmarks::write_landmarks;
+use crate::base::{Result, Run};
+use crate::io::file::{failure_at, list, load, write_file};
+use crate::io::landmarks::{read_landmarks, write_landmarks};
 use crate::io::outputs::{Author, FileSet, Origin, Outputs, digest_of, origin_of, tidy};
 use crate::io::spreadsheet::as_text;
 
@@ -57,6 +57,7 @@ impl<'a> BatchFolder<'a> {
         digest_of(&file).is_some_and(|digest| {
             digest == record.digest
                 || !matches!(origin_of(&file), Origin::Blank | Origin::Written(Author::Batch))
+                    && !is_cut_short(&file, record)
         })
     }
 
@@ -65,6 +66,9 @@ impl<'a> BatchFolder<'a> {
         let file = self.path.join(landmarks);
         if let Some(former) = self.record(landmarks) {
             self.outputs.adopt(&file, &former.digest);
+            if is_cut_short(&file, &former) {
+                self.outputs.set_aside(&file).map_err(failure_at(&file))?;
+            }
         }
         let write = || write_landmarks(&file, &record.found.points, Some(&record.labels));
         record.digest = self.outputs.write_yielding(write)?;
@@ -113,6 +117,19 @@ impl<'a> BatchFolder<'a> {
         write_spreads(&mut table, by_name.values().copied()).map_err(failure_at(self.path))?;
         Ok((!by_name.is_empty()).then_some(table))
     }
+}
+
+/// Whether `file` is only an unreadable start of the result in `record`, as a broken copy leaves it.
+fn is_cut_short(file: &Path, record: &TargetRecord) -> bool {
+    let starts_it = || {
+        let mut start = load(file, &Run::serial()).ok().filter(|bytes| !bytes.is_empty())?;
+        start.retain(|&byte| byte != 0);
+        let scratch = tempfile::tempdir().ok()?;
+        let whole = scratch.path().join(file.file_name()?);
+        write_landmarks(&whole, &record.found.points, Some(&record.labels)).ok()?;
+        Some(fs::read(whole).ok()?.starts_with(start.trim_ascii()))
+    };
+    read_landmarks(file).is_err() && starts_it() == Some(true)
 }
 
 /// The table with a row for each landmark of `records`.
