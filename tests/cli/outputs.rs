@@ -33,7 +33,8 @@ fn spread_names(desk: &Desk) -> Vec<String> {
 #[test]
 fn a_command_replaces_its_own_file_and_keeps_any_other() {
     let desk = desk_with_rings();
-    let line = |ring| format!("align ring0.off bones/ring{ring}.off --transform motion");
+    let line =
+        |ring| format!("align ring0.off bones/ring{ring}.off --samples 50 --transform motion");
     desk.write("motion", "notes");
     assert!(desk.text(&line(1)).ends_with("is kept as motion.1.bak\n"));
     assert_eq!(desk.notices(&line(2)), "");
@@ -65,7 +66,7 @@ fn an_input_is_known_through_links() {
     desk.assert_fails(BATCH, "ring1.mrk.json is an input");
     desk.assert_fails("match ring0.off ring0.off --out here/bones/../ring0.off", "is an input");
     desk.assert_fails("match ring0.off ring0.off --out map --reverse ahead", "two outputs");
-    desk.text("align ring0.off ring0.off --transform ahead");
+    desk.text("align ring0.off ring0.off --samples 50 --transform ahead");
     assert!(desk.path("ahead").is_symlink() && desk.read("map").lines().count() == 4);
 }
 
@@ -161,7 +162,7 @@ fn a_removed_target_takes_its_files_along_but_no_persons_and_no_other_batchs() {
 fn a_study_drops_what_was_removed_and_keeps_what_was_changed() {
     let desk = desk_with_rings();
     desk.text(STUDY);
-    desk.text("align ring0.off ring0.off --out out/aligned/other.ply");
+    desk.text("align ring0.off ring0.off --samples 50 --out out/aligned/other.ply");
     desk.write("out/aligned/ring2.ply", "cleaned");
     desk.write("out/specimens.csv", "with remarks");
     desk.remove("bones/ring1.off");
