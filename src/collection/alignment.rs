@@ -1,6 +1,5 @@
 use super::specimen::Specimen;
-use super::tuning::MIRROR_HANDICAP;
-use crate::registration::Motion;
+use crate::registration::{MISFIT_NOISE, Motion, mirror_penalty};
 
 /// How a source corresponds to a target. It is the raw result of a pair.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,5 +53,5 @@ impl PairAlignment {
 }
 
 pub(super) fn score(distance: f64, motion: &Motion) -> f64 {
-    if motion.is_mirrored() { MIRROR_HANDICAP * distance } else { distance }
+    distance * mirror_penalty(motion.is_mirrored(), MISFIT_NOISE).exp()
 }

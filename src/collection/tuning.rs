@@ -43,9 +43,6 @@ pub(super) struct Precision {
     pub least_gain: f64,
 }
 
-/// Keeps a step of that fit short along directions in which the surfaces slide freely.
-pub(super) const DAMPING: f64 = 0.01;
-
 // What counts as one answer. Wider margins replace less, and narrower ones restart sound pairs.
 
 /// Motions less than 30° apart are the same but for detail.
@@ -66,8 +63,6 @@ pub(super) const CONSENSUS_MARGIN: f64 = 1.3;
 // Mirror images. A shape's asymmetry is its distance from its own mirror image. Higher bars mirror
 // fewer symmetric shapes on noise, and miss more true mirror images of nearly symmetric ones.
 
-/// A mirror image must always fit better by this factor.
-pub(super) const MIRROR_HANDICAP: f64 = 1.05;
 /// An asymmetry that no noise explains. The mouse skulls have up to 0.005, and a quarter of the
 /// teeth, picked blindly, had 0.027 or more.
 pub(super) const PLAIN_ASYMMETRY: f64 = 0.022;

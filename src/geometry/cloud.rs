@@ -103,20 +103,25 @@ impl NearestPoints {
 }
 
 /// The plane that lies nearest to some points.
-pub(super) struct Plane {
+pub struct Plane {
     pub centre: Point,
     pub normal: Point,
+    /// The direction in which they spread most.
+    pub tangent: Point,
     /// The points' sums of squares along their principal axes, the least first.
     pub spreads: [f64; 3],
 }
 
 impl Plane {
-    pub fn through(points: impl ExactSizeIterator<Item = Point> + Clone) -> Self {
-        let centre = points.clone().sum::<Point>() / points.len() as f64;
+    pub fn through(points: impl Iterator<Item = Point> + Clone) -> Self {
+        let centre = points.clone().sum::<Point>() / points.clone().count().max(1) as f64;
         let scatter: Matrix3<f64> = points.map(|p| (p - centre) * (p - centre).transpose()).sum();
-        let axes = scatter.symmetric_eigen();
+        let axes = scatter.try_symmetric_eigen(f64::EPSILON, 100);
+        let axes = axes.unwrap_or_else(|| Matrix3::zeros().symmetric_eigen());
+        let axis = |at: usize| axes.eigenvectors.column(at).into();
         let mut spreads: [f64; 3] = axes.eigenvalues.into();
         spreads.sort_by(f64::total_cmp);
-        Self { centre, normal: axes.eigenvectors.column(axes.eigenvalues.imin()).into(), spreads }
+        let (normal, tangent) = (axis(axes.eigenvalues.imin()), axis(axes.eigenvalues.imax()));
+        Self { centre, normal, tangent, spreads }
     }
 }

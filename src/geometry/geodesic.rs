@@ -130,3 +130,20 @@ fn sweep(graph: &Graph, order: &[u32], lanes: &mut [[f32; LANES]], stale: &mut [
     }
     changed
 }
+
+/// Walks along `graph` from `start` for as long as that lowers the `cost`. Gives the end and its cost.
+pub fn walk_downhill<C: PartialOrd + Copy>(
+    graph: &Graph,
+    start: u32,
+    cost: impl Fn(u32) -> C,
+) -> (u32, C) {
+    let mut best = (start, cost(start));
+    loop {
+        let from = best.0;
+        let around = graph[from as usize].iter().map(|edge| (edge.0, cost(edge.0)));
+        best = around.fold(best, |best, next| if next.1 < best.1 { next } else { best });
+        if best.0 == from {
+            return best;
+        }
+    }
+}

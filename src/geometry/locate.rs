@@ -1,5 +1,6 @@
 //! The nearest point of a surface, found by walking, so that it is on the limb where the walk began.
 
+use super::geodesic::walk_downhill;
 use super::{Lists, Point, Repaired};
 use crate::base::{Result, Run, UNMATCHED};
 
@@ -29,20 +30,8 @@ impl<'a> Locator<'a> {
 
     /// Walks from the vertex `start` toward `query` for as long as that brings it nearer.
     pub fn locate(&self, query: &Point, start: u32) -> Location {
-        let position = |vertex: u32| self.shape.positions[vertex as usize];
-        let squared = |point: Point| (point - query).norm_squared();
-        let (mut vertex, mut least) = (start, squared(position(start)));
-        loop {
-            let from = vertex;
-            for &(other, _) in &self.shape.graph[from as usize] {
-                if squared(position(other)) < least {
-                    (vertex, least) = (other, squared(position(other)));
-                }
-            }
-            if vertex == from {
-                break;
-            }
-        }
+        let squared = |vertex: u32| (self.shape.positions[vertex as usize] - query).norm_squared();
+        let (vertex, _) = walk_downhill(&self.shape.graph, start, squared);
         // Among thin faces the nearest vertex may be elsewhere, so the walk goes on by faces.
         self.walk_faces(query, vertex, |_| 0.0).0
     }

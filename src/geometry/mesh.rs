@@ -27,6 +27,6 @@ pub fn direction(vector: Point) -> Point {
 
 /// The square of the distance between two points.
 #[inline(always)]
-pub fn squared_distance(x: [f64; 3], y: [f64; 3]) -> f64 {
-    (x[0] - y[0]).powi(2) + (x[1] - y[1]).powi(2) + (x[2] - y[2]).powi(2)
+pub fn squared_distance(x: Point, y: Point) -> f64 {
+    (x.x - y.x).powi(2) + (x.y - y.y).powi(2) + (x.z - y.z).powi(2)
 }

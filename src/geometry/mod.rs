@@ -30,7 +30,8 @@ mod winding;
 
 pub use axes::{principal_axes, second_moment};
 pub use cells::in_cells;
-pub use geodesic::{Graph, geodesic_distances};
+pub use cloud::Plane;
+pub use geodesic::{Graph, geodesic_distances, walk_downhill};
 pub use lists::Lists;
 pub(crate) use lists::gather;
 pub(crate) use locate::nearest_in_triangle;

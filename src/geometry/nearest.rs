@@ -60,12 +60,7 @@ impl PointTree {
 
     /// The point nearest to `query`.
     pub fn nearest(&self, query: &Point) -> (u32, f64) {
-        let mut best = (self.points[0].1, f64::INFINITY);
-        self.search(0, query, &mut { best.1 }, &|_| false, &mut |point, squared| {
-            best = (point, squared);
-            squared
-        });
-        best
+        self.cheapest(query, |_| 0.0)
     }
 
     /// The point with the least sum of its squared distance from `query` and its `surcharge`,

@@ -1,10 +1,10 @@
 //! From the hypotheses to one answer: the objects that move separately, and how sure each pair is.
 
-use super::model::Found;
 use super::scene::Scene;
-use super::tuning::{FEWEST_FOR_WARP, MOST_GROUPS, TIE_WIDTH};
+use super::tuning::MOST_GROUPS;
 use crate::base::{Result, Run, UNMATCHED};
 use crate::problem::partial::Pair;
+use crate::registration::{FEWEST_FOR_WARP, Found, Rules};
 use crate::solve::confidence;
 use crate::solve::partial::Inliers;
 use crate::solve::race::or_if_stopped;
@@ -17,7 +17,7 @@ struct Rivals {
 
 impl Rivals {
     /// Also gives the pairs of the best real hypothesis on other points, if there is one.
-    fn new(mut hypotheses: Vec<Found>, dimension: usize) -> (Self, Vec<Pair>) {
+    fn new(mut hypotheses: Vec<Found>, rules: &Rules) -> (Self, Vec<Pair>) {
         let best = hypotheses.remove(0);
         let competes = |other: &Found| {
             !other.is_significant() || best.is_rival_of(other) || best.covers(&other.inliers.pairs)
@@ -26,8 +26,7 @@ impl Rivals {
         hypotheses.insert(0, best);
 
         let most = hypotheses.iter().map(|found| found.evidence).fold(f64::NEG_INFINITY, f64::max);
-        // On a symmetric object noise picks the winner, and does so by more the more pairs there are.
-        let width = TIE_WIDTH * ((dimension * hypotheses[0].inliers.pairs.len()) as f64).sqrt();
+        let width = rules.evidence_noise(hypotheses[0].inliers.pairs.len());
         let lead_over = |found: &Found| {
             let lead = if found.evidence < most { most - found.evidence } else { 0.0 };
             // A rival that chance explains ties with nothing.
@@ -62,8 +61,7 @@ pub struct Groups {
 impl Groups {
     /// Takes the best of `hypotheses`, and searches what it leaves for further objects.
     pub fn new(scene: &Scene, hypotheses: Vec<Found>, run: &Run) -> Result<Self> {
-        let dimension = scene.rules.dimension();
-        let (first, mut hint) = Rivals::new(hypotheses, dimension);
+        let (first, mut hint) = Rivals::new(hypotheses, &scene.rules);
         let mut groups = Self { groups: vec![first] };
         while groups.groups.len() < MOST_GROUPS && groups.groups[0].winner().is_significant() {
             let taken = groups.matched().pairs;
@@ -80,7 +78,7 @@ impl Groups {
                 break;
             }
             let next;
-            (next, hint) = Rivals::new(hypotheses, dimension);
+            (next, hint) = Rivals::new(hypotheses, &scene.rules);
             groups.groups.push(next);
         }
         Ok(groups)

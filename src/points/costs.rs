@@ -8,14 +8,10 @@ use std::borrow::Cow;
 
 use super::candidates::{Listing, listings};
 use super::descriptors::Descriptors;
-use super::tuning::{PENALTY, RANKED, SHORTLIST, TIE_BREAK};
-use crate::base::{Matrix, Result, Run, SparseMatrix, invalid, memory, quantile};
-use crate::geometry::spread_sample;
+use super::tuning::{PENALTY, RANKED, SHORTLIST};
+use crate::base::{Matrix, Result, Run, SparseMatrix, invalid, memory};
 use crate::options::Options;
 use crate::problem::partial::PairCosts;
-
-/// The costs from which their range is estimated.
-const RANGE_SAMPLE: usize = 100_003;
 
 /// What becomes of finite costs that dwarf the others, as 1e9 does.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,8 +68,7 @@ impl PointCosts {
         }
         let shortlist = || listed(cheapest(&costs, SHORTLIST, run)?, shape, run);
         let likeliest = (m > 4 * SHORTLIST).then(shortlist).transpose()?;
-        let range = range_of(spread_sample(costs.values(), RANGE_SAMPLE));
-        (0..n).try_for_each(|i| run.check_at(i).map(|()| rank(costs.row_mut(i), range)))?;
+        (0..n).try_for_each(|i| run.check_at(i).map(|()| rank(costs.row_mut(i))))?;
         Ok(Self { all: PairCosts::Dense(Cow::Owned(costs)), likeliest })
     }
 }
@@ -120,25 +115,17 @@ fn listed(
     (n, m): (usize, usize),
     run: &Run,
 ) -> Result<PairCosts<'static>> {
-    let range = range_of(entries.iter().map(|entry| entry.2).collect());
     for (step, row) in entries.chunk_by_mut(|x, y| x.0 == y.0).enumerate() {
         run.check_at(step)?;
         let mut costs: Vec<f64> = row.iter().map(|entry| entry.2).collect();
-        rank(&mut costs, range);
+        rank(&mut costs);
         row.iter_mut().zip(costs).for_each(|(entry, cost)| entry.2 = cost);
     }
     SparseMatrix::from_entries(n, m, entries).map(PairCosts::Listed)
 }
 
-/// A low cost and half the way to a high one, which cannot overflow. A few extreme costs set neither.
-fn range_of(mut costs: Vec<f64>) -> (f64, f64) {
-    costs.retain(|cost| cost.is_finite());
-    let [low, high] = [0.01, 0.99].map(|share| quantile(&mut costs, share).unwrap_or(0.0));
-    (low, (0.5 * high - 0.5 * low).max(f64::MIN_POSITIVE))
-}
-
 /// Replaces one point's finite costs as the module describes.
-fn rank(costs: &mut [f64], (least, half_range): (f64, f64)) {
+fn rank(costs: &mut [f64]) {
     let mut best: Vec<f64> = costs.iter().copied().filter(|cost| cost.is_finite()).collect();
     let count = best.len();
     if count > RANKED {
@@ -153,7 +140,6 @@ fn rank(costs: &mut [f64], (least, half_range): (f64, f64)) {
     let total: f64 = costs.iter().map(|&cost| weight(cost)).sum();
     for cost in costs.iter_mut().filter(|cost| cost.is_finite()) {
         let share = count as f64 * weight(*cost) / total;
-        let unlikely = if share > 0.0 { -(0.5 + 0.5 * share).ln() } else { std::f64::consts::LN_2 };
-        *cost = unlikely + TIE_BREAK * ((0.5 * *cost - 0.5 * least) / half_range).clamp(-1.0, 1.0);
+        *cost = -(0.5 + 0.5 * share).ln();
     }
 }

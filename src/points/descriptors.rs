@@ -1,10 +1,10 @@
 //! The distances between descriptors: Hamming for packed bits, as ORB, BRISK and AKAZE give them,
 //! and Euclidean for all else.
 
-use super::cloud::distance;
 use crate::base::{Matrix, Result, Run, invalid};
 use crate::options::Options;
 use crate::problem::shrink_for;
+use crate::registration::distance;
 
 const NAMES: [&str; 2] = ["source_descriptors", "target_descriptors"];
 /// The fewest bytes of a binary descriptor.

@@ -1,13 +1,12 @@
 //! The estimate of the job's peak.
 
-use super::cloud::PointCloud;
 use super::lookalikes::lookalike_bytes;
-use super::model::Basis;
-use super::sampled::sampled_bytes;
 use super::starts::whole_bytes;
+use super::tuning::SAMPLES;
 use crate::base::{Matching, Matrix};
 use crate::options::{Candidates, Options};
 use crate::problem::partial::Neighbourhoods;
+use crate::registration::{Basis, PointCloud, registration_bytes};
 
 /// The bytes of one point's offers and hypotheses, of a candidate, and of what does not grow.
 const POINT_BYTES: f64 = 600.0;
@@ -24,7 +23,7 @@ pub fn peak(x: &Matrix, y: &Matrix, options: &Options) -> f64 {
     FIXED_BYTES
         + PointCloud::bytes(n, dimension)
         + PointCloud::bytes(m, dimension)
-        + whole_bytes(n, m).max(lookalike_bytes(n, m)).max(sampled_bytes(n, m))
+        + whole_bytes(n, m).max(lookalike_bytes(n, m)).max(registration_bytes(n + m, SAMPLES.1))
         + Neighbourhoods::bytes(n, m)
         + (n + m) as f64 * POINT_BYTES
         + n as f64 * Basis::BYTES

@@ -1,40 +1,36 @@
 //! Matching two sets of points, with outliers on both sides.
 //!
-//! The search on pairwise agreement finds patches ([`crate::solve::partial`], [`starts`]), a [`model`] of
-//! the motion finishes them, and the hypotheses compete for the answer ([`choice`]).
+//! Seeds and other [`starts`] grow into hypotheses under a model of the motion ([`scene`]). If the
+//! best leaves room for doubt, the points may be [`sampled`] from a surface, or be [`lookalikes`].
+//! The hypotheses then compete for the answer ([`choice`]).
 
 mod candidates;
 mod choice;
-mod cloud;
 mod completion;
 mod costs;
 mod descriptors;
 mod lookalikes;
 mod memory;
-mod model;
 mod result;
 mod sampled;
-mod samplings;
 mod scene;
 mod settings;
 mod starts;
 mod tuning;
 
 pub use result::PointMatch;
-pub use samplings::{Adjustment, Freedom, Registration, Thinning, register, registration_bytes};
-pub use settings::TurnLimit;
 
 use self::choice::Groups;
-use self::cloud::PointCloud;
 use self::completion::complete;
 use self::costs::{Penalties, PointCosts};
-use self::lookalikes::reconsider;
+use self::lookalikes::as_lookalikes;
 use self::sampled::SampledPair;
 use self::scene::Scene;
 use self::settings::PointSettings;
 use crate::base::{Error, Matching, Matrix, Result, Run};
 use crate::options::{Job, Options};
 use crate::problem::partial::{AllowedPairs, map_of};
+use crate::registration::PointCloud;
 
 /// Pairs of points that take a few milliseconds to go through.
 const FRAME_PAIRS: usize = 300_000;
@@ -70,13 +66,13 @@ fn solve(
     let shortlist =
         costs.likeliest.as_ref().map(|few| AllowedPairs::new(shape, few, &settings.fixed));
     let clouds = [&PointCloud::new(x, steady)?, &PointCloud::new(y, steady)?];
-    let scene = Scene::new(clouds, &allowed, settings, steady)?;
+    let scene = Scene::new(clouds, &allowed, shortlist.as_ref(), settings, steady)?;
 
     let hypotheses = match SampledPair::detect(&scene) {
         Some(sampled) => sampled.search(run)?,
-        None => scene.search(shortlist.as_ref(), None, run)?,
+        None => scene.search(usize::MAX, run)?,
     };
-    let hypotheses = reconsider(&scene, hypotheses, run)?;
+    let hypotheses = as_lookalikes(&scene, hypotheses, run)?;
     let groups = Groups::new(&scene, hypotheses, run)?;
 
     let (matched, matching) = (groups.matched(), settings.nodes.matching);

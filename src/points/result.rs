@@ -60,7 +60,7 @@ impl PointMatch {
             energy: 0.0,
             scale: 1.0,
             tolerance: settings.partial.tolerance.unwrap_or(0.0),
-            mirrored: settings.mirror == Mirror::Require,
+            mirrored: settings.limits.mirror == Mirror::Require,
             stop_reason,
         })
     }
@@ -77,11 +77,11 @@ impl PointMatch {
             answer.confidence[i as usize] = if is_fixed { 1.0 } else { probability };
         }
         for hypothesis in groups.groups() {
-            answer.transforms.push(in_callers_units(scene, &hypothesis.form.transform)?);
+            answer.transforms.push(in_callers_units(scene, &hypothesis.fitted.transform)?);
         }
         if let Some(first) = groups.groups().next() {
             answer.transform.clone_from(&answer.transforms[0]);
-            (answer.model, answer.mirrored) = (first.form.model, first.form.mirrored);
+            (answer.model, answer.mirrored) = (first.fitted.model, first.fitted.mirrored);
         }
         let free = AllowedPairs::new(scene.score.shape(), &PairCosts::Free, &[]);
         Ok(Self {

@@ -1,15 +1,15 @@
 //! Two clouds with all that is known about them, and the searches on them.
 
-use super::cloud::{PointCloud, SPACE};
-use super::model::{Basis, ByModel, Found, Rules, volumes};
 use super::settings::PointSettings;
-use super::starts::{CandidatePool, copies, whole};
-use super::tuning::FEWEST_FOR_WARP;
+use super::starts::{cliques, consensus_batches, consensus_of, whole};
 use crate::base::{Result, Run};
 use crate::options::Model;
 use crate::problem::partial::{AllowedPairs, Pair, PairScore};
+use crate::registration::{
+    Basis, FEWEST_FOR_WARP, Found, ModelEstimator, PointCloud, Rules, SPACE, near_copies,
+};
 use crate::solve::partial::{
-    Batch, ByPairs, Estimator, Hypothesis, PartialSettings, Search, SeedPlan, SideSurvey,
+    Batch, Estimator, Hypothesis, PairEstimator, PartialSettings, Search, SideSurvey,
 };
 use crate::solve::race::or_if_stopped;
 
@@ -20,31 +20,40 @@ pub struct Scene<'a> {
     pub settings: &'a PointSettings,
     /// The energy on all allowed pairs.
     pub score: PairScore<'a>,
+    /// If all pairs have costs, each point's likeliest few.
+    shortlist: Option<&'a AllowedPairs<'a>>,
     pub survey: SideSurvey<'a>,
     pub rules: Rules<'a>,
-    /// A warp's basis and the targets' volumes. `None` if the points have too many dimensions, or
-    /// are too few, for a model.
-    basis: Option<(Basis, Vec<f64>)>,
+    /// `None` if the points have too many dimensions, or are too few, for a model.
+    basis: Option<Basis>,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(
         clouds @ [source, target]: [&'a PointCloud; 2],
         allowed: &'a AllowedPairs<'a>,
+        shortlist: Option<&'a AllowedPairs<'a>>,
         settings: &'a PointSettings,
         run: &Run,
     ) -> Result<Self> {
         let sides = clouds.map(PointCloud::affinities);
-        let rules = Rules::new(clouds, settings);
+        let rules = Rules {
+            clouds,
+            // Distances are divided by this ratio, and must stay finite.
+            same_units: (source.unit / target.unit).clamp(1e-100, 1e100),
+            model: settings.model,
+            limits: settings.limits,
+            fits_scale: settings.partial.fits_scale,
+        };
         let tolerance = settings.partial.tolerance.map(|tolerance| tolerance / source.unit);
         let partial = PartialSettings { tolerance, ..settings.partial.clone() };
         let has_model = source.centre.len() <= SPACE && source.len().min(target.len()) >= 3;
         let survey = SideSurvey::new(sides, rules.same_units, &partial, run)?;
-        let basis =
-            || Ok((Basis::new(source, run)?, volumes(target, &survey.neighbourhoods[1], run)?));
+
         Ok(Self {
             score: PairScore::new(sides, allowed, run)?,
-            basis: has_model.then(basis).transpose()?,
+            basis: has_model.then(|| Basis::new(source, run)).transpose()?,
+            shortlist,
             survey,
             clouds,
             settings,
@@ -52,105 +61,97 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// The distinct hypotheses, best first. There is at least one, which may have no pairs.
-    pub fn search(
-        &self,
-        shortlist: Option<&AllowedPairs>,
-        most_batches: Option<usize>,
-        run: &Run,
-    ) -> Result<Vec<Found>> {
-        let estimator = self.by_model(self.score, run);
+    /// The distinct hypotheses from up to `batches` of seeds, best first. There is at least one, which
+    /// may have no pairs.
+    pub fn search(&self, batches: usize, run: &Run) -> Result<Vec<Found>> {
+        let estimator = self.estimator(self.score, run);
         if let Some(estimator) = or_if_stopped(estimator, Some(None))? {
-            let hypotheses = self.search_with(&estimator, shortlist, most_batches, run)?;
+            let hypotheses = self.search_with(&estimator, batches, run)?;
             if !hypotheses.is_empty() {
                 return Ok(hypotheses);
             }
         }
-        self.search_by_distances(shortlist, run)
+        self.search_by_distances(run)
     }
 
     /// The hypotheses among the points that `taken` leaves, from a short search that begins at `hint`.
     pub fn search_rest(&self, taken: &[Pair], hint: &[Pair], run: &Run) -> Result<Vec<Found>> {
         let allowed = self.score.allowed.without(taken);
         let score = self.score.restricted_to(&allowed);
-        let Some(estimator) = self.by_model(score, run)? else { return Ok(Vec::new()) };
+        let Some(estimator) = self.estimator(score, run)? else { return Ok(Vec::new()) };
         let partial = PartialSettings { anchors: None, ..self.settings.partial.clone() };
         let mut search = Search::new(&estimator, &self.survey, score, &partial);
-        if !search.resume(&allowed.repair(hint.iter().copied()), run)? && !allowed.allows_most() {
-            let mut seeds = SeedPlan::new(&self.survey, score, &partial).batches(&estimator);
-            seeds.truncate(1);
-            search.plan(seeds, Vec::new());
-        }
-        search.run(run)
+        let holds = search.resume(&allowed.repair(hint.iter().copied()), run)?;
+        let mut seeds = search.seeds(None);
+        seeds.truncate(usize::from(!holds && !allowed.allows_most()));
+        search.run(&seeds, run)
     }
 
     /// A hypothesis that no model has shaped, as a smooth one with its nearest affine transform.
     pub fn bent(&self, hypothesis: Hypothesis<()>, run: &Run) -> Result<Found> {
         let mut found = self.rules.placed(hypothesis);
-        if let Some(estimator) = self.by_model(self.score, run)? {
-            found.form.transform =
-                estimator.affine(&found.inliers.pairs, run)?.unwrap_or(found.form.transform);
+        if let Some(estimator) = self.estimator(self.score, run)? {
+            found.fitted.transform =
+                estimator.affine(&found.inliers.pairs, run)?.unwrap_or(found.fitted.transform);
         }
-        found.form.model = Model::Smooth;
+        found.fitted.model = Model::Smooth;
         Ok(found)
     }
 
-    fn by_model<'b>(&'b self, score: PairScore<'b>, run: &Run) -> Result<Option<ByModel<'b>>> {
-        let estimator = |basis| ByModel::new(score, &self.survey, &self.rules, basis, run);
+    fn estimator<'b>(
+        &'b self,
+        score: PairScore<'b>,
+        run: &Run,
+    ) -> Result<Option<ModelEstimator<'b>>> {
+        let estimator = |basis| ModelEstimator::new(score, &self.survey, &self.rules, basis, run);
         self.basis.as_ref().map(estimator).transpose()
     }
 
     fn search_with<E: Estimator>(
         &self,
         estimator: &E,
-        shortlist: Option<&AllowedPairs>,
-        most_batches: Option<usize>,
+        batches: usize,
         run: &Run,
-    ) -> Result<Vec<Hypothesis<E::Form>>> {
+    ) -> Result<Vec<Hypothesis<E::Fitted>>> {
         let (partial, score, (n, m)) = (&self.settings.partial, self.score, self.score.shape());
         let proposals = |starts: Vec<Vec<Pair>>| {
             starts.into_iter().map(|pairs| self.survey.calibrated(&score, pairs)).collect()
         };
-        let listed = Some(shortlist.unwrap_or(score.allowed)).filter(|few| !few.allows_most());
-        let pool = CandidatePool::new(&self.rules, listed, partial.seed);
+        let listed = Some(self.shortlist.unwrap_or(score.allowed)).filter(|few| !few.allows_most());
+        let consensus = listed.map(|listed| consensus_of(&self.rules, listed, partial.seed));
         let mut search = Search::new(estimator, &self.survey, score, partial);
-        let (mut local, mut wholes) = (Vec::new(), Vec::new());
-        // Even a start that holds may be one of several symmetric maps, or a lattice's shift.
-        if score.allowed.allows_most() {
-            search.lead_with(Batch::wholes(|_, run| {
-                copies(&self.rules, &self.survey, run).map(proposals)
-            }));
-        }
+        let mut plan = Vec::new();
         if !search.resume(&partial.start, run)? {
-            let mut seeds = SeedPlan::new(&self.survey, score, partial);
-            seeds.shortlist = shortlist;
-            seeds.most_batches = most_batches.unwrap_or(seeds.most_batches);
-            local = seeds.batches(estimator);
-            for batch in 0..pool.batches() {
-                let (pool, place) = (&pool, local.len().min(2 * batch + 1));
-                local.insert(place, Batch::local(move |run| pool.sets(batch, run).map(proposals)));
+            plan = search.seeds(self.shortlist);
+            if let Some(consensus) = &consensus {
+                for batch in 0..consensus_batches(consensus) {
+                    let propose = move |run: &Run| cliques(consensus, batch, run).map(proposals);
+                    plan.insert(plan.len().min(2 * batch + 1), Batch::local(propose));
+                }
             }
-            wholes.push(Batch::wholes(|sure, run| {
+            plan.truncate(batches);
+            let as_wholes = Batch::wholes(|sure, run| {
                 let may_help = sure < n.min(m) && score.allowed.allows_most();
                 let start = || whole(self.clouds, self.survey.overall_scale, partial.seed, run);
                 may_help.then(start).into_iter().collect::<Result<_>>().map(proposals)
-            }));
+            });
+            plan.insert(plan.len().min(1), as_wholes);
         }
-        search.plan(local, wholes);
-        search.run(run)
+        // Even a start that holds may be one of several symmetric maps, or a lattice's shift.
+        let copies =
+            |run: &Run| near_copies(&self.rules, &self.survey.neighbourhoods, score.allowed, run);
+        plan.insert(0, Batch::wholes(move |_, run| copies(run).map(proposals)));
+        search.run(&plan, run)
     }
 
     /// For points that no model takes, and where a model has found nothing.
-    fn search_by_distances(
-        &self,
-        shortlist: Option<&AllowedPairs>,
-        run: &Run,
-    ) -> Result<Vec<Found>> {
-        let handicap = |pairs: &[Pair]| self.rules.handicap(pairs, 0.0);
-        let estimator = ByPairs { score: self.score, survey: &self.survey, handicap: &handicap };
+    fn search_by_distances(&self, run: &Run) -> Result<Vec<Found>> {
+        let penalty = |pairs: &[Pair]| self.rules.penalty(pairs);
+        let estimator =
+            PairEstimator { score: self.score, survey: &self.survey, penalty: &penalty };
         let is_tiny = self.clouds[0].len().min(self.clouds[1].len()) < 2 * FEWEST_FOR_WARP;
         let hypotheses = if self.basis.is_none() || is_tiny {
-            let mut hypotheses = self.search_with(&estimator, shortlist, None, run)?;
+            let mut hypotheses = self.search_with(&estimator, usize::MAX, run)?;
             let best = estimator.lowest(&hypotheses, &self.settings.nodes, run)?;
             hypotheses.retain(|other| !best.covers(&other.inliers.pairs));
             hypotheses.insert(0, best);

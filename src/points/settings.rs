@@ -1,35 +1,14 @@
 //! What point matching reads of the options, and what it needs of its input.
 
-use super::cloud::SPACE;
 use crate::base::{Error, Matching, Matrix, Result, Run, invalid};
 use crate::options::{Mirror, Model, Options, Scale};
 use crate::problem::partial::Pair;
+use crate::registration::{SPACE, TurnLimits};
 use crate::solve::Reduction;
 use crate::solve::partial::PartialSettings;
 
 /// The most points on one side.
 const MOST_POINTS: usize = 100_000;
-
-/// The most degrees by which the target may be turned, up to 180. It is no `Option`, because the
-/// compiler then takes the cosine of a `None`'s unset bytes ahead of need, which Valgrind reports.
-#[derive(Clone, Copy)]
-pub struct TurnLimit(pub f64);
-
-impl TurnLimit {
-    pub fn new(options: &Options) -> Self {
-        Self(options.max_turn.unwrap_or(180.0).min(180.0))
-    }
-
-    /// Whether it rules any turn out.
-    pub fn is_set(self) -> bool {
-        self.0 < 180.0
-    }
-
-    /// The cosine of the widest turn, with `slack` degrees more.
-    pub fn least_cosine(self, slack: f64) -> f64 {
-        (self.0 + slack).min(180.0).to_radians().cos()
-    }
-}
 
 /// The options of [`match_points`](super::match_points), checked against its input.
 pub struct PointSettings {
@@ -41,8 +20,7 @@ pub struct PointSettings {
     pub partial: PartialSettings,
     /// `None`: the simplest that explains the matches.
     pub model: Option<Model>,
-    pub mirror: Mirror,
-    pub max_turn: TurnLimit,
+    pub limits: TurnLimits,
 }
 
 impl PointSettings {
@@ -69,14 +47,13 @@ impl PointSettings {
             fixed: options.fixed.clone(),
             partial: PartialSettings::new(options, options.scale != Some(Scale::Keep) && !is_rigid),
             model: options.model,
-            mirror: options.mirror.unwrap_or(Mirror::Allow),
-            max_turn: TurnLimit::new(options),
+            limits: TurnLimits::new(options, Mirror::Allow, dimension),
             nodes,
         };
         if is_rigid && options.scale == Some(Scale::Remove) {
             return Err(invalid!("model is rigid, which keeps the scale, but scale is remove"));
         }
-        if settings.max_turn.is_set() && settings.mirror == Mirror::Require {
+        if settings.limits.limits_turn() && settings.limits.mirror == Mirror::Require {
             return Err(invalid!("max_turn rules mirror images out, but mirror is require"));
         }
         match settings.model.filter(|&model| dimension > SPACE && model > Model::Similarity) {

@@ -1,7 +1,22 @@
 //! From pairs of points to a motion.
+//!
+//! [`consensus`] finds motions among pairs of which most are false, and [`models`] fit and weigh
+//! them. [`icp`] and [`deform`] bring surfaces closer, rigidly or not. [`surfaces`] joins the first
+//! and the third for raw scans. [`mirror`] says which turns and reflections are believed.
 
+mod cloud;
+mod consensus;
 mod deform;
-mod motion;
+mod icp;
+mod mirror;
+mod models;
+mod surfaces;
 
+pub use cloud::{PointCloud, SPACE, distance, median};
+pub use consensus::{Consensus, ConsensusSettings, near_copies};
 pub use deform::{Deformation, Tiles};
-pub use motion::{BestTurn, Motion};
+pub use icp::{Correspondence, IcpFit, IcpSettings, icp};
+pub use mirror::{MISFIT_NOISE, TurnLimits, mirror_penalty};
+pub use models::{Basis, BestTurn, FittedModel, Found, ModelEstimator, Motion, Rules};
+pub use models::{FEWEST_FOR_WARP, MOST_OFFERS, narrowed};
+pub use surfaces::{Registration, SurfaceSettings, register_surfaces, registration_bytes};

@@ -1,19 +1,19 @@
 //! The rigid motion between two raw scans. It is the search that `match_points` uses for samplings
-//! of a surface, and then a refinement on the scans' own points.
+//! of a surface, and then ICP on the scans' own points.
 
-mod polish;
 mod scan;
 mod settings;
 mod tuning;
 
-use self::polish::{Polished, polish};
 use self::scan::Scan;
-use self::settings::ScanSettings;
-use crate::base::{Matrix, Result, StopReason, record};
-use crate::geometry::{Mesh, Point};
+use self::settings::scan_settings;
+use self::tuning::{PROBES, THRESHOLDS};
+use crate::base::{Matrix, Result, Run, StopReason, record};
+use crate::geometry::{Mesh, Point, PointTree, spread_sample};
 use crate::options::{Job, Options};
-use crate::points::{Freedom, Thinning, register, registration_bytes};
-use crate::registration::Motion;
+use crate::registration::{
+    Correspondence, IcpSettings, Motion, Registration, icp, register_surfaces, registration_bytes,
+};
 use crate::solve::race::or_if_stopped;
 
 record! {
@@ -39,7 +39,7 @@ record! {
 /// any pose, that overlap at least in part. If none is found, it is the identity, with confidence 0.
 pub fn align_scans(source: &Mesh, target: &Mesh, options: &Options) -> Result<Alignment> {
     let run = Job::AlignScans.begin(options)?;
-    let settings = ScanSettings::new(options);
+    let settings = scan_settings(options);
     let (n, m) = (Scan::size(source), Scan::size(target));
     let copies = 24.0 * (n + m) as f64 + 16.0 * source.faces.len().max(target.faces.len()) as f64;
     let bytes = copies + registration_bytes(n + m, settings.samples);
@@ -47,17 +47,14 @@ pub fn align_scans(source: &Mesh, target: &Mesh, options: &Options) -> Result<Al
     let scans = [Scan::new(source, "source", &run)?, Scan::new(target, "target", &run)?];
     let clouds = scans.each_ref().map(|scan| &scan.points[..]);
 
-    let thinning = Thinning { count: settings.samples, scale: 1.0, on_curves: false };
-    let handicap = &|motion: &Motion| settings.handicap(motion);
-    let freedom = Freedom { may_grow: false, may_reflect: false, handicap, seed: settings.seed };
-    let found = register(clouds, thinning, freedom, &run.part(0.0, 0.8))?;
+    let found = register_surfaces(clouds, settings, &run.part(0.0, 0.8))?;
 
     run.report("refining", 0.8);
     let [from, to] = scans.each_ref().map(|scan| scan.centre);
-    let rough = |motion, overlap| Polished { motion, overlap, rmse: f64::NAN };
-    let Polished { motion, overlap, rmse } = match &found {
+    let rough = |motion, overlap| (motion, overlap, f64::NAN);
+    let (motion, overlap, rmse) = match &found {
         Some(found) => {
-            or_if_stopped(polish(clouds, found, &run), Some(rough(found.motion, found.share)))?
+            or_if_stopped(refined(clouds, found, &run), Some(rough(found.motion, found.share)))?
         }
         None => run.check().map(|()| rough(shift(from - to), 0.0))?,
     };
@@ -71,6 +68,33 @@ pub fn align_scans(source: &Mesh, target: &Mesh, options: &Options) -> Result<Al
         spacing: found.map_or(0.0, |found| found.spacing),
         stop_reason: run.stop_reason(),
     })
+}
+
+/// The motion after ICP on the scans' own points, with its `overlap` and `rmse`.
+fn refined(
+    [source, target]: [&[Point]; 2],
+    found: &Registration,
+    run: &Run,
+) -> Result<(Motion, f64, f64)> {
+    let (tree, probes) = (PointTree::new(target, run)?, spread_sample(source, PROBES));
+    let partner = |point: &Point| tree.nearest_within(point, found.spacing.powi(2));
+    let correspondence = |point: Point| {
+        let goal = target[partner(&point)?.0 as usize];
+        let (sample, _) = found.target.tree.nearest_within(&(goal / found.spacing), 1.0)?;
+        let gap = found.target.across(sample as usize, &(goal - point));
+        Some(Correspondence { point, gap, weight: 1.0 })
+    };
+    let correspond = |motion: &Motion, _| {
+        probes.iter().filter_map(|x| correspondence(motion.apply(x))).collect()
+    };
+    let thresholds = &THRESHOLDS.map(|threshold| threshold * found.spacing);
+    let settings = IcpSettings { thresholds, least_gain: None, fits_scale: false };
+    let motion = icp(found.motion, settings, correspond, run)?.motion;
+
+    let squares: Vec<f64> =
+        probes.iter().filter_map(|x| Some(partner(&motion.apply(x))?.1)).collect();
+    let rmse = (squares.iter().sum::<f64>() / squares.len().max(1) as f64).sqrt();
+    Ok((motion, squares.len() as f64 / probes.len() as f64, rmse))
 }
 
 fn shift(shift: Point) -> Motion {

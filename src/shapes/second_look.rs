@@ -7,8 +7,9 @@ use super::search::choice::Decision;
 use super::search::judge::bending;
 use super::settings::ShapeSettings;
 use super::tuning::parts::{CUT_RIM, GOOD_FIT, PART_MARGINS, PART_SHARES};
-use super::tuning::{LEAD_NOISE, SAME_ANSWER, UNRELATED};
+use super::tuning::{SAME_ANSWER, UNRELATED};
 use crate::base::{Result, Run};
+use crate::registration::MISFIT_NOISE;
 use crate::solve::share_among;
 
 /// The match of the smaller shape as a part of the larger, if that is clearly the better reading.
@@ -40,7 +41,7 @@ pub(super) fn as_part<'a>(
     // Where the maps differ, each is one more rival of the other, as far as it is sure of itself.
     let [first, second] = [&*as_wholes, &as_part].map(|decision| &decision.two_way.maps[own]);
     if wholes.separation_on(1 - own, first, second) >= SAME_ANSWER {
-        let share = |lead: f64, sure: f64| share_among([lead.max(0.0) / LEAD_NOISE - sure.ln()]);
+        let share = |lead: f64, sure: f64| share_among([lead.max(0.0) / MISFIT_NOISE - sure.ln()]);
         let (whole, part) = (as_wholes.confidence, as_part.confidence);
         as_wholes.confidence *= share(-lead, part);
         as_part.confidence *= share(lead, whole);

@@ -1,7 +1,7 @@
 //! One pair of a collection, rigid or bending.
 
 pub(super) mod bending;
-mod closeness;
+mod fit;
 pub(super) mod rigid;
 mod samples;
 

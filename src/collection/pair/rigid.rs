@@ -8,8 +8,7 @@ use std::ops::Range;
 
 use nalgebra::{Matrix3, Quaternion, UnitQuaternion};
 
-pub(in crate::collection) use super::closeness::RigidFit;
-use super::closeness::fit;
+use super::fit::fit;
 use super::samples::SamplePair;
 use crate::base::{Result, Run, memory, random};
 use crate::collection::alignment::{PairAlignment, score};
@@ -21,7 +20,7 @@ use crate::collection::tuning::{
 };
 use crate::geometry::Point;
 use crate::options::Mirror;
-use crate::registration::Motion;
+use crate::registration::{IcpFit, Motion};
 use crate::solve::race::{Round, Scored, race};
 
 /// Whether two motions are the same but for detail.
@@ -56,8 +55,8 @@ pub fn best_fit(
     mirrored: &[bool],
     settings: &CollectionSettings,
     run: &Run,
-) -> Result<RigidFit> {
-    let prepare = |round, survivors: &[Scored<RigidFit>], run: &Run| {
+) -> Result<IcpFit> {
+    let prepare = |round, survivors: &[Scored<IcpFit>], run: &Run| {
         if round == 0 {
             let size = settings.options.start_size.unwrap_or(START_SIZE);
             let coarse = Box::new(SamplePair::new(pair, size, settings, run)?);
@@ -84,12 +83,12 @@ struct MotionRound<'a> {
 enum Improvement<'a> {
     /// Frank-Wolfe on a few samples. A start stays in the race beside what it leads to.
     Descent(Box<SamplePair<'a>>),
-    /// Closest points on the surfaces.
+    /// ICP on the surfaces.
     Fit(Precision),
 }
 
 impl Round for MotionRound<'_> {
-    type Map = RigidFit;
+    type Map = IcpFit;
 
     fn starts(&self) -> usize {
         self.motions.len()
@@ -102,7 +101,7 @@ impl Round for MotionRound<'_> {
     fn descend(
         &mut self,
         starts: Range<usize>,
-        leaders: &mut Vec<Scored<RigidFit>>,
+        leaders: &mut Vec<Scored<IcpFit>>,
         run: &Run,
     ) -> Result<()> {
         for &start in &self.motions[starts] {
@@ -112,13 +111,13 @@ impl Round for MotionRound<'_> {
                     let pairs = coarse.source.iter().zip(partners).map(|(&from, to)| [from, to]);
                     let reached = Motion::fitted(pairs, start.ratio(), start.is_mirrored());
                     leaders.extend([start, reached].map(|motion| Scored {
-                        map: RigidFit { motion, distance: f64::INFINITY },
+                        map: IcpFit { motion, distance: f64::INFINITY },
                         cost: coarse.misfit(&motion),
                     }));
                 }
                 Improvement::Fit(precision) => {
                     let map = fit(self.pair, start, *precision, run)?;
-                    // The small term keeps the handicap of a mirror image where both fit exactly.
+                    // The small term keeps the penalty of a mirror image where both fit exactly.
                     leaders.push(Scored { map, cost: score(map.distance + 1e-9, &map.motion) });
                 }
             }
@@ -126,7 +125,7 @@ impl Round for MotionRound<'_> {
         Ok(())
     }
 
-    fn alike(&self, better: &RigidFit, worse: &RigidFit) -> bool {
+    fn alike(&self, better: &IcpFit, worse: &IcpFit) -> bool {
         agree(&better.motion, &worse.motion)
     }
 }
@@ -168,7 +167,7 @@ fn cube_rotation(number: usize) -> Option<Matrix3<f64>> {
 /// Matches all samples from the motion of `fit`, and smooths that bijection into a map each way.
 fn correspond(
     pair: [&Specimen; 2],
-    fit: RigidFit,
+    fit: IcpFit,
     settings: &CollectionSettings,
     run: &Run,
 ) -> Result<PairAlignment> {

@@ -6,18 +6,18 @@
 
 use crate::base::{Result, Run, quantile};
 use crate::collection::alignment::PairAlignment;
-use crate::collection::pair::rigid::{self, RigidFit};
+use crate::collection::pair::rigid;
 use crate::collection::settings::CollectionSettings;
 use crate::collection::specimen::Specimen;
 use crate::collection::table::Table;
 use crate::collection::tuning::{
     DECISIVE_FOR_A_PAIR, DECISIVE_FOR_MANY, PLAIN_ASYMMETRY, SAMPLING_NOISE,
 };
-use crate::registration::Motion;
+use crate::registration::{IcpFit, Motion};
 
 pub(super) struct Handedness {
     /// For each shape, the reflection that lays it best on itself. Its distance is the asymmetry.
-    reflections: Vec<RigidFit>,
+    reflections: Vec<IcpFit>,
     /// Shapes with more asymmetry than this have a left and a right form.
     bar: f64,
 }

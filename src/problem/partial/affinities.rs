@@ -2,7 +2,7 @@
 
 use super::tuning::PROFILE_NODES;
 use crate::base::{Matrix, Result, Run};
-use crate::geometry::squared_distance;
+use crate::geometry::{Point, squared_distance};
 
 /// One side's affinities.
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ pub enum SideAffinities<'a> {
         closest: Option<f64>,
     },
     /// The distances between points, computed when they are needed.
-    Distances(&'a [[f64; 3]]),
+    Distances(&'a [Point]),
 }
 
 impl<'a> SideAffinities<'a> {
@@ -91,7 +91,7 @@ fn closest_under_heavy_diagonal(matrix: &Matrix) -> Option<f64> {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
-fn append_distances(points: &[[f64; 3]], from: [f64; 3], factor: f64, out: &mut Vec<f32>) {
+fn append_distances(points: &[Point], from: Point, factor: f64, out: &mut Vec<f32>) {
     let first = out.len();
     out.resize(first + points.len(), 0.0);
     for (entry, &point) in out[first..].iter_mut().zip(points) {

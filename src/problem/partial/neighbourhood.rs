@@ -3,12 +3,9 @@
 use std::sync::OnceLock;
 
 use super::affinities::SideAffinities;
-use super::tuning::CROWDING;
-use crate::base::{Result, Run, memory};
-use crate::geometry::{Point, PointTree};
-
-/// Up to this many points, looking at all of them is quicker than a tree.
-const FEW_POINTS: usize = 128;
+use super::tuning::{CROWDING, PROFILE_NODES};
+use crate::base::{Result, Run, memory, quantile};
+use crate::geometry::{PointTree, spread_nodes};
 
 /// A node's nearest others.
 pub struct Neighbourhood {
@@ -54,10 +51,7 @@ impl<'a> Neighbourhoods<'a> {
 
     pub fn new(side: SideAffinities<'a>, size: usize, run: &Run) -> Result<Self> {
         let tree = match side {
-            SideAffinities::Distances(places) if places.len() > FEW_POINTS => {
-                let points: Vec<Point> = places.iter().map(|&place| place.into()).collect();
-                Some(PointTree::new(&points, run)?)
-            }
+            SideAffinities::Distances(places @ [_, ..]) => Some(PointTree::new(places, run)?),
             _ => None,
         };
         let mut found = memory::with_capacity(side.size())?;
@@ -65,9 +59,9 @@ impl<'a> Neighbourhoods<'a> {
         Ok(Self { side, size, tree, found })
     }
 
-    /// The tree of a side that has many points.
-    pub fn tree(&self) -> Option<&PointTree> {
-        self.tree.as_ref()
+    /// The tree of a side that is a set of points, and not empty.
+    pub fn tree(&self) -> &PointTree {
+        self.tree.as_ref().expect("the side has points")
     }
 
     /// That of `node`.
@@ -80,11 +74,18 @@ impl<'a> Neighbourhoods<'a> {
         })
     }
 
+    /// The quartiles of the gap from a node to its nearest other, among at least two nodes.
+    pub fn gap_quartiles(&self) -> [f64; 3] {
+        let gap = |i: u32| self.side.gap(i, self.around(i).nodes[1]);
+        let mut gaps: Vec<f64> = spread_nodes(self.side.size(), PROFILE_NODES).map(gap).collect();
+        [0.25, 0.5, 0.75].map(|share| quantile(&mut gaps, share).unwrap_or(0.0))
+    }
+
     /// `node`, and then up to `count` others, nearest first.
     pub fn nearest(&self, node: u32, count: usize) -> Vec<u32> {
         let mut near = Vec::with_capacity(count + 2);
         if let (Some(tree), SideAffinities::Distances(places)) = (&self.tree, self.side) {
-            tree.several_nearest(&places[node as usize].into(), count + 1, &mut near);
+            tree.several_nearest(&places[node as usize], count + 1, &mut near);
         } else {
             near.extend((0..self.side.size() as u32).map(|k| (k, self.side.gap(node, k))));
             // Gaps sort as their bits do.

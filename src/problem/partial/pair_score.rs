@@ -8,7 +8,7 @@ use super::affinities::SideAffinities;
 use super::allowed::{AllowedPairs, Pair};
 use crate::base::vector::sum_of;
 use crate::base::{Result, Run};
-use crate::geometry::squared_distance;
+use crate::geometry::{Point, squared_distance};
 
 /// What a pair of matched pairs earns.
 pub const REWARD: f64 = 0.5;
@@ -110,7 +110,7 @@ impl<'a> PairScore<'a> {
 
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 fn beside_points(
-    sides: [&[[f64; 3]]; 2],
+    sides: [&[Point]; 2],
     pair: Pair,
     others: &[Pair],
     calibration: Calibration,
@@ -131,7 +131,7 @@ fn beside_points(
 
 /// The cost of all unordered pairs of `pairs`, which share no node.
 fn among_points(
-    sides: [&[[f64; 3]]; 2],
+    sides: [&[Point]; 2],
     pairs: &[Pair],
     calibration: Calibration,
     run: &Run,
@@ -153,8 +153,8 @@ fn with_earlier(columns: &[Vec<f64>; 6], calibration: Calibration, costs: &mut [
     let (at, cost) = (costs.len(), calibration.cost());
     let [x, y, z, u, v, w] = columns.each_ref().map(|column| &column[..=at]);
     for k in 0..at {
-        let a = squared_distance([x[at], y[at], z[at]], [x[k], y[k], z[k]]);
-        let b = squared_distance([u[at], v[at], w[at]], [u[k], v[k], w[k]]);
+        let a = (x[at] - x[k]).powi(2) + (y[at] - y[k]).powi(2) + (z[at] - z[k]).powi(2);
+        let b = (u[at] - u[k]).powi(2) + (v[at] - v[k]).powi(2) + (w[at] - w[k]).powi(2);
         costs[k] = cost(a.sqrt(), b.sqrt());
     }
     sum_of(costs, costs, |cost, _| cost)

@@ -19,7 +19,7 @@ use tiles::Tile;
 pub use tiles::Tiles;
 use tuning::{FAR_IN_MEDIANS, FIRST_STIFFNESS, LAST_STIFFNESS, LEAST_FAR, ROUNDS};
 
-use super::motion::Motion;
+use super::models::Motion;
 use crate::base::{Result, Run, memory, quantile};
 use crate::geometry::{Location, Point, Projector, Repaired, gather};
 

@@ -9,7 +9,7 @@ use crate::base::{Result, Run};
 use crate::geometry::{
     Point, Repaired, area_normal, direction, gather, principal_axes, second_moment,
 };
-use crate::registration::motion::Motion;
+use crate::registration::models::Motion;
 
 /// A piece of a surface.
 #[derive(Clone, Copy, Debug, Default)]

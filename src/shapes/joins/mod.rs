@@ -13,7 +13,7 @@ use self::drape::Drape;
 use super::prepare::pairing::Pairing;
 use super::prepare::sampled::Sampled;
 use super::prepare::side::{Side, TwoWayMap};
-use super::search::choice::{Decision, judged_survivors, take_best};
+use super::search::choice::{Decision, judged_survivors, rivals_of, take_best};
 use super::search::confidence::{after_search, evidence_of_wholes};
 use super::search::judge::Judged;
 use super::tuning::joins::{
@@ -21,7 +21,7 @@ use super::tuning::joins::{
 };
 use super::tuning::{COMPARED_SAMPLES, RUNNERS_UP, SAME_ANSWER};
 use crate::base::{Result, Run};
-use crate::solve::race::{Scored, keep_distinct};
+use crate::solve::race::keep_distinct;
 
 /// The match that takes one shape as fused, if the `first` map shows joins.
 pub(super) fn as_fused(pairing: &Pairing, first: &Decision, run: &Run) -> Result<Option<Decision>> {
@@ -46,7 +46,9 @@ pub(super) fn as_fused(pairing: &Pairing, first: &Decision, run: &Run) -> Result
         joins = tears(pairing, &field[0].map, fused);
     }
     let best = take_best(&mut field, |scored| (scored.cost, scored.map.mirrored));
-    let mut rivals = rivals_of(pairing, &best, field);
+    let alike =
+        |x: &TwoWayMap, y: &TwoWayMap| pairing.separation(&x.maps[0], &y.maps[0]) < SAME_ANSWER;
+    let mut rivals = rivals_of(&best, field, usize::MAX, alike);
     let leads = rivals.iter().map(|rival| rival.cost);
     let confidence = after_search(pairing, evidence_of_wholes(excess), leads);
     rivals.truncate(RUNNERS_UP);
@@ -93,19 +95,4 @@ fn search_with(
             && pairing.separation(&x.two_way.maps[0], &y.two_way.maps[0]) < SAME_CANDIDATE
     };
     Ok(keep_distinct(field, CANDIDATES, alike))
-}
-
-/// Those of `field` that are another answer than `best`, each with how far it trails.
-fn rivals_of(
-    pairing: &Pairing,
-    best: &Scored<TwoWayMap>,
-    mut field: Vec<Scored<TwoWayMap>>,
-) -> Vec<Scored<TwoWayMap>> {
-    let alike = |x: &Scored<TwoWayMap>, y: &Scored<TwoWayMap>| {
-        pairing.separation(&x.map.maps[0], &y.map.maps[0]) < SAME_ANSWER
-    };
-    field.retain(|other| !alike(best, other));
-    field.iter_mut().for_each(|other| other.cost -= best.cost);
-    field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
-    keep_distinct(field, usize::MAX, alike)
 }

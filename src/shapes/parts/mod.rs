@@ -17,14 +17,14 @@ use crate::shapes::prepare::guides::start_on_nodes;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::TwoWayMap;
 use crate::shapes::result::Part;
-use crate::shapes::search::choice::{Decision, take_best};
+use crate::shapes::search::choice::{Decision, rivals_of, take_best};
 use crate::shapes::search::confidence::after_search;
 use crate::shapes::search::judge::bending;
 use crate::shapes::tuning::RUNNERS_UP;
 use crate::shapes::tuning::parts::{
     CHANCE_FIT, CHANCE_FIT_NOISE, CLOSE_CALL, FINISH, SAME_OVERLAP, SEARCH, SMOOTHING, Stage,
 };
-use crate::solve::race::{Scored, keep_distinct, or_if_stopped};
+use crate::solve::race::{Scored, or_if_stopped};
 
 /// The best two-way map, or the caller's start refined. Nodes outside the overlap are unmatched.
 pub(super) fn choose(pairing: &Pairing, run: &Run) -> Result<Decision> {
@@ -66,13 +66,10 @@ fn grow_and_choose(
     let chosen = take_best(&mut eligible, |scored| (scored.cost, scored.map.mirrored));
     field.extend(eligible);
 
-    let alike = |x: &Scored<TwoWayMap>, y: &Scored<TwoWayMap>| {
-        x.map.mirrored == y.map.mirrored && growth.agreement(&x.map, &y.map) > SAME_OVERLAP
+    let alike = |x: &TwoWayMap, y: &TwoWayMap| {
+        x.mirrored == y.mirrored && growth.agreement(x, y) > SAME_OVERLAP
     };
-    field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
-    field.retain(|other| !alike(&chosen, other));
-    let mut rivals = keep_distinct(field, 4 * RUNNERS_UP, alike);
-    rivals.iter_mut().for_each(|rival| rival.cost -= chosen.cost);
+    let mut rivals = rivals_of(&chosen, field, 4 * RUNNERS_UP, alike);
     let chance = CHANCE_FIT[usize::from(pairing.settings.part == Part::Both)];
     let evidence = (chance - chosen.cost) / CHANCE_FIT_NOISE;
 

@@ -2,15 +2,14 @@
 //! that the repair has welded or left out.
 
 use crate::base::{Result, Run, UNMATCHED, memory};
-use crate::geometry::{Point, PointTree, gather};
-use crate::registration::Motion;
+use crate::geometry::{Point, PointTree, gather, spread_sample};
+use crate::registration::{Correspondence, IcpSettings, Motion, icp};
 use crate::shapes::prepare::prepared::PreparedShape;
 use crate::shapes::result::VertexMap;
 use crate::shapes::tuning::{COPY_GAP, FIT_LIMITS_IF_BENDING};
 
-/// The vertices that the motion is fitted to, and how often.
+/// The vertices that the motion is fitted to.
 const FITTED: usize = 500;
-const ROUNDS: usize = 15;
 /// A vertex is nudged this share of the way to its faces, which tells repeated ones apart.
 const NUDGE: f64 = 1e-3;
 /// It is lifted this far along its normal, which tells the two sides of a doubled face apart. A
@@ -29,7 +28,7 @@ pub(super) fn exact_map(
     }
     let partners = nodes.iter().map(|&node| to.surface().positions[node as usize]);
     let pairs = from.surface().positions.iter().zip(partners).map(|(&own, other)| [own, other]);
-    let mut motion = Motion::fitted_by_weight(pairs.clone().map(|pair| (pair, 1.0)), 1.0, None);
+    let motion = Motion::fitted_by_weight(pairs.clone().map(|pair| (pair, 1.0)), 1.0, None);
     let gaps = pairs.map(|[own, other]| (motion.apply(&own) - other).norm());
     if gaps.sum::<f64>() > FIT_LIMITS_IF_BENDING[0] * nodes.len() as f64 {
         return Ok(None);
@@ -40,15 +39,22 @@ pub(super) fn exact_map(
         return Ok(None);
     }
     let tree = PointTree::new(&targets, run)?;
-    for _ in 0..ROUNDS {
-        run.check()?;
-        let pairs = sources.iter().step_by(sources.len().div_ceil(FITTED)).map(|&own| {
-            let (other, squared) = tree.nearest(&motion.apply(&own));
-            // Each round trusts the near pairs more, so that dense detail cannot hold it off.
-            ([own, targets[other as usize]], (squared.sqrt() + COPY_GAP).recip())
-        });
-        motion = Motion::fitted_by_weight(pairs, 1.0, Some(motion.is_mirrored()));
-    }
+    let correspond = |motion: &Motion, _| {
+        let along_each_axis = |point: Point| {
+            let (other, squared) = tree.nearest(&point);
+            // Near pairs count more, so that dense detail cannot hold the fit off.
+            let (gap, weight) =
+                (targets[other as usize] - point, (squared.sqrt() + COPY_GAP).recip());
+            [0, 1, 2].map(|axis| Correspondence { point, gap: Point::ith(axis, gap[axis]), weight })
+        };
+        spread_sample(&sources, FITTED)
+            .iter()
+            .flat_map(|own| along_each_axis(motion.apply(own)))
+            .collect()
+    };
+    let settings =
+        IcpSettings { thresholds: &[f64::INFINITY; 15], least_gain: None, fits_scale: false };
+    let motion = icp(motion, settings, correspond, run)?.motion;
     let mut map = memory::with_capacity(sources.len())?;
     for (vertex, own) in sources.iter().enumerate() {
         run.check_at(vertex)?;

@@ -3,7 +3,7 @@
 
 use super::skin::{Pull, Skin};
 use crate::base::{Result, Run};
-use crate::geometry::{Graph, Location, Locator, Repaired, gather};
+use crate::geometry::{Graph, Location, Locator, Repaired, gather, walk_downhill};
 use crate::shapes::prepare::side::Oriented;
 use crate::shapes::tuning::skin::{DETAIL, LANDING_LEVER, NORMAL_WEIGHT, Stiffening};
 
@@ -61,17 +61,7 @@ fn oriented(shape: &Repaired, run: &Run) -> Result<Vec<Oriented>> {
 /// and gives the squared gap that is left. A walk stays on its limb, whatever touches that.
 fn walk(query: &Oriented, at: &mut u32, points: &[Oriented], graph: &Graph, lever: f32) -> f32 {
     let gap = |point: u32| query.squared_gap(&points[point as usize], lever);
-    let mut least = gap(*at);
-    loop {
-        let from = *at;
-        for &(other, _) in &graph[from as usize] {
-            let gap = gap(other);
-            if gap < least {
-                (*at, least) = (other, gap);
-            }
-        }
-        if *at == from {
-            return least;
-        }
-    }
+    let least;
+    (*at, least) = walk_downhill(graph, *at, gap);
+    least
 }

@@ -4,11 +4,12 @@ use super::confidence::among_rivals;
 use super::judge::{Judged, MapJudge};
 use super::race::{round_sizes, survivors};
 use crate::base::{Error, Result, Run};
+use crate::registration::{MISFIT_NOISE, mirror_penalty};
 use crate::shapes::prepare::guides::own_start;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::TwoWayMap;
 use crate::shapes::refine::steps::Refinement;
-use crate::shapes::tuning::{MIRROR_MARGIN, RUNNERS_UP, SAME_ANSWER};
+use crate::shapes::tuning::{RUNNERS_UP, SAME_ANSWER};
 use crate::solve::race::{Scored, keep_distinct, or_if_stopped};
 
 /// What a protocol settles on.
@@ -111,8 +112,20 @@ pub(crate) fn refine_and_judge(
 /// Takes the best out of `field`, given each one's cost and whether it is mirrored. A mirror image
 /// must win by a margin.
 pub(crate) fn take_best<T>(field: &mut Vec<T>, standing: impl Fn(&T) -> (f64, bool)) -> T {
-    let cost =
-        |(cost, mirrored): (f64, bool)| cost + f64::from(MIRROR_MARGIN * f32::from(mirrored));
+    let cost = |(cost, mirrored): (f64, bool)| cost + mirror_penalty(mirrored, MISFIT_NOISE);
     field.sort_by(|x, y| cost(standing(x)).total_cmp(&cost(standing(y))));
     field.remove(0)
+}
+
+/// Up to `most` of `field` that are other answers than `best`, in order, each with how far it trails.
+pub(crate) fn rivals_of<M>(
+    best: &Scored<M>,
+    mut field: Vec<Scored<M>>,
+    most: usize,
+    alike: impl Fn(&M, &M) -> bool,
+) -> Vec<Scored<M>> {
+    field.retain(|other| !alike(&best.map, &other.map));
+    field.iter_mut().for_each(|other| other.cost -= best.cost);
+    field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+    keep_distinct(field, most, |x, y| alike(&x.map, &y.map))
 }

@@ -158,11 +158,6 @@ pub const SAMPLING_ROUND_TRIP: f32 = 0.008;
 // Confidence, in the logarithm of the misfit. Fitted on the two thirds of the pairs of
 // `benches/shapes_confidence.py` that it does not hold out.
 
-/// The lead over a rival that makes a map e times as likely. Less is bolder.
-pub const LEAD_NOISE: f64 = 0.02;
-/// The lead that a mirror image needs. On 25 pairs of SHREC07 and FAUST_r that are no mirror
-/// images it led by 0.071 at most, and two hands beat their mirror images by 0.076 and 0.137.
-pub const MIRROR_MARGIN: f32 = 0.075;
 /// The misfit above the floor at which shapes are as likely unrelated as related, and the step
 /// that changes those odds by e. Higher trusts unlike builds more, and unlike things too.
 pub const UNRELATED: f64 = 0.55;

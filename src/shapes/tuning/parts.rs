@@ -13,7 +13,7 @@ pub const STARTS: usize = 240;
 pub const MOST_STARTS: usize = 5000;
 /// Handles on a shape of unit size. More reach a smaller overlap, and leave fewer seeds to each.
 pub const HANDLES: f32 = 24.0;
-/// The turns of a seed. Growth mends what is left of the angle.
+/// The turns of a seed. Growth takes out what is left of the angle.
 pub const TURNS: usize = 12;
 /// A larger seed is more telling, and a smaller one is bent less and fits in a small overlap.
 pub const SEED_RADIUS: f32 = 0.25;
@@ -55,7 +55,7 @@ pub const FINISH: [Stage; 2] =
 /// As `Schedule::spectral_weight`, for a part in a whole. From 3 to 9 made little difference.
 pub const FUNCTION_WEIGHT: f32 = 6.0;
 /// Rivals that trail by less than this are smoothed too: three times the noise of a lead.
-pub const CLOSE_CALL: f64 = 3.0 * super::LEAD_NOISE;
+pub const CLOSE_CALL: f64 = 3.0 * crate::registration::MISFIT_NOISE;
 /// A node is reached once pairs weigh this much of the area about it. The overlap itself has
 /// 2. Less grows faster and more rashly: 0.2 did a little better than 0.4.
 pub const SUPPORT: f32 = 0.25;
@@ -64,7 +64,7 @@ pub const TEAR: f32 = 0.19;
 /// A node of the whole is covered by the part if its round trip is shorter.
 pub const COVERED: f32 = 0.06;
 
-// Laying the limbs of a part anew. Set on 50 other parts cut from FAUST_r, where it mended five of
+// Laying the limbs of a part anew. Set on 50 other parts cut from FAUST_r, where it cured five of
 // eight failures. Either kind of matching alone left one or two of those.
 
 /// The samples of the whole. The part has as many for its area. A descent costs their product.

@@ -5,9 +5,8 @@ use rand::seq::SliceRandom;
 use super::hypothesis::Estimator;
 use super::inliers::Inliers;
 use super::seeds::Seeding;
-use super::settings::PartialSettings;
 use super::survey::SideSurvey;
-use super::tuning::{BATCH_ANCHORS, BATCHES, NEIGHBOURS};
+use super::tuning::{BATCH_ANCHORS, NEIGHBOURS};
 use crate::base::{Result, Run, random};
 use crate::problem::partial::{AllowedPairs, Neighbourhoods, PairCosts, PairScore};
 
@@ -17,7 +16,7 @@ type Propose<'a> = Box<dyn Fn(usize, &Run) -> Result<Vec<Inliers>> + 'a>;
 pub struct Batch<'a> {
     /// Takes the number of pairs that the search is sure of, and gives proposals, the best first.
     pub(super) propose: Propose<'a>,
-    /// Whether the proposals are small, so that only the best few are worth finishing.
+    /// Whether the proposals are small, so that only the best few are worth refining.
     pub(super) is_local: bool,
 }
 
@@ -33,92 +32,63 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// Where seeds are looked for.
-#[derive(Clone, Copy)]
-pub struct SeedPlan<'a> {
-    survey: &'a SideSurvey<'a>,
-    score: PairScore<'a>,
-    settings: &'a PartialSettings,
-    /// The likeliest pairs, among which seeds are looked for first.
-    pub shortlist: Option<&'a AllowedPairs<'a>>,
-    /// The most batches of each kind, unless the settings give the number of anchors.
-    pub most_batches: usize,
-}
-
 /// One kind of seed.
 #[derive(Clone, Copy)]
-struct SeedKind<'a> {
+pub(super) struct SeedKind<'a> {
+    survey: &'a SideSurvey<'a>,
     score: PairScore<'a>,
     neighbourhoods: [&'a Neighbourhoods<'a>; 2],
     /// Whether the seeds go from the target to the source.
     swapped: bool,
 }
 
-impl<'a> SeedPlan<'a> {
-    /// Among all allowed pairs.
-    pub fn new(
+impl<'a> SeedKind<'a> {
+    /// Those in the `shortlist`, among all allowed pairs, and from a sparse side into a crowded one.
+    pub fn all(
         survey: &'a SideSurvey<'a>,
         score: PairScore<'a>,
-        settings: &'a PartialSettings,
-    ) -> Self {
-        let most_batches = if score.allowed.allows_most() { BATCHES.0 } else { BATCHES.1 };
-        Self { survey, score, settings, shortlist: None, most_batches }
-    }
-
-    /// The batches in the order in which they are tried: the kinds take turns.
-    pub fn batches(self, estimator: &'a impl Estimator) -> Vec<Batch<'a>> {
-        let mut batches = Vec::new();
-        for kind in self.kinds() {
-            let (anchors, size) = self.anchors(kind);
-            let batch = |anchors: &[u32]| {
-                let anchors = anchors.to_vec();
-                Batch::local(move |run| self.proposals(kind, &anchors, estimator, run))
-            };
-            batches.extend(anchors.chunks(size).map(batch).enumerate());
-        }
-        batches.sort_by_key(|(turn, _)| *turn);
-        batches.into_iter().map(|(_, batch)| batch).collect()
-    }
-
-    fn kinds(&self) -> Vec<SeedKind<'a>> {
-        let (survey, score, (n, m)) = (self.survey, self.score, self.score.shape());
+        shortlist: Option<&'a AllowedPairs<'a>>,
+    ) -> Vec<Self> {
+        let ((n, m), usual) = (score.shape(), survey.neighbourhoods.each_ref());
         if survey.profile.is_discrete() || n.min(m) == 0 {
             return Vec::new();
         }
-        let usual = survey.neighbourhoods.each_ref();
-        let plain = |score| SeedKind { score, neighbourhoods: usual, swapped: false };
-        let shortlisted = self.shortlist.map(|allowed| plain(score.restricted_to(allowed)));
+        let plain = Self { survey, score, neighbourhoods: usual, swapped: false };
+        let shortlisted = shortlist.map(|few| Self { score: score.restricted_to(few), ..plain });
         let crowded = survey.crowded.as_ref().filter(|_| score.allowed.allows_most());
-        let crowded = crowded.map(|crowded| SeedKind {
-            score,
-            neighbourhoods: [usual[usize::from(n > m)], crowded],
-            swapped: n > m,
-        });
-        shortlisted.into_iter().chain([plain(score)]).chain(crowded).collect()
+        let smaller = usual[usize::from(n > m)];
+        let crowded =
+            crowded.map(|wide| Self { neighbourhoods: [smaller, wide], swapped: n > m, ..plain });
+        shortlisted.into_iter().chain([plain]).chain(crowded).collect()
     }
 
-    /// The anchors, those with one sure target first, and how many make a batch.
-    fn anchors(&self, kind: SeedKind) -> (Vec<u32>, usize) {
-        let ((n, m), allowed) = (kind.score.shape(), kind.score.allowed);
-        let mut anchors: Vec<u32> = (0..if kind.swapped { m } else { n } as u32).collect();
-        anchors.retain(|&i| kind.swapped || allowed.list(i) != Some(&[]));
-        anchors.shuffle(&mut random::stream(self.settings.seed, 0));
-        anchors.sort_by_key(|&i| kind.swapped || allowed.list(i).is_none_or(|list| list.len() > 1));
-        let sparsity = if kind.swapped { 1.0 } else { m as f64 / allowed.choices() };
-        let crowding = kind.neighbourhoods[1].size as f64 / NEIGHBOURS as f64;
-        let size = (BATCH_ANCHORS.0 * sparsity / crowding).min(BATCH_ANCHORS.1) as usize;
-        anchors.truncate(self.settings.anchors.unwrap_or(self.most_batches * size));
-        (anchors, size)
+    /// In random order, but those with one sure target first.
+    pub fn anchors(self, seed: u64) -> Vec<u32> {
+        let ((n, m), allowed) = (self.score.shape(), self.score.allowed);
+        let mut anchors: Vec<u32> = (0..if self.swapped { m } else { n } as u32).collect();
+        anchors.retain(|&i| self.swapped || allowed.list(i) != Some(&[]));
+        anchors.shuffle(&mut random::stream(seed, 0));
+        anchors.sort_by_key(|&i| self.swapped || allowed.list(i).is_none_or(|list| list.len() > 1));
+        anchors
     }
 
-    fn proposals(
-        &self,
-        SeedKind { score, neighbourhoods, swapped }: SeedKind,
+    /// How many anchors make a batch.
+    pub fn batch_size(self) -> usize {
+        let (targets, choices) = (self.score.target.size() as f64, self.score.allowed.choices());
+        let sparsity = if self.swapped { 1.0 } else { targets / choices };
+        let crowding = self.neighbourhoods[1].size as f64 / NEIGHBOURS as f64;
+        (BATCH_ANCHORS.0 * sparsity / crowding).min(BATCH_ANCHORS.1) as usize
+    }
+
+    /// The best seeds around `anchors`, grown, from the source to the target.
+    pub fn proposals(
+        self,
         anchors: &[u32],
         estimator: &impl Estimator,
         run: &Run,
     ) -> Result<Vec<Inliers>> {
-        let (survey, (n, m)) = (self.survey, score.shape());
+        let Self { survey, score, neighbourhoods, swapped } = self;
+        let (n, m) = score.shape();
         let free = swapped.then(|| AllowedPairs::new((m, n), &PairCosts::Free, &[]));
         let seeding = Seeding {
             score: free.as_ref().map_or(score, |free| score.swapped(free)),

@@ -1,4 +1,4 @@
-//! Finishing and weighing a partial matching by the pair score alone.
+//! Refining and weighing a partial matching by the pair score alone.
 
 use super::hypothesis::{Estimator, Hypothesis};
 use super::inliers::Inliers;
@@ -12,20 +12,20 @@ use crate::solve::race::or_if_stopped;
 use crate::solve::{Reduction, beyond_chance, enumerate, is_enumerable, log_choose};
 
 /// The estimator for any affinities.
-pub struct ByPairs<'a> {
+pub struct PairEstimator<'a> {
     /// The energy.
     pub score: PairScore<'a>,
     /// What is known.
     pub survey: &'a SideSurvey<'a>,
     /// The evidence that a matching loses by its kind: infinite if the options rule it out.
-    pub handicap: &'a (dyn Fn(&[Pair]) -> f64 + Sync),
+    pub penalty: &'a (dyn Fn(&[Pair]) -> f64 + Sync),
 }
 
-impl Estimator for ByPairs<'_> {
-    type Form = ();
+impl Estimator for PairEstimator<'_> {
+    type Fitted = ();
 
     fn admits_seed(&self, pairs: &[Pair]) -> bool {
-        (self.handicap)(pairs).is_finite()
+        (self.penalty)(pairs).is_finite()
     }
 
     fn refine(&self, mut inliers: Inliers, run: &Run) -> Result<Option<Hypothesis<()>>> {
@@ -35,12 +35,12 @@ impl Estimator for ByPairs<'_> {
         Ok(best)
     }
 
-    fn is_handicapped(&self, found: &Hypothesis<()>) -> bool {
-        (self.handicap)(&found.inliers.pairs) > 0.0
+    fn is_penalised(&self, found: &Hypothesis<()>) -> bool {
+        (self.penalty)(&found.inliers.pairs) > 0.0
     }
 }
 
-impl ByPairs<'_> {
+impl PairEstimator<'_> {
     /// The matching of least energy at the calibration of the best hypothesis. It is the optimum if the
     /// problem is tiny.
     pub fn lowest(
@@ -54,7 +54,7 @@ impl ByPairs<'_> {
             calibration: self.survey.first_calibration(),
         };
         let mut best = hypotheses.first().map_or(fixed, |best| best.inliers.clone());
-        let (calibration, handicap) = (best.calibration, (self.handicap)(&best.pairs));
+        let (calibration, penalty) = (best.calibration, (self.penalty)(&best.pairs));
         let outcome = (|| {
             let mut least = self.score.energy(&best.pairs, calibration, run)?;
             let found = hypotheses.first().map(|found| found.inliers.pairs.clone());
@@ -63,8 +63,8 @@ impl ByPairs<'_> {
             {
                 let mut inliers = Inliers { pairs, calibration };
                 let energy = inliers.descend(&self.score, run)?;
-                let own = (self.handicap)(&inliers.pairs);
-                if energy < least && own.is_finite() && (own == 0.0 || handicap > 0.0) {
+                let own = (self.penalty)(&inliers.pairs);
+                if energy < least && own.is_finite() && (own == 0.0 || penalty > 0.0) {
                     (best, least) = (inliers, energy);
                 }
             }
@@ -150,12 +150,12 @@ impl ByPairs<'_> {
             (calibration.scale / self.survey.same_units - 1.0).abs() * profile.level > 2.0 * noise;
         let fitted = if is_rescaled { surprise } else { 0.0 };
         let evidence =
-            agreement - log_matchings((n, m), k, choices) - costs - fitted - (self.handicap)(pairs);
+            agreement - log_matchings((n, m), k, choices) - costs - fitted - (self.penalty)(pairs);
 
         let prior = (k * m) as f64 / ((n - k + 1) as f64 * (m - k + 1) as f64 * choices);
         let of_pair = |surprise: &f64| prior.ln() + pinned_by(k.saturating_sub(1)) * surprise;
         let confidence = surprises.iter().map(of_pair).map(beyond_chance).collect();
-        Hypothesis { inliers, confidence, evidence, starts: 1, form: () }
+        Hypothesis { inliers, confidence, evidence, starts: 1, fitted: () }
     }
 
     /// For each pair, the `surprise` of an agreement within the `noise`, less for a poor fit.

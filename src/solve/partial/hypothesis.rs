@@ -1,11 +1,11 @@
-//! A finished partial matching, and the evidence that it is no accident.
+//! A refined partial matching, and the evidence that it is no accident.
 
 use super::inliers::Inliers;
 use crate::base::{Result, Run};
 use crate::problem::partial::Pair;
 use crate::solve::SIGNIFICANT;
 
-/// A finished partial matching.
+/// A refined partial matching.
 #[derive(Clone, Debug)]
 pub struct Hypothesis<F> {
     /// The pairs, in the order of their sources.
@@ -19,7 +19,7 @@ pub struct Hypothesis<F> {
     /// How many starts led to it.
     pub starts: usize,
     /// What the estimator fitted to the pairs.
-    pub form: F,
+    pub fitted: F,
 }
 
 impl<F> Hypothesis<F> {
@@ -66,24 +66,24 @@ impl<F> Hypothesis<F> {
         self.is_significant() && self.evidence > 0.9 * best.evidence && best.is_rival_of(self)
     }
 
-    /// The same matching with another form.
-    pub fn with_form<G>(self, form: G) -> Hypothesis<G> {
+    /// The same matching with another model.
+    pub fn with_fitted<G>(self, fitted: G) -> Hypothesis<G> {
         let Self { inliers, confidence, evidence, starts, .. } = self;
-        Hypothesis { inliers, confidence, evidence, starts, form }
+        Hypothesis { inliers, confidence, evidence, starts, fitted }
     }
 }
 
 /// A view of how the two sides may be related.
 pub trait Estimator: Sync {
     /// What it fits to a matching.
-    type Form;
+    type Fitted;
 
     /// Whether the options allow a matching that grows from `pairs`.
     fn admits_seed(&self, pairs: &[Pair]) -> bool;
 
     /// Extends `inliers` to all nodes, and weighs it. If the job stops, this gives what it has.
-    fn refine(&self, inliers: Inliers, run: &Run) -> Result<Option<Hypothesis<Self::Form>>>;
+    fn refine(&self, inliers: Inliers, run: &Run) -> Result<Option<Hypothesis<Self::Fitted>>>;
 
     /// Whether `found` is of a kind that must prove more than others, as a mirror image must.
-    fn is_handicapped(&self, found: &Hypothesis<Self::Form>) -> bool;
+    fn is_penalised(&self, found: &Hypothesis<Self::Fitted>) -> bool;
 }

@@ -16,8 +16,8 @@ mod tuning;
 
 use std::borrow::Cow;
 
-pub use batches::{Batch, SeedPlan};
-pub use by_pairs::ByPairs;
+pub use batches::Batch;
+pub use by_pairs::PairEstimator;
 pub use hypothesis::{Estimator, Hypothesis};
 pub use inliers::Inliers;
 pub use offers::{Offer, cheapest_offers};
@@ -50,17 +50,19 @@ pub fn match_matrices(
     let sides = matrices.map(SideAffinities::stored);
     let score = PairScore::new(sides, &allowed, run)?;
     let survey = SideSurvey::new(sides, 1.0, settings, run)?;
-    let estimator = ByPairs { score, survey: &survey, handicap: &|_| 0.0 };
+    let estimator = PairEstimator { score, survey: &survey, penalty: &|_| 0.0 };
 
     let whole = Batch::wholes(|matched, run| match matched < shape.0.min(shape.1) {
         true => Ok(vec![survey.calibrated(&score, whole(&survey, run)?)]),
         false => Ok(Vec::new()),
     });
     let mut search = Search::new(&estimator, &survey, score, settings);
+    let mut batches = Vec::new();
     if !search.resume(&settings.start, run)? {
-        search.plan(SeedPlan::new(&survey, score, settings).batches(&estimator), vec![whole]);
+        batches = search.seeds(None);
+        batches.insert(batches.len().min(1), whole);
     }
-    let best = estimator.lowest(&search.run(run)?, nodes, run)?.inliers;
+    let best = estimator.lowest(&search.run(&batches, run)?, nodes, run)?.inliers;
     let energy = score.energy(&best.pairs, best.calibration, &run.unstoppable())?;
     Ok((best, energy))
 }
@@ -77,8 +79,8 @@ pub fn local_start(a: &Matrix, b: &Matrix, seed: u64, run: &Run) -> Result<Optio
     let allowed = AllowedPairs::new((sides[0].size(), sides[1].size()), &PairCosts::Free, &[]);
     let score = PairScore::new(sides, &allowed, run)?;
     let survey = SideSurvey::new(sides, 1.0, &settings, run)?;
-    let estimator = ByPairs { score, survey: &survey, handicap: &|_| 0.0 };
-    let mut search = Search::new(&estimator, &survey, score, &settings);
-    search.plan(SeedPlan::new(&survey, score, &settings).batches(&estimator), Vec::new());
-    Ok(search.run(run)?.into_iter().next().map(|best| map_of(&best.inliers.pairs, a.rows())))
+    let estimator = PairEstimator { score, survey: &survey, penalty: &|_| 0.0 };
+    let search = Search::new(&estimator, &survey, score, &settings);
+    let seeds = search.seeds(None);
+    Ok(search.run(&seeds, run)?.first().map(|best| map_of(&best.inliers.pairs, a.rows())))
 }

@@ -1,17 +1,13 @@
 //! Starts for a partial matching. Two pairs of nearby nodes fix a scale, and the other neighbours
-//! vote on them by their gaps to both. The seeds with most votes then race as they grow.
-
-use std::ops::Range;
+//! vote on them by their gaps to both. The seeds with most votes then grow.
 
 use super::inliers::Inliers;
 use super::tuning::{
-    BASELINES, GROWTH_STEPS, MOST_WIDENING, NEIGHBOURS, SEED_TOLERANCE, SEEDS_AMONG_LISTS,
-    SEEDS_PER_ANCHOR, SEEDS_PER_BATCH, STRETCH, SURROUNDINGS, SURVIVORS,
+    BASELINES, GROWTH_STEPS, NEIGHBOURS, SEED_TOLERANCE, SEEDS_AMONG_LISTS, SEEDS_PER_ANCHOR,
+    SEEDS_PER_BATCH, STRETCH, SURROUNDINGS, SURVIVORS,
 };
 use crate::base::{Result, Run};
 use crate::problem::partial::{Calibration, Neighbourhood, Neighbourhoods, Pair, PairScore};
-use crate::solve::Scored;
-use crate::solve::race::{Round, race};
 
 type Gaps = [f32; NEIGHBOURS];
 
@@ -55,59 +51,6 @@ struct Anchor<'a> {
     listed: Vec<(u32, usize)>,
 }
 
-/// One round of the seeds' race. Each is an anchor with its inliers.
-struct SeedRound<'a> {
-    seeding: &'a Seeding<'a>,
-    racers: Vec<(u32, Inliers)>,
-    /// The nodes around the anchor that may join.
-    surroundings: usize,
-    admits: &'a (dyn Fn(&Inliers) -> bool + Sync),
-}
-
-impl Round for SeedRound<'_> {
-    type Map = (u32, Inliers);
-
-    fn starts(&self) -> usize {
-        self.racers.len()
-    }
-
-    fn keep(&self) -> usize {
-        if self.seeding.score.allowed.allows_most() { SURVIVORS } else { SURVIVORS / 2 }
-    }
-
-    fn descend(
-        &mut self,
-        starts: Range<usize>,
-        leaders: &mut Vec<Scored<Self::Map>>,
-        run: &Run,
-    ) -> Result<()> {
-        let Seeding { score, neighbourhoods, scale, .. } = self.seeding;
-        let mut grown = run.try_map(starts.len(), |at| {
-            let (anchor, mut inliers) = self.racers[starts.start + at].clone();
-            let nodes = neighbourhoods[0].nearest(anchor, self.surroundings - 1);
-            for _ in 0..GROWTH_STEPS {
-                inliers.grow(score, &nodes, run)?;
-                if scale.is_none() {
-                    inliers.refit_scale(score);
-                }
-            }
-            Ok(Scored {
-                cost: score.energy(&inliers.pairs, inliers.calibration, run)?,
-                map: (anchor, inliers),
-            })
-        })?;
-        grown.sort_by(|x, y| x.cost.total_cmp(&y.cost));
-        leaders
-            .extend(grown.into_iter().filter(|seed| (self.admits)(&seed.map.1)).take(self.keep()));
-        Ok(())
-    }
-
-    /// Seeds that agree all survive, since their number tells the search when to end.
-    fn alike(&self, _: &Self::Map, _: &Self::Map) -> bool {
-        false
-    }
-}
-
 impl Seeding<'_> {
     /// The most promising local matchings around the source nodes `anchors`, best first.
     pub fn proposals(
@@ -122,23 +65,26 @@ impl Seeding<'_> {
         let is_listed = !self.score.allowed.allows_most();
         seeds.truncate(if is_listed { SEEDS_AMONG_LISTS } else { SEEDS_PER_BATCH });
 
-        let enter = |seed: &Seed| (seed.first[0], self.inliers(&self.anchor(seed.first[0]), seed));
-        let round = |round: usize, survivors: &[Scored<(u32, Inliers)>], _: &Run| {
-            let racers = match round {
-                0 => seeds.iter().map(enter).collect(),
-                _ => survivors.iter().map(|survivor| survivor.map.clone()).collect(),
-            };
-            Ok(SeedRound { seeding: self, racers, surroundings: SURROUNDINGS[round], admits })
-        };
-        let standings = race(SURROUNDINGS.len(), round, run)?;
-        Ok(standings.leaders.into_iter().map(|leader| leader.map.1).collect())
-    }
-
-    /// That of a vote, in radii. Short lists make votes by chance rarer, and a crowded target commoner.
-    fn tolerance(&self) -> f64 {
-        let crowding = self.neighbourhoods[1].size as f64 / NEIGHBOURS as f64;
-        let sparsity = self.score.target.size() as f64 / self.score.allowed.choices() / crowding;
-        SEED_TOLERANCE * sparsity.sqrt().min(MOST_WIDENING)
+        let enter =
+            |seed: &Seed| (seed.first[0], self.inliers(&self.anchor(seed.first[0]), seed), 0.0);
+        let mut growing: Vec<(u32, Inliers, f64)> = seeds.iter().map(enter).collect();
+        for surroundings in SURROUNDINGS {
+            run.try_for_each(&mut growing, |_, (anchor, inliers, energy)| {
+                let nodes = self.neighbourhoods[0].nearest(*anchor, surroundings - 1);
+                for _ in 0..GROWTH_STEPS {
+                    inliers.grow(&self.score, &nodes, run)?;
+                    if self.scale.is_none() {
+                        inliers.refit_scale(&self.score);
+                    }
+                }
+                self.score.energy(&inliers.pairs, inliers.calibration, run).map(|own| *energy = own)
+            })?;
+            growing.sort_by(|x, y| x.2.total_cmp(&y.2));
+            // Seeds that agree all survive, since their number tells the search when to end.
+            let admitted = growing.into_iter().filter(|seed| admits(&seed.1));
+            growing = admitted.take(if is_listed { SURVIVORS / 2 } else { SURVIVORS }).collect();
+        }
+        Ok(growing.into_iter().map(|seed| seed.1).collect())
     }
 
     fn anchor(&self, i: u32) -> Anchor<'_> {
@@ -149,7 +95,9 @@ impl Seeding<'_> {
             gaps
         };
         let gaps = around.nodes.iter().map(gaps_from).collect();
-        let tolerance = self.tolerance().min(self.widest / around.radius) as f32;
+        // A crowded target makes votes by chance commoner.
+        let crowding = self.neighbourhoods[1].size as f64 / NEIGHBOURS as f64;
+        let tolerance = (SEED_TOLERANCE / crowding.sqrt()).min(self.widest / around.radius) as f32;
         let (mut unless_listed, mut listed) = ([1.0; NEIGHBOURS], Vec::new());
         for (p, &k) in around.neighbours().iter().enumerate() {
             let list = self.score.allowed.list(k);
@@ -190,15 +138,12 @@ impl Seeding<'_> {
         }
         let barred = Self::barred(anchor, target);
         let known = self.scale.map(|scale| (target.radius / scale / source.radius) as f32);
-        // Where there are few pairs to try, all are tried.
-        let few = self.score.allowed.choices() < NEIGHBOURS as f64;
         let ranks =
-            if few || source.gaps.len() < BASELINES.end { 0..source.gaps.len() } else { BASELINES };
-        let ratio = if few { STRETCH.1 } else { STRETCH.0 };
+            if source.gaps.len() < BASELINES.end { 0..source.gaps.len() } else { BASELINES };
         // That of a seed whose baselines have these lengths, if it is plausible.
         let stretch_of = |here: f32, there: f32| match known {
             Some(known) => ((here - known * there).abs() < anchor.tolerance).then_some(known),
-            None => Some(here / there).filter(|&stretch| stretch < ratio && stretch * ratio > 1.0),
+            None => Some(here / there).filter(|&stretch| stretch.max(stretch.recip()) < STRETCH),
         };
         let first = [source.nodes[0], target.nodes[0]];
         let (mut best, mut between) = (None::<Seed>, vec![0.0; target.gaps.len()]);

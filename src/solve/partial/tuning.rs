@@ -25,14 +25,11 @@ pub const CALIBRATING_PAIRS: usize = 64;
 pub const NEIGHBOURS: usize = 16;
 /// The tolerance of a vote, in radii of a neighbourhood. One node in six then has a chance partner.
 pub const SEED_TOLERANCE: f64 = 0.1;
-/// The most by which short lists of candidates widen it. Without that, one of 400 bent frames of 200
-/// points, 70% of them outliers, is lost.
-pub const MOST_WIDENING: f64 = 2.5;
-/// The neighbours, by rank, that are tried as second anchors if any target may be theirs. Nearer
+/// The neighbours, by rank, that are tried as second anchors. Nearer
 /// ones give a poor scale, and farther ones are often outside the target's neighbourhood.
 pub const BASELINES: std::ops::Range<usize> = 2..10;
-/// The ratio of two neighbourhoods' sizes that is believed, among all targets and among few.
-pub const STRETCH: (f32, f32) = (1.4, 4.0);
+/// The ratio of two neighbourhoods' sizes that is believed.
+pub const STRETCH: f32 = 1.4;
 /// Seeds kept for one anchor, and for a batch. More cost time, and find inliers among more clutter.
 pub const SEEDS_PER_ANCHOR: usize = 6;
 /// See [`SEEDS_PER_ANCHOR`].
@@ -63,15 +60,12 @@ pub const BATCH_ANCHORS: (f64, f64) = (16.0, 96.0);
 pub const BATCHES: (usize, usize) = (6, 3);
 /// The anchors of `local_start`, which only backs up another search.
 pub const LOCAL_ANCHORS: usize = 8;
-/// The proposals of a batch that are finished, and the most if they keep tying with the best. Without
+/// The proposals of a batch that are refined, and the most if they keep tying with the best. Without
 /// the further ones, a set with four equal turns has a confidence of 0.62 and not 0.49.
 pub const FINALISTS: (usize, usize) = (3, 6);
 /// The starts that must lead to the best hypothesis before a search ends. A mirror image needs more
 /// than one batch gives, so that an upright twin has its chance to show up.
 pub const SETTLING_STARTS: (usize, usize) = (2, 20);
-/// A start for the wholes that matches this share of the smaller side needs no second (house). It
-/// only saves time.
-pub const WHOLE_SHARE: f64 = 0.99;
 
 // Steps on the pair score.
 

@@ -4,14 +4,17 @@
 mod association;
 mod estimator;
 mod fitting;
+mod motion;
 mod odds;
 mod plain;
 mod rules;
 mod similarity;
+mod tuning;
 mod warp;
 
-pub use estimator::ByModel;
-pub use odds::volumes;
+pub use estimator::ModelEstimator;
+pub use motion::{BestTurn, Motion};
 pub use plain::narrowed;
-pub use rules::{Found, Placement, Rules};
+pub use rules::{FittedModel, Found, Rules};
+pub use tuning::{FEWEST_FOR_WARP, MOST_OFFERS};
 pub use warp::Basis;

@@ -1,25 +1,20 @@
 //! One side's points in units of their own spread.
 
-use nalgebra::{Matrix3, Vector3};
-
 use crate::base::vector::sum_of;
 use crate::base::{Matrix, Result, Run, quantile};
-use crate::geometry::farthest_by;
+use crate::geometry::{Plane, Point, farthest_by};
 use crate::problem::partial::SideAffinities;
 use crate::problem::shrink_for;
 
 /// The most dimensions in which a warp is fitted. Beyond, only distances are used.
 pub const SPACE: usize = 3;
 
-/// A point of up to [`SPACE`] dimensions, padded with zeros.
-pub type Place = [f64; SPACE];
-
 /// Points around the origin, half of them within distance 1 of it.
 pub struct PointCloud {
     /// A row for each point.
     pub coordinates: Matrix,
-    /// The same points, if they have few enough dimensions.
-    pub places: Vec<Place>,
+    /// The same points, padded with zeros, if they have few enough dimensions.
+    pub places: Vec<Point>,
     /// The dimension of the flat that holds the `places`: 2 for points of a plane in space.
     pub rank: usize,
     /// The caller's length that has become 1.
@@ -51,9 +46,9 @@ impl PointCloud {
         for i in 0..n {
             coordinates.row_mut(i).iter_mut().zip(&centre).for_each(|(x, c)| *x = (*x - c) / unit);
         }
-        let place = |i| std::array::from_fn(|c| coordinates.row(i).get(c).copied().unwrap_or(0.0));
+        let place = |i| Point::from_fn(|c, _| coordinates.row(i).get(c).copied().unwrap_or(0.0));
         let between = |i, k| distance(coordinates.row(i), coordinates.row(k));
-        let (places, distances): (Vec<Place>, _) = match dimension {
+        let (places, distances): (Vec<Point>, _) = match dimension {
             ..=SPACE => ((0..n).map(place).collect(), None),
             _ => (Vec::new(), Some(Matrix::from_fn_in((n, n), run, between)?)),
         };
@@ -80,14 +75,10 @@ impl PointCloud {
     }
 }
 
-fn rank(places: &[Place]) -> usize {
+fn rank(places: &[Point]) -> usize {
     // Points far away would drown the others.
-    let near = places.iter().map(|&place| Vector3::from(place)).filter(|place| place.norm() < 1e2);
-    let origin = near.clone().next().unwrap_or_default();
-    let scatter: Matrix3<f64> =
-        near.map(|place| (place - origin) * (place - origin).transpose()).sum();
-    let spreads = scatter.symmetric_eigenvalues();
-    spreads.iter().filter(|&&spread| spread > 1e-9 * spreads.max()).count().max(1)
+    let spreads = Plane::through(places.iter().copied().filter(|place| place.norm() < 1e2)).spreads;
+    spreads.iter().filter(|&&spread| spread > 1e-9 * spreads[2]).count().max(1)
 }
 
 /// The Euclidean distance.

@@ -10,27 +10,29 @@ use crate::geometry::Point;
 pub struct BestTurn {
     /// The rotation or reflection.
     pub matrix: DMatrix<f64>,
-    /// The least singular value over the greatest. Near 0 the points lie in a plane that can be
-    /// turned over, so that a mirror image is also a rotation.
-    pub thickness: f64,
+    /// Whether the points lie in a plane that can be turned over, so that a mirror image is also a
+    /// rotation.
+    pub is_flat: bool,
 }
 
 impl BestTurn {
-    /// A reflection if `mirrored`, a rotation if not, and with `None` the better of the two.
+    /// A reflection if `mirrored`, a rotation if not, and with `None` the better of the two,
+    /// which for flat points is the rotation.
     pub fn new(covariance: DMatrix<f64>, mirrored: Option<bool>) -> Self {
         let dimension = covariance.nrows();
         let identity = || DMatrix::identity(dimension, dimension);
         let usable = Some(covariance).filter(|covariance| covariance.norm().is_normal());
         let svd = usable.and_then(|usable| usable.try_svd(true, true, 1e-14, 100 * dimension));
         let values = svd.as_ref().map(|svd| &svd.singular_values);
-        let thickness = values.map_or(0.0, |values| values.min() / values.max());
+        let is_flat = values.is_none_or(|values| values.min() <= 1e-4 * values.max());
+        let mirrored = mirrored.or(is_flat.then_some(false));
         let factors = svd.and_then(|svd| svd.u.zip(svd.v_t));
         let (mut left, right) = factors.unwrap_or_else(|| (identity(), identity()));
         if mirrored.is_some_and(|wanted| wanted != ((&left * &right).determinant() < 0.0)) {
             // Reversing the thinnest axis costs least.
             left.column_mut(dimension - 1).neg_mut();
         }
-        Self { matrix: left * right, thickness }
+        Self { matrix: left * right, is_flat }
     }
 
     /// The matrix of [`Self::new`] in three dimensions.

@@ -1,12 +1,12 @@
-//! The energy between two webs at one turn, and two ways to raise it: from the barycentre through
+//! The energy between two graphs at one turn, and two ways to raise it: from the barycentre through
 //! soft maps, and by annealed exchanges.
 
 use std::f32::consts::TAU;
 
 use rand::RngExt;
 
+use super::graph::NeighbourGraph;
 use super::tuning::{ANGLE_RATE, COST_WEIGHT, LENGTH_RATE, OUTLINE_PULL, SHARPNESS, SOFT_STEPS};
-use super::web::Web;
 use crate::assignment::cheapest_map;
 use crate::base::random::Random;
 use crate::base::vector::dot;
@@ -16,9 +16,9 @@ use crate::problem::partial::AllowedPairs;
 /// What a forbidden pair earns.
 const FORBIDDEN: f32 = -20.0;
 
-/// What each strand of the source earns on each strand of the target.
-pub struct Likeness<'a> {
-    webs: [&'a Web; 2],
+/// What each edge of the source earns on each edge of the target.
+pub struct EdgeScore<'a> {
+    graphs: [&'a NeighbourGraph; 2],
     size: usize,
     turn: f32,
     earnings: Matrix<f32>,
@@ -26,7 +26,7 @@ pub struct Likeness<'a> {
     own: &'a Matrix<f32>,
 }
 
-/// The `own` earnings of [`Likeness`], for `size` nodes a side.
+/// The `own` earnings of [`EdgeScore`], for `size` nodes a side.
 pub fn own_earnings(allowed: &AllowedPairs, (n, m): (usize, usize)) -> Result<Matrix<f32>> {
     Matrix::from_fn(n.max(m), n.max(m), |i, j| match i < n && j < m {
         true => (-COST_WEIGHT * allowed.cost([i as u32, j as u32]) as f32).max(FORBIDDEN),
@@ -39,29 +39,29 @@ fn wrapped(angle: f32) -> f32 {
     angle - TAU * ((angle / TAU + 8.5) as i32 - 8) as f32
 }
 
-impl<'a> Likeness<'a> {
-    pub fn new(webs: [&'a Web; 2], own: &'a Matrix<f32>, turn: f32) -> Result<Self> {
-        let [source, target] = webs.map(|web| &web.strands);
+impl<'a> EdgeScore<'a> {
+    pub fn new(graphs: [&'a NeighbourGraph; 2], own: &'a Matrix<f32>, turn: f32) -> Result<Self> {
+        let [source, target] = graphs.map(|graph| &graph.edges);
         let earnings = Matrix::from_fn(source.len(), target.len(), |e, f| {
             let (here, there) = (source[e], target[f]);
             let misfit = LENGTH_RATE * (here.log_length - there.log_length).abs()
                 + ANGLE_RATE * wrapped(there.angle - here.angle - turn).abs();
             here.weight * there.weight * (-misfit).exp()
         })?;
-        Ok(Self { webs, size: own.rows(), turn, earnings, own })
+        Ok(Self { graphs, size: own.rows(), turn, earnings, own })
     }
 
     /// What the edge between sources `i` and `k` earns on that between targets `j` and `l`.
     #[inline]
     fn earning(&self, [i, k]: [usize; 2], [j, l]: [usize; 2]) -> f32 {
-        let strands =
-            self.webs[0].between(i, k).and_then(|e| Some((e, self.webs[1].between(j, l)?)));
-        strands.map_or(0.0, |strands| self.earnings[strands])
+        let edges =
+            self.graphs[0].between(i, k).and_then(|e| Some((e, self.graphs[1].between(j, l)?)));
+        edges.map_or(0.0, |edges| self.earnings[edges])
     }
 
     /// What the edges of source `i` earn under `map`.
     pub fn support(&self, map: &[usize], i: usize) -> f32 {
-        let ends = self.webs[0].strands[self.webs[0].from(i)].iter().map(|strand| strand.end);
+        let ends = self.graphs[0].edges[self.graphs[0].from(i)].iter().map(|edge| edge.end);
         ends.map(|k| self.earning([i, k], [map[i], map[k]])).sum()
     }
 
@@ -72,11 +72,11 @@ impl<'a> Likeness<'a> {
 
     /// The turn that suits `map`.
     pub fn turn_of(&self, map: &[usize]) -> f32 {
-        let ([source, target], mut sum, mut total) = (self.webs, 0.0, 1e-9);
+        let ([source, target], mut sum, mut total) = (self.graphs, 0.0, 1e-9);
         for i in 0..self.size {
             for e in source.from(i) {
-                let Some(f) = target.between(map[i], map[source.strands[e].end]) else { continue };
-                let excess = wrapped(target.strands[f].angle - source.strands[e].angle - self.turn);
+                let Some(f) = target.between(map[i], map[source.edges[e].end]) else { continue };
+                let excess = wrapped(target.edges[f].angle - source.edges[e].angle - self.turn);
                 sum += self.earnings[(e, f)] * excess;
                 total += self.earnings[(e, f)];
             }
@@ -85,10 +85,10 @@ impl<'a> Likeness<'a> {
     }
 
     /// Sharpens a soft map step by step. At first the outlines pull too, and random `noise`.
-    pub fn sharpen(&self, noise: f32, random: &mut Random, run: &Run) -> Result<Vec<usize>> {
+    pub fn softassign(&self, noise: f32, random: &mut Random, run: &Run) -> Result<Vec<usize>> {
         let (size, (sin, cos)) = (self.size, self.turn.sin_cos());
         let pull = Matrix::from_fn(size, size, |i, j| {
-            let ends = self.webs[0].outline.get(i).zip(self.webs[1].outline.get(j));
+            let ends = self.graphs[0].outline.get(i).zip(self.graphs[1].outline.get(j));
             let squared = |([x, y], [u, v]): (&[f32; 2], &[f32; 2])| {
                 (cos * x - sin * y - u).powi(2) + (sin * x + cos * y - v).powi(2)
             };
@@ -108,7 +108,7 @@ impl<'a> Likeness<'a> {
                 *entry =
                     (sharpness * (*entry + own + (1.0 - progress) * pull)).clamp(-25.0, 25.0).exp();
             }
-            balance(&mut next, &mut column_scales);
+            sinkhorn(&mut next, &mut column_scales);
             let both = soft.values_mut().iter_mut().zip(next.values());
             both.for_each(|(old, new)| *old = (0.3 * *old + 0.7 * new).max(1e-12));
         }
@@ -118,18 +118,18 @@ impl<'a> Likeness<'a> {
 
     /// What each pair would earn beside the `soft` map.
     fn gradient(&self, soft: &Matrix<f32>) -> Result<Matrix<f32>> {
-        let [source, target] = self.webs;
-        let mut at_ends = Matrix::zeros(self.size, target.strands.len())?;
+        let [source, target] = self.graphs;
+        let mut at_ends = Matrix::zeros(self.size, target.edges.len())?;
         for k in 0..self.size {
-            let (shares, ends) = (soft.row(k), at_ends.row_mut(k).iter_mut().zip(&target.strands));
-            ends.for_each(|(entry, strand)| *entry = shares[strand.end]);
+            let (shares, ends) = (soft.row(k), at_ends.row_mut(k).iter_mut().zip(&target.edges));
+            ends.for_each(|(entry, edge)| *entry = shares[edge.end]);
         }
         let (mut gradient, mut sums) =
-            (Matrix::zeros(self.size, self.size)?, vec![0.0; target.strands.len()]);
+            (Matrix::zeros(self.size, self.size)?, vec![0.0; target.edges.len()]);
         for i in 0..self.size {
             sums.fill(0.0);
             for e in source.from(i) {
-                add_products(&mut sums, self.earnings.row(e), at_ends.row(source.strands[e].end));
+                add_products(&mut sums, self.earnings.row(e), at_ends.row(source.edges[e].end));
             }
             for (j, entry) in gradient.row_mut(i).iter_mut().enumerate() {
                 *entry = sums[target.from(j)].iter().sum();
@@ -182,12 +182,12 @@ impl<'a> Likeness<'a> {
 
     /// Adds what `pair` lets its neighbours earn to their `gains`, times `sign`.
     fn spread(&self, gains: &mut Matrix<f32>, [i, j]: [usize; 2], sign: f32) {
-        let [source, target] = self.webs;
+        let [source, target] = self.graphs;
         for e in source.from(i) {
-            let gains = gains.row_mut(source.strands[e].end);
+            let gains = gains.row_mut(source.edges[e].end);
             let earnings = &self.earnings.row(e)[target.from(j)];
-            for (strand, earning) in target.strands[target.from(j)].iter().zip(earnings) {
-                gains[strand.end] += sign * earning;
+            for (edge, earning) in target.edges[target.from(j)].iter().zip(earnings) {
+                gains[edge.end] += sign * earning;
             }
         }
     }
@@ -201,7 +201,7 @@ fn add_products(sums: &mut [f32], left: &[f32], right: &[f32]) {
 }
 
 /// A few Sinkhorn sweeps, which go on from the last `column_scales`.
-fn balance(soft: &mut Matrix<f32>, column_scales: &mut [f32]) {
+fn sinkhorn(soft: &mut Matrix<f32>, column_scales: &mut [f32]) {
     let mut sums = vec![0.0; column_scales.len()];
     for _ in 0..4 {
         sums.fill(1e-12);

@@ -4,12 +4,12 @@
 use std::ops::Range;
 
 use super::tuning::{FAINTEST, GAP_POWER, RANK_POWER};
-use crate::geometry::squared_distance;
-use crate::points::cloud::{Place, median};
+use crate::geometry::{Point, squared_distance};
+use crate::registration::median;
 
 /// An edge, seen from its start.
 #[derive(Clone, Copy)]
-pub struct Strand {
+pub struct Edge {
     pub end: usize,
     /// About 1 between nearest neighbours, and less for a long edge or one that passes by a point.
     pub weight: f32,
@@ -18,22 +18,22 @@ pub struct Strand {
     pub angle: f32,
 }
 
-/// The strands among some points, which are followed by spare nodes that have none.
-pub struct Web {
+/// The edges among some points, which are followed by spare nodes that have none.
+pub struct NeighbourGraph {
     /// In the order of their starts.
-    pub strands: Vec<Strand>,
+    pub edges: Vec<Edge>,
     /// The points around their mean, at a root mean square radius of 1.
     pub outline: Vec<[f32; 2]>,
     firsts: Vec<usize>,
-    /// The strand between each two nodes.
+    /// The edge between each two nodes.
     numbers: Vec<Option<u32>>,
 }
 
-impl Web {
+impl NeighbourGraph {
     /// For at least five `places`, padded to `size` nodes, and with y reversed if `mirrored`.
-    pub fn new(places: &[Place], size: usize, mirrored: bool) -> Self {
+    pub fn new(places: &[Point], size: usize, mirrored: bool) -> Self {
         let (n, side, unit) = (places.len(), if mirrored { -1.0 } else { 1.0 }, usual_gap(places));
-        let (mut strands, mut firsts, mut numbers) = (Vec::new(), vec![0], vec![None; size * size]);
+        let (mut edges, mut firsts, mut numbers) = (Vec::new(), vec![0], vec![None; size * size]);
         for i in 0..n {
             for k in (0..n).filter(|&k| k != i) {
                 let weight = weight(places, i, k);
@@ -42,41 +42,41 @@ impl Web {
                         (places[k][0] - places[i][0], side * (places[k][1] - places[i][1]));
                     let log_length = (squared(places, i, k).sqrt() / unit + 0.1).ln() as f32;
                     let (weight, angle) = (weight as f32, y.atan2(x) as f32);
-                    numbers[i * size + k] = Some(strands.len() as u32);
-                    strands.push(Strand { end: k, weight, log_length, angle });
+                    numbers[i * size + k] = Some(edges.len() as u32);
+                    edges.push(Edge { end: k, weight, log_length, angle });
                 }
             }
-            firsts.push(strands.len());
+            firsts.push(edges.len());
         }
-        firsts.resize(size + 1, strands.len());
-        Self { strands, outline: outline(places, side), firsts, numbers }
+        firsts.resize(size + 1, edges.len());
+        Self { edges, outline: outline(places, side), firsts, numbers }
     }
 
-    /// The numbers of the strands that start at `node`.
+    /// The numbers of the edges that start at `node`.
     #[inline]
     pub fn from(&self, node: usize) -> Range<usize> {
         self.firsts[node]..self.firsts[node + 1]
     }
 
-    /// The number of the strand between two nodes.
+    /// The number of the edge between two nodes.
     #[inline]
     pub fn between(&self, from: usize, to: usize) -> Option<usize> {
         self.numbers[from * (self.firsts.len() - 1) + to].map(|number| number as usize)
     }
 
-    /// What the strands of `node` earn against a copy.
+    /// What the edges of `node` earn against a copy.
     pub fn strength(&self, node: usize) -> f32 {
-        self.strands[self.from(node)].iter().map(|strand| strand.weight.powi(2)).sum()
+        self.edges[self.from(node)].iter().map(|edge| edge.weight.powi(2)).sum()
     }
 }
 
 /// The squared distance between two points, which is never 0.
-fn squared(places: &[Place], i: usize, k: usize) -> f64 {
+fn squared(places: &[Point], i: usize, k: usize) -> f64 {
     squared_distance(places[i], places[k]) + 1e-12
 }
 
 /// The median of the points' mean distances to their four nearest others.
-fn usual_gap(places: &[Place]) -> f64 {
+fn usual_gap(places: &[Point]) -> f64 {
     median((0..places.len()).map(|i| {
         let mut gaps: Vec<f64> = (0..places.len()).map(|k| squared(places, i, k).sqrt()).collect();
         gaps.sort_unstable_by(f64::total_cmp);
@@ -84,8 +84,8 @@ fn usual_gap(places: &[Place]) -> f64 {
     }))
 }
 
-/// See [`Strand::weight`].
-fn weight(places: &[Place], i: usize, k: usize) -> f64 {
+/// See [`Edge::weight`].
+fn weight(places: &[Point], i: usize, k: usize) -> f64 {
     let (points, length) = (0..places.len(), squared(places, i, k));
     let detours = points.clone().map(|l| squared(places, i, l) + squared(places, l, k));
     // 1 if no point lies in the circle on the edge, and ½ if one lies in its middle.
@@ -95,11 +95,11 @@ fn weight(places: &[Place], i: usize, k: usize) -> f64 {
     clearance.powi(GAP_POWER) * remoteness.powf(-RANK_POWER)
 }
 
-fn outline(places: &[Place], side: f64) -> Vec<[f32; 2]> {
+fn outline(places: &[Point], side: f64) -> Vec<[f32; 2]> {
     let count = places.len() as f64;
-    let mean: Place = std::array::from_fn(|c| places.iter().map(|x| x[c]).sum::<f64>() / count);
+    let mean = places.iter().sum::<Point>() / count;
     let radius = (places.iter().map(|&x| squared_distance(x, mean)).sum::<f64>() / count).sqrt();
     let standard =
-        |x: &Place| [x[0] - mean[0], side * (x[1] - mean[1])].map(|c| (c / radius) as f32);
+        |x: &Point| [x[0] - mean[0], side * (x[1] - mean[1])].map(|c| (c / radius) as f32);
     places.iter().map(standard).collect()
 }

@@ -4,7 +4,7 @@
 //! home1 was held out.
 //!
 //! "Without" gives the pairs right of 24 from 3DLoMatch, where the whole search has 20. Without
-//! grip, or without clearance, in the merit it has 18. A number with no figure has not been measured
+//! stability, or without clearance, in the score it has 18. A number with no figure has not been measured
 //! alone.
 
 // Thinning.
@@ -37,43 +37,34 @@ pub const CANDIDATES: usize = 8000;
 /// See [`CANDIDATES`].
 pub const MOST_PER_POINT: usize = 8;
 
-// The race.
+// Consensus and ICP.
 
-/// The candidates around which agreeing sets are sought. More find smaller overlaps (scans).
+/// The candidates around which cliques are sought. More find smaller overlaps (scans).
 pub const ANCHORS: usize = 1500;
 /// By how much the distances, and the cosines, of two candidates may differ (scans). Without the
 /// cosines: 21, in 2.5 times the time.
-pub const AGREEMENT: (f32, f32) = (1.5, 0.25);
+pub const AGREEMENT: (f64, f64) = (1.5, 0.25);
 /// The ratios of sizes that are believed, beyond that of the thinning.
-pub const GROWTH: std::ops::Range<f32> = 0.6..1.6;
-/// A candidate votes for a motion that brings it this near.
-pub const VOTE_REACH: f32 = 2.0;
-/// The motions that survive the vote, and each refinement (scans).
-pub const SURVIVORS: [usize; 3] = [40, 8, 8];
-/// The points of each refinement, and how far from the other side they pull in each of its steps.
-/// Without the second: 19.
-pub const REFINEMENTS: [(usize, &[f64]); 2] =
-    [(500, &[2.5, 1.5, 1.0]), (1500, &[1.5, 1.0, 1.0, 0.7])];
-/// Two motions are one if they move the source's points apart by less than this, on average.
-pub const SAME_POSE: f64 = 4.0;
+pub const GROWTH: std::ops::Range<f64> = 0.6..1.6;
+/// For each round of ICP: the motions that enter it, the points that it uses, and its thresholds
+/// (scans). Without the second: 19.
+pub const REFINEMENTS: [(usize, usize, &[f64]); 2] =
+    [(40, 500, &[2.5, 1.5, 1.0]), (8, 1500, &[1.5, 1.0, 1.0, 0.7])];
 
-// Contact.
+// Overlap.
 
-/// The least cosine between the axes of two points that touch.
+/// The least cosine between the axes of two points that correspond.
 pub const PARALLEL: f64 = 0.8;
-/// The height at which a point counts as touching by 1/e.
-pub const TOUCHING: f64 = 0.35;
-/// The heights between which a point hovers over the other side.
-pub const HOVERING: (f64, f64) = (1.2, 4.0);
+/// The gap at which a point counts as 1/e of an inlier.
+pub const INLIER_GAP: f64 = 0.35;
+/// The gaps between which a point lies in the free space of the other side.
+pub const FREE_SPACE: (f64, f64) = (1.2, 4.0);
 
 // Confidence.
 
-/// The log odds of a motion: a constant, and the weights of its lead in merit (up to 2), of the log
-/// of its clearance and of the log of its grip. A logistic regression on 177 pairs gave them, of
+/// The log odds of a motion: a constant, and the weights of its lead in score (up to 2), of the log
+/// of its clearance and of the log of its stability. A logistic regression on 177 pairs gave them, of
 /// which 40 were from different rooms (scans).
 pub const ODDS: [f64; 4] = [-0.9, 2.1, 10.6, 0.9];
-/// Motions tie if their merits differ by less than the first number, as those of a bare box do.
-/// Beyond it, a rival's share falls at the rate of the second.
-pub const TIE: (f64, f64) = (0.25, 8.0);
-/// With less grip for each touching point, the scans can slide. A bare corridor has a fifth of it.
-pub const LEAST_GRIP: f64 = 1e-3;
+/// With less stability for each inlier, the scans can slide. A bare corridor has a fifth of it.
+pub const LEAST_STABILITY: f64 = 1e-3;

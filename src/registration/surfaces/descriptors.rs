@@ -78,9 +78,9 @@ fn distinctive(sampling: &Sampling, run: &Run) -> Result<(Vec<u32>, Matrix<f32>)
 
 /// The few best of many, best first.
 #[derive(Clone)]
-struct Podium(Vec<(f32, u32)>);
+struct TopFew(Vec<(f32, u32)>);
 
-impl Podium {
+impl TopFew {
     /// Gives the likeness that the next must beat.
     fn enter(&mut self, likeness: f32, point: u32) -> f32 {
         self.0.insert(self.0.partition_point(|better| better.0 >= likeness), (likeness, point));
@@ -94,7 +94,7 @@ pub fn candidates([source, target]: [&Sampling; 2], run: &Run) -> Result<Vec<Pai
     let ((sources, here), (targets, there)) =
         (distinctive(source, run)?, distinctive(target, run)?);
     let count = (CANDIDATES / (sources.len() + targets.len())).clamp(1, MOST_PER_POINT);
-    let empty = Podium(vec![(-1.0, 0); count.min(sources.len()).min(targets.len())]);
+    let empty = TopFew(vec![(-1.0, 0); count.min(sources.len()).min(targets.len())]);
     let (mut of_targets, mut bars) =
         (vec![empty.clone(); targets.len()], vec![-1.0; targets.len()]);
     let mut pairs = Vec::new();
@@ -114,8 +114,8 @@ pub fn candidates([source, target]: [&Sampling; 2], run: &Run) -> Result<Vec<Pai
             pairs.extend(of_source.0.iter().map(|&(_, j)| [i, j]));
         }
     }
-    for (podium, &j) in of_targets.iter().zip(&targets) {
-        pairs.extend(podium.0.iter().map(|&(_, i)| [i, j]));
+    for (best, &j) in of_targets.iter().zip(&targets) {
+        pairs.extend(best.0.iter().map(|&(_, i)| [i, j]));
     }
     pairs.sort_unstable();
     pairs.dedup();

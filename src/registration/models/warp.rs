@@ -4,12 +4,12 @@
 
 use nalgebra::{Cholesky, DMatrix, DVector};
 
+use super::tuning::{BUMP_WIDTH, BUMPS, EXPECTED_BEND};
 use crate::base::vector::sum_of;
 use crate::base::{Result, Run};
-use crate::geometry::squared_distance;
-use crate::points::cloud::{Place, PointCloud};
-use crate::points::tuning::{BUMP_WIDTH, BUMPS, EXPECTED_BEND};
+use crate::geometry::{Point, squared_distance};
 use crate::problem::partial::Pair;
+use crate::registration::cloud::PointCloud;
 
 /// Farther from the origin, a coordinate counts as it does here, which keeps sums precise.
 const FARTHEST: f64 = 1e2;
@@ -104,14 +104,15 @@ enum Feature {
     /// The product of two of 1, x, y and z.
     Product([usize; 2]),
     /// A Gaussian with this centre and width.
-    Bump(Place, f64),
+    Bump(Point, f64),
 }
 
 impl Feature {
-    fn at(&self, place @ [x, y, z]: Place) -> f64 {
+    fn at(&self, place: Point) -> f64 {
         match *self {
             Self::Product(factors) => {
-                factors.iter().map(|&c| [1.0, x, y, z][c].clamp(-FARTHEST, FARTHEST)).product()
+                let terms = [1.0, place.x, place.y, place.z];
+                factors.iter().map(|&c| terms[c].clamp(-FARTHEST, FARTHEST)).product()
             }
             // The floor keeps products of bumps from being subnormal, and slow.
             Self::Bump(centre, width) => {
@@ -152,7 +153,7 @@ impl Bends {
 #[derive(Clone, Copy)]
 pub struct Prediction {
     /// In the target's units.
-    pub place: Place,
+    pub place: Point,
     /// Along each axis, noise included.
     pub variance: f64,
 }

@@ -1,12 +1,12 @@
-//! Sets of candidate pairs that agree with each other in their distances, among very many that do
-//! not. One pair is the anchor. Few of the others agree with it, and among those few the true ones
+//! Cliques of candidate pairs that agree with each other in their distances, among very many that
+//! do not. One pair is the anchor. Few of the others agree with it, and among those few the true ones
 //! stand out, so an anchor costs little more than one pass over the candidates.
 
+use super::tuning::MOST_MEMBERS;
 use crate::geometry::{Point, spread_sample};
-use crate::points::tuning::MOST_MEMBERS;
-use crate::registration::Motion;
+use crate::registration::models::Motion;
 
-/// Pairs that a set is built around, after its anchor.
+/// Pairs that a clique is built around, after its anchor.
 const PIVOTS: usize = 2;
 /// The bins of a ratio of squared distances in each factor of 2, as a number of bits, and the
 /// factors of 2 that are covered.
@@ -15,7 +15,7 @@ const OCTAVES: u32 = 32;
 
 /// Candidate pairs by columns: x, y and z of the source, then of the target.
 #[derive(Default)]
-pub struct Correspondences {
+pub struct Columns {
     /// What the caller knows each by.
     ids: Vec<u32>,
     places: [Vec<f32>; 6],
@@ -34,7 +34,7 @@ pub struct Tolerances {
     pub cosine: f32,
 }
 
-impl Correspondences {
+impl Columns {
     /// Adds a pair of points and, for all pairs or for none, their axes.
     pub fn push(&mut self, places: [Point; 2], axes: Option<[Point; 2]>) {
         self.ids.push(self.ids.len() as u32);
@@ -45,7 +45,7 @@ impl Correspondences {
     }
 
     /// The candidates, by the order of [`Self::push`], that agree with `anchor` and with each other.
-    pub fn set_around(&self, anchor: usize, agreement: Tolerances) -> Vec<u32> {
+    pub fn clique(&self, anchor: usize, agreement: Tolerances) -> Vec<u32> {
         let mut flags = Vec::new();
         let (mut set, mut members) =
             (vec![self.ids[anchor]], self.agreeing(anchor, agreement, &mut flags));
@@ -91,7 +91,7 @@ impl Correspondences {
     }
 
     /// How many candidates `motion` brings within `reach` of each other.
-    pub fn votes(&self, motion: &Motion, reach: f32) -> u32 {
+    pub fn inliers(&self, motion: &Motion, reach: f32) -> u32 {
         let rows = [0, 1, 2].map(|r| motion.linear.row(r).transpose().cast().into());
         count_within(&self.places, rows, motion.shift.cast().into(), reach)
     }

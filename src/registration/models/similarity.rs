@@ -2,16 +2,11 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::motion::BestTurn;
 use crate::base::Matrix;
 use crate::options::Mirror;
 use crate::problem::partial::Pair;
-use crate::registration::BestTurn;
-
-/// Below this share of the largest singular value, the points lie in a plane that can be turned
-/// over, so that a mirror image is also a rotation.
-const FLAT: f64 = 1e-4;
-/// The standard errors by which the thinnest direction must tell the handedness.
-const DECISIVE: f64 = 3.0;
+use crate::registration::mirror::MIRROR_MARGIN;
 
 /// The least-squares similarity of some pairs, in any dimension.
 pub struct Similarity {
@@ -45,10 +40,9 @@ impl Similarity {
         Self { scale, mirrored, turn, centres: [from, to] }
     }
 
-    /// The largest angle by which any direction is turned, in degrees. A reflection has 180.
-    pub fn degrees(&self) -> f64 {
-        let cosines = (0.5 * (&self.turn + self.turn.transpose())).symmetric_eigenvalues();
-        cosines.min().clamp(-1.0, 1.0).acos().to_degrees()
+    /// The cosine of the largest angle by which any direction is turned.
+    pub fn cosine(&self) -> f64 {
+        (0.5 * (&self.turn + self.turn.transpose())).symmetric_eigenvalues().min()
     }
 
     /// As a matrix on homogeneous columns.
@@ -83,7 +77,7 @@ fn turn_between(
     let spreads = (source * thinnest.transpose()).norm() * (target * &thinnest).norm();
     let explained = (thinnest.dot(&covariance) / spreads).powi(2);
     let freedom = (count as f64 - dimension as f64 - 1.0).max(0.1);
-    match free.thickness > FLAT && explained * freedom > DECISIVE.powi(2) * (1.0 - explained) {
+    match !free.is_flat && explained * freedom > MIRROR_MARGIN.powi(2) * (1.0 - explained) {
         true => (free.matrix, !wants_mirror),
         false => (preferred, wants_mirror),
     }

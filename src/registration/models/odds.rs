@@ -2,12 +2,12 @@
 
 use super::association::probabilities;
 use super::fitting::Fit;
+use super::tuning::{LEAST_ODDS, MOST_OFFERS, TAILS};
 use super::warp::Prediction;
 use crate::base::{Result, Run, memory};
-use crate::geometry::squared_distance;
-use crate::points::cloud::{Place, PointCloud};
-use crate::points::tuning::{LEAST_ODDS, MOST_OFFERS, SHARED_DENSITY, TAILS};
-use crate::problem::partial::{AllowedPairs, Neighbourhoods, Pair, PairCosts, PairScore};
+use crate::geometry::{Point, squared_distance};
+use crate::problem::partial::{AllowedPairs, Pair, PairCosts, PairScore};
+use crate::registration::cloud::PointCloud;
 use crate::solve::log_choose;
 use crate::solve::partial::{Offer, SideSurvey, cheapest_offers};
 
@@ -26,8 +26,6 @@ pub struct Odds<'a> {
     choices: Vec<Choices>,
     /// The sources that may take any target.
     sources: usize,
-    /// See [`volumes`].
-    volumes: &'a [f64],
 }
 
 /// The targets that one source may take.
@@ -63,43 +61,18 @@ fn ball(radius: f64, dimension: usize) -> f64 {
     BALL[dimension - 1] * radius.powi(dimension as i32)
 }
 
-/// For each target, the volume that all targets would fill at the density around it.
-pub fn volumes(
-    target: &PointCloud,
-    neighbourhoods: &Neighbourhoods,
-    run: &Run,
-) -> Result<Vec<f64>> {
-    let mut volumes = vec![f64::NAN; target.len()];
-    // Among many points, the nearer half of a neighbourhood may as well share its density.
-    let sharing = if target.len() > SHARED_DENSITY { 8 } else { 0 };
-    for j in 0..target.len() {
-        run.check_at(j)?;
-        if volumes[j].is_nan() {
-            let around = neighbourhoods.around(j as u32);
-            let share = around.neighbours().len() as f64 / target.len() as f64;
-            let volume = (ball(around.radius, target.rank) / share).min(ball(EXTENT, target.rank));
-            for &k in around.nodes.iter().take(1 + sharing) {
-                if volumes[k as usize].is_nan() {
-                    volumes[k as usize] = volume;
-                }
-            }
-        }
-    }
-    Ok(volumes)
-}
-
 impl<'a> Odds<'a> {
-    /// For a `target` that has places, and its [`volumes`].
+    /// For a `target` that has places.
     pub fn new(
         score: PairScore<'a>,
         survey: &'a SideSurvey<'a>,
-        (target, volumes): (&'a PointCloud, &'a [f64]),
+        target: &'a PointCloud,
         run: &Run,
     ) -> Result<Self> {
         let of_source = |i| run.check_at(i).map(|()| Choices::of(i as u32, score.allowed, target));
         let choices = (0..score.source.size()).map(of_source).collect::<Result<Vec<_>>>()?;
         let sources = choices.iter().filter(|choices| choices.count > 0.0).count();
-        Ok(Self { score, survey, target, choices, sources, volumes })
+        Ok(Self { score, survey, target, choices, sources })
     }
 
     /// The most pairs that a matching can have.
@@ -121,7 +94,11 @@ impl<'a> Odds<'a> {
     /// The volume in which a source has one false target to choose, around this target.
     fn room(&self, [i, j]: Pair) -> f64 {
         let own = &self.choices[i as usize];
-        self.volumes[j as usize].min(own.volume).max(1e-12) / own.count.max(1.0)
+        let around = self.survey.neighbourhoods[1].around(j);
+        // What all targets would fill at the density around this one.
+        let share = around.neighbours().len() as f64 / self.target.len() as f64;
+        let volume = ball(around.radius, self.dimension()) / share;
+        volume.min(own.volume).max(1e-12) / own.count.max(1.0)
     }
 
     /// The pairs that are plausible, or else within `radius`, each at minus the log of its odds if
@@ -179,14 +156,14 @@ impl<'a> Odds<'a> {
 
     /// Sets `near` to the few nearest targets that source `i` may take, with their squared distances
     /// from `place`, as far as those are below `reach`.
-    fn nearest_targets(&self, i: u32, place: Place, reach: f64, near: &mut Vec<(f64, u32)>) {
+    fn nearest_targets(&self, i: u32, place: Point, reach: f64, near: &mut Vec<(f64, u32)>) {
         let (places, allowed) = (&self.target.places, self.score.allowed);
         let with_gap = |&j: &u32| (squared_distance(place, places[j as usize]), j);
         near.clear();
-        match (allowed.list(i), self.survey.neighbourhoods[1].tree()) {
-            (Some(list), _) => near.extend(list.iter().map(with_gap).filter(|x| x.0 < reach)),
-            (None, Some(tree)) => tree.within(&place.into(), reach, |j, gap| near.push((gap, j))),
-            (None, None) => points_within(place, reach, places, near),
+        let tree = self.survey.neighbourhoods[1].tree();
+        match allowed.list(i) {
+            Some(list) => near.extend(list.iter().map(with_gap).filter(|x| x.0 < reach)),
+            None => tree.within(&place, reach, |j, gap| near.push((gap, j))),
         }
         near.retain(|&(_, j)| allowed.cost([i, j]).is_finite());
         if near.len() > MOST_OFFERS.0 {
@@ -198,11 +175,10 @@ impl<'a> Odds<'a> {
         }
     }
 
-    /// The likeliest matching among the `offers` whose log odds are above `margin`, with the probability of each pair.
-    pub fn choose(&self, offers: &[Offer], margin: f64, run: &Run) -> Result<Vec<(Pair, f64)>> {
+    /// The likeliest matching among the `offers`, with the probability of each pair.
+    pub fn choose(&self, offers: &[Offer], run: &Run) -> Result<Vec<(Pair, f64)>> {
         let targets = self.score.target.size();
-        let wary = |offer: &Offer| Offer { cost: offer.cost + margin, ..*offer };
-        let chosen = cheapest_offers(&offers.iter().map(wary).collect::<Vec<_>>(), targets, run)?;
+        let chosen = cheapest_offers(offers, targets, run)?;
         let mut chosen = chosen.iter().peekable();
         let all = offers.iter().map(|offer| offer.pair).zip(probabilities(offers, targets));
         Ok(all.filter(|(pair, _)| chosen.next_if(|offer| offer.pair == *pair).is_some()).collect())
@@ -221,15 +197,5 @@ impl<'a> Odds<'a> {
             (0..pairs.len()).map(|t| (m / (m - t as f64)).ln()).sum::<f64>() * choices / m;
         let subsets = log_choose(self.sources, pairs.len()) + (self.most_pairs() as f64).ln();
         gains + distinct - subsets - fit.complexity
-    }
-}
-
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
-fn points_within(centre: Place, squared: f64, places: &[Place], near: &mut Vec<(f64, u32)>) {
-    for (j, &place) in places.iter().enumerate() {
-        let gap = squared_distance(centre, place);
-        if gap < squared {
-            near.push((gap, j as u32));
-        }
     }
 }

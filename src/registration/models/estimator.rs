@@ -1,24 +1,25 @@
-//! Finishing and weighing a matching of points: grow it under a model, then let it settle.
+//! Refining and weighing a matching of points. It grows by guided matching: the model that is fitted
+//! to the inliers says where to look for more. Then it settles, under the simplest model that fits.
 
 use nalgebra::DMatrix;
 
 use super::fitting::{Fit, Fitter};
 use super::odds::Odds;
-use super::rules::{Found, Placement, Rules};
+use super::rules::{FittedModel, Found, Rules};
+use super::tuning::{
+    AS_GOOD, CAUTION, DOUBT, EXPECTED_SHARE, FEWEST_FOR_WARP, FITTED_PAIRS, HOPELESS, MANY_PAIRS,
+    MOST_ROUNDS, NEARLY_PLAIN, PATIENCE, SIMPLICITY,
+};
 use super::warp::Basis;
 use crate::base::{Result, Run};
 use crate::geometry::spread_sample;
 use crate::options::{Mirror, Model};
-use crate::points::tuning::{
-    AS_GOOD, CAUTION, DOUBT, EXPECTED_SHARE, FEWEST_FOR_WARP, FITTED_PAIRS, HOPELESS, MANY_PAIRS,
-    MARGIN, MOST_ROUNDS, NEARLY_PLAIN, PATIENCE, SIMPLICITY, TURN_SLACK,
-};
 use crate::problem::partial::{Pair, PairScore};
 use crate::solve::partial::{Estimator, Hypothesis, Inliers, SideSurvey};
 use crate::solve::race::or_if_stopped;
 
 /// The estimator for points in up to three dimensions.
-pub struct ByModel<'a> {
+pub struct ModelEstimator<'a> {
     score: PairScore<'a>,
     survey: &'a SideSurvey<'a>,
     rules: &'a Rules<'a>,
@@ -28,16 +29,16 @@ pub struct ByModel<'a> {
     fewest: usize,
 }
 
-impl<'a> ByModel<'a> {
+impl<'a> ModelEstimator<'a> {
     /// For clouds that have places.
     pub fn new(
         score: PairScore<'a>,
         survey: &'a SideSurvey<'a>,
         rules: &'a Rules<'a>,
-        (basis, volumes): &'a (Basis, Vec<f64>),
+        basis: &'a Basis,
         run: &Run,
     ) -> Result<Self> {
-        let odds = Odds::new(score, survey, (rules.clouds[1], volumes), run)?;
+        let odds = Odds::new(score, survey, rules.clouds[1], run)?;
         let fewest = (odds.most_pairs() / 3).clamp(3, FEWEST_FOR_WARP);
         Ok(Self { score, survey, rules, basis, odds, fewest })
     }
@@ -50,8 +51,9 @@ impl<'a> ByModel<'a> {
     }
 
     /// Leaves in `found` the best matching so far.
-    fn extend(&self, inliers: Inliers, found: &mut Option<Found>, run: &Run) -> Result<()> {
-        let inliers = self.agreeing_part(inliers);
+    fn extend(&self, mut inliers: Inliers, found: &mut Option<Found>, run: &Run) -> Result<()> {
+        inliers.pairs.retain(|&pair| self.score.allowed.cost(pair).is_finite());
+        inliers.pairs.sort_unstable();
         let noise = self.survey.noise(&self.score, &inliers.pairs, inliers.calibration.scale);
         let model = self.rules.model.unwrap_or(Model::Smooth);
         let mut fitter =
@@ -65,7 +67,7 @@ impl<'a> ByModel<'a> {
         if self.rules.model.is_none()
             && grown.inliers.pairs.len() > FITTED_PAIRS
             && let Some((mut plain, simplest)) = self.simplest(&fitter, &grown, run)?
-            && simplest.form.noise < AS_GOOD * grown.form.noise
+            && simplest.fitted.noise < AS_GOOD * grown.fitted.noise
         {
             *found = Some(self.settle(&mut plain, simplest, run)?);
             return Ok(());
@@ -76,17 +78,6 @@ impl<'a> ByModel<'a> {
             *found = Some(self.simplify(&fitter, settled, run)?);
         }
         Ok(())
-    }
-
-    /// A model would bend to the wrong pairs of a start.
-    fn agreeing_part(&self, mut inliers: Inliers) -> Inliers {
-        let (sample, calibration) = (spread_sample(&inliers.pairs, 64), inliers.calibration);
-        let agrees = |&pair: &Pair| {
-            self.score.beside(pair, &sample, calibration) < 0.4 * sample.len() as f64
-        };
-        inliers.pairs.retain(|pair| self.score.allowed.cost(*pair).is_finite() && agrees(pair));
-        inliers.pairs.sort_unstable();
-        inliers
     }
 
     /// Among short lists of candidates, a true seed stands out before it has grown.
@@ -100,9 +91,9 @@ impl<'a> ByModel<'a> {
 
     fn hypothesis(&self, inliers: Inliers, confidence: Vec<f64>, model: Model, fit: &Fit) -> Found {
         let transform = fit.plain.matrix(self.rules.dimension());
-        let form = Placement { model, transform, mirrored: false, noise: fit.noise.sqrt() };
+        let fitted = FittedModel { model, transform, mirrored: false, noise: fit.noise.sqrt() };
         let evidence = self.odds.evidence(fit);
-        Hypothesis { inliers, confidence, evidence, starts: 1, form }
+        Hypothesis { inliers, confidence, evidence, starts: 1, fitted }
     }
 
     /// Adds the likeliest pairs, round by round, while the model is still believed to bend.
@@ -137,7 +128,7 @@ impl<'a> ByModel<'a> {
                 break;
             }
             let offers = self.odds.offers(&fit, expected.max(count as f64), None, run)?;
-            let mut chosen = self.odds.choose(&offers, 0.0, run)?;
+            let mut chosen = self.odds.choose(&offers, run)?;
             chosen.retain(|&(_, probability)| probability > CAUTION);
             if !is_trusted && chosen.len() > 2 * count {
                 chosen.select_nth_unstable_by(2 * count, |x, y| y.1.total_cmp(&x.1));
@@ -162,7 +153,7 @@ impl<'a> ByModel<'a> {
                 break;
             }
             let offers = self.odds.offers(&fit, count as f64, radius, run)?;
-            let chosen = self.odds.choose(&offers, radius.map_or(MARGIN, |_| 0.0), run)?;
+            let chosen = self.odds.choose(&offers, run)?;
             (inliers.pairs, confidence) = chosen.into_iter().unzip();
         }
         Ok(settled)
@@ -201,38 +192,38 @@ impl<'a> ByModel<'a> {
     /// bend can vouch for each other, so a plain model gets to choose its own.
     fn simplify(&self, warp: &Fitter<'a>, mut bent: Found, run: &Run) -> Result<Found> {
         let Some((mut fitter, plain)) = self.simplest(warp, &bent, run)? else { return Ok(bent) };
-        let nearest = plain.form.transform.clone();
-        if self.rules.model.is_none() && plain.form.noise < NEARLY_PLAIN * bent.form.noise {
+        let nearest = plain.fitted.transform.clone();
+        if self.rules.model.is_none() && plain.fitted.noise < NEARLY_PLAIN * bent.fitted.noise {
             let plain = self.settle(&mut fitter, plain, run)?;
             let count = bent.inliers.pairs.len();
             if merit(&plain, count) > merit(&bent, count) {
                 return Ok(plain);
             }
         }
-        bent.form.transform = nearest;
+        bent.fitted.transform = nearest;
         Ok(bent)
     }
 }
 
 /// The evidence of a hypothesis on about `count` pairs, less what its model must gain over simpler ones.
 fn merit(found: &Found, count: usize) -> f64 {
-    found.evidence - found.form.model as usize as f64 * (1.0 + SIMPLICITY * count as f64)
+    found.evidence - found.fitted.model as usize as f64 * (1.0 + SIMPLICITY * count as f64)
 }
 
-impl Estimator for ByModel<'_> {
-    type Form = Placement;
+impl Estimator for ModelEstimator<'_> {
+    type Fitted = FittedModel;
 
     fn admits_seed(&self, pairs: &[Pair]) -> bool {
-        self.rules.allow_all() || self.rules.handicap(pairs, TURN_SLACK).is_finite()
+        self.rules.allow_all() || self.rules.widened().penalty(pairs).is_finite()
     }
 
     fn refine(&self, inliers: Inliers, run: &Run) -> Result<Option<Found>> {
         let mut found = None;
         or_if_stopped(self.extend(inliers, &mut found, run), Some(()))?;
         let Some(mut found) = found else { return Ok(None) };
-        let handicap = self.rules.handicap(&found.inliers.pairs, 0.0);
-        found.evidence -= handicap;
-        found.form.mirrored = handicap > 0.0 || self.rules.mirror == Mirror::Require;
+        let penalty = self.rules.penalty(&found.inliers.pairs);
+        found.evidence -= penalty;
+        found.fitted.mirrored = penalty > 0.0 || self.rules.limits.mirror == Mirror::Require;
         // The fixed pairs join, whether they fit or not.
         let inliers = self.survey.calibrated(&self.score, found.inliers.pairs.clone());
         let confidence = inliers.pairs.iter().map(|&pair| found.confidence_in(pair).unwrap_or(1.0));
@@ -240,9 +231,9 @@ impl Estimator for ByModel<'_> {
         Ok(Some(found).filter(|found| found.evidence.is_finite()))
     }
 
-    fn is_handicapped(&self, found: &Found) -> bool {
+    fn is_penalised(&self, found: &Found) -> bool {
         // Fixed pairs join any hypothesis, so the first that is found may not suit them.
         self.score.allowed.fixed().len() > 1
-            || found.form.mirrored && self.rules.mirror == Mirror::Allow
+            || found.fitted.mirrored && self.rules.limits.mirror == Mirror::Allow
     }
 }

@@ -2,12 +2,11 @@
 
 use super::plain::PlainFit;
 use super::rules::Rules;
+use super::tuning::{FEWEST_FOR_WARP, LEAST_NOISE, TAILS};
 use super::warp::{Basis, Bends, Prediction};
 use crate::base::{Result, Run, quantile};
-use crate::geometry::squared_distance;
+use crate::geometry::{Point, squared_distance};
 use crate::options::Model;
-use crate::points::cloud::Place;
-use crate::points::tuning::{FEWEST_FOR_WARP, LEAST_NOISE, TAILS};
 use crate::problem::partial::Pair;
 
 /// The log of how many levels of noise, or of one part's bend, could be told apart.
@@ -64,7 +63,7 @@ impl<'a> Fitter<'a> {
         let [source, target] = self.rules.clouds;
         let weights: Vec<f64> = pairs.iter().map(|&pair| self.weight(pair)).collect();
         let plain = PlainFit::new(self.rules, self.model, pairs, &weights, self.noise);
-        let predict = |x: &Place| Prediction { place: plain.apply(x), variance: plain.leverage(x) };
+        let predict = |x: &Point| Prediction { place: plain.apply(x), variance: plain.leverage(x) };
         let mut predictions: Vec<Prediction> = source.places.iter().map(predict).collect();
 
         let bends = self.model == Model::Smooth && pairs.len() >= FEWEST_FOR_WARP;
@@ -126,14 +125,14 @@ fn leave_each_out(
     predictions: &mut [Prediction],
     pairs: &[Pair],
     weights: &[f64],
-    targets: &[Place],
+    targets: &[Point],
 ) -> (Vec<f64>, f64) {
     let (mut residuals, mut used) = (Vec::with_capacity(pairs.len()), 0.0);
     for (&[i, j], weight) in pairs.iter().zip(weights) {
         let (own, goal) = (&mut predictions[i as usize], targets[j as usize]);
         residuals.push(squared_distance(own.place, goal));
         let pull = (weight * own.variance).min(1.0 - 1e-9);
-        own.place = std::array::from_fn(|c| goal[c] + (own.place[c] - goal[c]) / (1.0 - pull));
+        own.place = goal + (own.place - goal) / (1.0 - pull);
         own.variance /= 1.0 - pull;
         used += pull;
     }

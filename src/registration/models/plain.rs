@@ -5,16 +5,15 @@ use std::f64::consts::TAU;
 use nalgebra::{DMatrix, Matrix3, Matrix4, Vector4};
 
 use super::rules::Rules;
+use super::tuning::EXPECTED_BEND;
 use crate::geometry::Point;
 use crate::options::Model;
-use crate::points::cloud::Place;
-use crate::points::tuning::EXPECTED_BEND;
 use crate::problem::partial::Pair;
 
 /// The width of the range that is believed of a shift, an angle and the log of a scale.
 const RANGES: [f64; 3] = [4.4, TAU, 2.0];
 /// Where a point goes that lies beyond a homography's horizon.
-const BEYOND: Place = [1e6; 3];
+const BEYOND: Point = Point::new(1e6, 1e6, 1e6);
 
 /// A plain model, fitted to weighted pairs.
 pub struct PlainFit {
@@ -37,8 +36,7 @@ impl PlainFit {
         if model == Model::Rigid {
             similarity.scale = rules.same_units;
         }
-        let point =
-            |side: usize, pair: &Pair| Point::from(rules.clouds[side].places[pair[side] as usize]);
+        let point = |side: usize, pair: &Pair| rules.clouds[side].places[pair[side] as usize];
         let matched =
             || pairs.iter().zip(weights).map(|(pair, &w)| ([point(0, pair), point(1, pair)], w));
         let weight: f64 = weights.iter().sum();
@@ -61,8 +59,7 @@ impl PlainFit {
         };
         if matches!(model, Model::Affine | Model::Homography) {
             let axes = (0..6).map(|at| centre + Point::ith(at / 2, [1.0, -1.0][at % 2]));
-            let leaning: Vec<_> =
-                axes.map(|x| ([x, fit.apply(&x.into()).into()], stiffness / 2.0)).collect();
+            let leaning: Vec<_> = axes.map(|x| ([x, fit.apply(&x)], stiffness / 2.0)).collect();
             for _ in 0..if model == Model::Affine { 1 } else { 2 } {
                 fit.matrix = fit.projective(matched().chain(leaning.iter().copied()), noise);
             }
@@ -77,7 +74,7 @@ impl PlainFit {
         pairs: impl Iterator<Item = ([Point; 2], f64)>,
         noise: f64,
     ) -> Matrix4<f64> {
-        let middle = Point::from(self.apply(&self.centre.into()));
+        let middle = self.apply(&self.centre);
         let (mut plain, mut by_axis, mut by_square) =
             (Matrix4::zeros(), [Matrix4::zeros(); 3], Matrix4::zeros());
         for ([from, to], weight) in pairs {
@@ -104,15 +101,15 @@ impl PlainFit {
 
     /// Where a source point goes.
     #[inline]
-    pub fn apply(&self, place: &Place) -> Place {
-        let image = self.matrix * Point::from(*place).push(1.0);
-        if image.w > 1e-3 { (image.xyz() / image.w).into() } else { BEYOND }
+    pub fn apply(&self, place: &Point) -> Point {
+        let image = self.matrix * place.push(1.0);
+        if image.w > 1e-3 { image.xyz() / image.w } else { BEYOND }
     }
 
     /// The variance of that image, in units of the noise's.
     #[inline]
-    pub fn leverage(&self, place: &Place) -> f64 {
-        let offset = Point::from(*place) - self.centre;
+    pub fn leverage(&self, place: &Point) -> f64 {
+        let offset = place - self.centre;
         let remoteness = match self.model {
             Model::Affine | Model::Homography => offset.dot(&(self.precision * offset)),
             _ => offset.norm_squared() / self.spread,

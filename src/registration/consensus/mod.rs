@@ -1,0 +1,131 @@
+//! Motions from candidate pairs of which very few are true.
+//!
+//! As in RANSAC, each hypothesis is fitted to a few candidates and scored by its inliers. As in
+//! TEASER++, those few are a clique of candidates whose distances agree ([`cliques`]). Where there
+//! are no candidates, congruent [`triples`] give the motions of a near copy.
+
+mod cliques;
+mod triples;
+mod tuning;
+
+pub use triples::near_copies;
+pub use tuning::SCORE_NOISE;
+
+use std::ops::Range;
+
+use rand::seq::SliceRandom;
+
+use self::cliques::{Columns, Tolerances};
+use self::tuning::INLIER_REACH;
+use super::mirror::TurnLimits;
+use super::models::Motion;
+use crate::base::{Result, Run, random};
+use crate::geometry::{Point, spread_sample};
+use crate::problem::partial::Pair;
+
+/// When candidates agree, and which motions are looked for.
+pub struct ConsensusSettings {
+    /// By how much two distances may differ, in the units of the cloud that shows them longer.
+    pub tolerance: f64,
+    /// By how much the cosines among the axes of two candidates may differ, if they have axes.
+    pub cosine_tolerance: f64,
+    /// How many times larger the target may be: this, or an estimate for each anchor in that range.
+    pub known_scale: Option<f64>,
+    pub estimated_scales: Option<Range<f64>>,
+    pub limits: TurnLimits,
+    /// With more candidates, this many are drawn at random.
+    pub most_candidates: usize,
+    pub seed: u64,
+}
+
+/// A motion, and the clique that it was fitted to.
+pub struct MotionHypothesis {
+    pub motion: Motion,
+    pub clique: Vec<Pair>,
+    /// The logarithm of the number of its inliers, less its penalty.
+    pub score: f64,
+}
+
+/// Candidates between two clouds, in random order.
+pub struct Consensus<'a> {
+    points: [&'a [Point]; 2],
+    candidates: Vec<Pair>,
+    columns: Columns,
+    settings: ConsensusSettings,
+}
+
+impl<'a> Consensus<'a> {
+    /// `axes` are a normal or a tangent for each point, whose sign means nothing.
+    pub fn new(
+        points: [&'a [Point]; 2],
+        axes: Option<[&[Point]; 2]>,
+        mut candidates: Vec<Pair>,
+        settings: ConsensusSettings,
+    ) -> Self {
+        let mut random = random::stream(settings.seed, 0);
+        let candidates =
+            candidates.partial_shuffle(&mut random, settings.most_candidates).0.to_vec();
+        let mut columns = Columns::default();
+        for &pair in &candidates {
+            columns.push(ends(points, pair), axes.map(|axes| ends(axes, pair)));
+        }
+        Self { points, candidates, columns, settings }
+    }
+
+    /// The number of candidates. Each can be an anchor.
+    pub fn len(&self) -> usize {
+        self.candidates.len()
+    }
+
+    /// The hypotheses around those of the `anchors` that there are, best first.
+    pub fn hypotheses(&self, anchors: Range<usize>, run: &Run) -> Result<Vec<MotionHypothesis>> {
+        let around = |at: usize| {
+            let (anchor, settings) = (anchors.start + at, &self.settings);
+            let estimated = settings.estimated_scales.as_ref().and_then(|believed| {
+                Some(self.columns.likeliest_scale(anchor).into()).filter(|x| believed.contains(x))
+            });
+            Ok([estimated, settings.known_scale].map(|scale| self.hypothesis(anchor, scale?)))
+        };
+        let found =
+            run.try_map(anchors.end.min(self.len()).saturating_sub(anchors.start), around)?;
+        let mut found: Vec<_> = found.into_iter().flatten().flatten().collect();
+        found.sort_by(|x, y| y.score.total_cmp(&x.score));
+        Ok(found)
+    }
+
+    /// How many candidates `motion` brings together.
+    pub fn inliers(&self, motion: &Motion) -> f64 {
+        self.columns.inliers(motion, self.reach(motion) as f32).into()
+    }
+
+    /// Whether two motions are one answer.
+    pub fn are_alike(&self, first: &Motion, second: &Motion) -> bool {
+        let marks = spread_sample(self.points[0], 16);
+        let gaps = marks.iter().map(|mark| (first.apply(mark) - second.apply(mark)).norm());
+        gaps.sum::<f64>() < 2.0 * self.reach(first) * marks.len() as f64
+    }
+
+    /// In the target's units.
+    fn reach(&self, motion: &Motion) -> f64 {
+        INLIER_REACH * self.settings.tolerance * motion.ratio().min(1.0)
+    }
+
+    fn hypothesis(&self, anchor: usize, scale: f64) -> Option<MotionHypothesis> {
+        let ConsensusSettings { tolerance, cosine_tolerance, limits, .. } = self.settings;
+        let tolerances = Tolerances {
+            scale: scale as f32,
+            distance: (tolerance / scale.max(1.0)) as f32,
+            cosine: cosine_tolerance as f32,
+        };
+        let members = Some(self.columns.clique(anchor, tolerances)).filter(|all| all.len() >= 3)?;
+        let clique: Vec<Pair> = members.iter().map(|&at| self.candidates[at as usize]).collect();
+        let pairs = clique.iter().map(|&pair| (ends(self.points, pair), 1.0));
+        let motion = Motion::fitted_by_weight(pairs, scale, limits.handedness());
+        let score = self.inliers(&motion).ln() - limits.penalty_of(&motion, SCORE_NOISE);
+        score.is_finite().then_some(MotionHypothesis { motion, clique, score })
+    }
+}
+
+fn ends(sides: [&[Point]; 2], [i, j]: Pair) -> [Point; 2] {
+    [sides[0][i as usize], sides[1][j as usize]]
+}
