@@ -29,6 +29,8 @@ pub(super) fn from_text(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| is_formula(text)).unwrap_or(cell)
 }
 
+/// Apostrophes that were there before do not count, so that they come back too.
 fn is_formula(text: &str) -> bool {
+    let text = text.trim_start_matches('\'');
     text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r'])
 }

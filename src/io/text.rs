@@ -104,7 +104,7 @@ impl<'a> Text<'a> {
         let mut first_end = self.whole.iter().skip_while(|&&byte| !is_line_end(byte));
         let is_lone_return = first_end.next() == Some(&b'\r') && first_end.next() != Some(&b'\n');
         let line_end = if is_lone_return { b'\r' } else { b'\n' };
-        let rest = &self.whole[self.rest.as_ptr().addr() - self.whole.as_ptr().addr()..];
+        let rest = &self.whole[self.passed().len()..];
         rest.splitn(2, |&byte| byte == line_end).nth(1).unwrap_or_default()
     }
 
@@ -127,6 +127,15 @@ impl<'a> Text<'a> {
 
     pub fn is_at_end(&self) -> bool {
         self.rest.is_empty()
+    }
+
+    /// The bytes before the next word.
+    pub fn passed(&self) -> &'a [u8] {
+        &self.whole[..self.rest.as_ptr().addr() - self.whole.as_ptr().addr()]
+    }
+
+    pub fn line(&self) -> usize {
+        self.line
     }
 
     pub fn place(&self) -> String {

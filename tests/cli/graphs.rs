@@ -54,3 +54,19 @@ fn an_unknown_name_and_an_overwritten_input_are_refused() {
     );
     desk.assert_fails("graphs a.csv b.mtx --out pair.txt --fixed pair.txt", "is an input");
 }
+
+#[test]
+fn the_options_tables_may_have_their_header_in_a_comment() {
+    let (desk, pair) = Desk::with_pair();
+    let [a, b] = [100, 900].map(|vertex| pair.truth[vertex]);
+    for text in [
+        format!("# target source\n{a} 100\n{b} 900\n"),
+        format!("# target vertices\n100 {a}\n900 {b}\n"),
+        format!("Target landmarks\n100,{a}\n900,{b}\n"),
+    ] {
+        desk.write("marks", &text);
+        desk.text("match a.off b.off --out map --landmarks marks --starts 20");
+        let map = Vec::from_iter(desk.read("map").lines().map(|line| line.parse().ok()));
+        assert_eq!([map[100], map[900]], [Some(a), Some(b)], "{text}");
+    }
+}

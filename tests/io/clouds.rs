@@ -16,11 +16,12 @@ fn every_format_of_points_keeps_their_order() {
 #[test]
 fn lists_of_points_are_read_as_people_save_them() {
     type Line = fn(usize, [f64; 3]) -> String;
-    let spellings: [(&str, Line); 6] = [
+    let spellings: [(&str, Line); 7] = [
         ("", |_, [x, y, z]| format!("{x},{y},{z}\r\n")),
         ("# a scan\n5\n", |_, [x, y, z]| format!("{x}\t{y}\t{z}\t255\t0\t0\n")),
         ("//X;Y;Z;Nx;Ny;Nz\n", |_, [x, y, z]| format!("{x};{y};{z};0;0;1;\n")),
         ("\u{FEFF}Room 2\n\n", |_, [x, y, z]| format!("{x}, {y}, {z} # m\n")),
+        ("#,X,Y,Z\n", |at, [x, y, z]| format!("{at},{x},{y},{z}\n")),
         (",z,x,y\n", |at, [x, y, z]| format!("{at},{z},{x},{y}\n")),
         ("\"\",\"x\",\"y\",\"z\"\n", |at, [x, y, z]| format!("\"{at}\",{x},{y},{z}\n")),
     ];
@@ -32,6 +33,13 @@ fn lists_of_points_are_read_as_people_save_them() {
 }
 
 #[test]
+fn the_x_of_a_wide_grid_is_not_taken_for_an_id() {
+    let grid = (0..600).map(|at| [f64::from(at % 300), f64::from(at / 300), 0.5]);
+    let text: String = grid.clone().map(|[x, y, z]| format!("{x} {y} {z} 255\n")).collect();
+    assert_eq!(parse(text, "m.xyz").unwrap().vertices, Vec::from_iter(grid));
+}
+
+#[test]
 fn a_damaged_list_of_points_is_refused() {
     assert_refused("1,5 2,5 3,5\n", "m.xyz", "decimal point");
     assert_refused("1,5;2,5;3,5\n", "m.xyz", "decimal point");
@@ -40,6 +48,10 @@ fn a_damaged_list_of_points_is_refused() {
     assert_refused("1,2,3\n#DIV/0!,5,6\n", "m.xyz", "line 2: expected an x coordinate");
     assert_refused("1 x 3\n4 5 6\n", "m.xyz", "line 1");
     assert_refused("3\n1 2 3\n4 5 6\n", "m.xyz", "2 points, but the first line has 3");
+    assert_refused("7 1.5 2 3\n8 4 5 6\n", "m.xyz", "line 1: the column that would be x could");
+    assert_refused("7 1.5 2.5 3.5\n2 4 5 6\n", "m.xyz", "could number the rows");
+    assert_refused("# x y z\n1 1.5 2 3\n2 4 5 6\n", "m.xyz", "could number the rows");
+    assert_refused("Point ID X Y Z I\n1 2 3 4 5\n", "m.xyz", "line 2: fewer cells");
     assert_refused("<html>Not found</html>", "m.xyz", "without a point");
 }
 

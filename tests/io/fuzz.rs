@@ -10,6 +10,9 @@ fn any_bytes_give_a_valid_mesh_or_an_error_that_names_the_file() {
     let mut seeds = [all_files(&pyramid()), cloud_files(&pyramid())].concat();
     let rich = [("m.off", RICH_OFF), ("m.obj", RICH_OBJ), ("m.ply", RICH_PLY)];
     seeds.extend(rich.map(|(name, text)| (name, text.into())));
+    let tables =
+        ["# id x [m] y [m] z [m]\n2\n1 2 3 4\n2 5 6 7\n", "\"V1\",\"V2\",\"V3\"\n\"a\",1,2,3\n"];
+    seeds.extend(tables.map(|text| ("m.xyz", text.into())));
     fuzz(seeds, |name, bytes| {
         // Small inputs must need little of either: running out of them is a fault.
         let limits =
@@ -36,6 +39,10 @@ fn any_bytes_give_a_valid_graph_or_an_error_that_names_the_file() {
         "My network\nSource,Target,Type,Weight\na,\"b, c\",Directed,0.5\nd,a,Directed,4",
         "\"from\" \"to\" \"weight\"\n\"1\" 1 2 0.5\n\"2\" 2 3 4\n",
         "1 2 {'colour': 'red', 'weight': 0.5}\n2 3 {'weight': np.float64(4.0)}\n",
+        "% bip positive\n% t u v\n7 1 2\t1\n8 2 1\t1\n",
+        ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n",
+        "#x\n# GMT today\nb a c\na\nc\n",
+        "b 2\na {}\nc {'weight': 2}\na 0\nc 0\n",
         "%%MatrixMarket matrix coordinate real general\n% a comment\n3 3 2\n1 2 0.5\n2 3 4\n",
         "%%MatrixMarket matrix array integer symmetric\n3 3\n0\n1\n0\n0\n0\n1\n",
     ];

@@ -4,7 +4,7 @@ use pcgm::{Error, Landmarks, Options, Result, read_landmarks, write_landmarks};
 use crate::mutation::fuzz;
 
 /// Each holds (1.5, -2, 3) in LPS, and a landmark that is not placed.
-const FILES: [(&str, &str, [&str; 2]); 11] = [
+const FILES: [(&str, &str, [&str; 2]); 15] = [
     (
         "a.mrk.json",
         r#"{"markups": [{"coordinateSystem": "RAS", "controlPoints": [
@@ -35,6 +35,15 @@ const FILES: [(&str, &str, [&str; 2]); 11] = [
         "lm3=2\r3,0 -4 6\rNA NA NA\rCURVES=1\rPOINTS=1\r7 7 7\rID=x\rSCALE=0,5\r",
         ["1", "2"],
     ),
+    ("dig.tps", "LM3=2\n1.5 -2 3\n-1.00000 -1.00000 -1.00000\nID=a\nSCALE=\n", ["1", "2"]),
+    ("scaled.tps", "LM3=2\n3 -4 6\n-1 -1 -1\nSCALE=0.5\n", ["1", "2"]),
+    (
+        "a.pts",
+        "Version 1.0\r\n2\r\nS0000  1.5000000e+000 -2.0000000e+000  3.0000000e+000\r\n\
+         C0000-000  9.9990000e+003  9.9990000e+003  9.9990000e+003\r\n",
+        ["S0000", "C0000-000"],
+    ),
+    ("own.fcsv", "# columns = z,label,x,y\n3,a,-1.5,2\nNA,b,NA,NA\n", ["a", "b"]),
     ("bare.csv", "1.5,-2,3\nNA,NA,NA\n", ["1", "2"]),
     ("labelled.csv", "a\t1.5\t-2\t3\nb\t\t\t\n", ["a", "b"]),
     ("sheet.csv", "Skull 12;;;\r\n\r\nZ;Name;X;Y\r\n3;a;1,5;-2\r\n;b;;\r\n;;;\r\n", ["a", "b"]),
@@ -60,18 +69,41 @@ fn frames_labels_and_unplaced_points_are_honoured() {
 #[test]
 fn what_is_written_is_read_back_exactly() {
     let points = [[0.1 + 0.2, -1e-300, 123456.789e20], [f64::NAN; 3], [-1.0; 3], [0.0; 3]];
-    let labels = ["=cmd()", "a;b;c, \"d\"", "#3 Höcker", "x"].map(String::from);
+    let labels = ["=cmd()", "a;b;c, \"d\"", "#3 Höcker", "'-x"].map(String::from);
     let folder = tempfile::tempdir().unwrap();
-    for name in ["a.mrk.json", "a.fcsv", "a.csv", "a.tps"] {
+    for name in ["a.mrk.json", "a.fcsv", "a.csv", "a.tps", "a.pts"] {
         let path = folder.path().join(name);
         write_landmarks(&path, &points, Some(&labels)).unwrap();
         let found = read_landmarks(&path).unwrap();
         assert_eq!(format!("{:?}", found.points), format!("{points:?}"));
-        assert!(found.labels == labels || name == "a.tps", "{name}: {:?}", found.labels);
+        match name {
+            "a.tps" => assert_eq!(found.labels, ["1", "2", "3", "4"]),
+            "a.pts" => assert_eq!(found.labels, ["=cmd()", "a;b;c,__d_", "_3_Höcker", "_-x"]),
+            _ => assert_eq!(found.labels, labels, "{name}"),
+        }
         write_landmarks(&path, &[], None).unwrap();
         assert_eq!(read_landmarks(&path).unwrap(), Landmarks::default());
         assert!(write_landmarks(&path, &points, Some(&labels[1..])).is_err());
     }
+}
+
+#[test]
+fn what_is_written_has_what_the_r_packages_look_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let written = |name: &str| {
+        let (path, labels) = (folder.path().join(name), ["=1+1", "b"].map(String::from));
+        write_landmarks(&path, &[[1.5, 2.0, 3.0], [f64::NAN; 3]], Some(&labels)).unwrap();
+        std::fs::read_to_string(path).unwrap()
+    };
+    assert_eq!(written("SCALE=3.tps"), "LM3=2\n1.5 2.0 3.0\nNA NA NA\nSCALE=1\nID=SCALE_3\n");
+    assert_eq!(written("a.pts"), "Version 1.0\n2\n=1+1 1.5 2.0 3.0\nb 9999 9999 9999\n");
+    let fcsv = written("a.fcsv");
+    assert!(fcsv.contains(",'=1+1,") && fcsv.contains("\n2,NA,NA,NA,"), "{fcsv}");
+    let json: serde_json::Value = serde_json::from_str(&written("a.mrk.json")).unwrap();
+    let points = &json["markups"][0]["controlPoints"];
+    assert_eq!(points[1]["position"], "");
+    let orientation = serde_json::json!([-1.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0, 0.0, 1.0]);
+    assert!(points[0]["orientation"] == orientation && points[1]["orientation"] == orientation);
 }
 
 #[test]
@@ -90,6 +122,11 @@ fn a_bad_file_is_named_with_its_fault() {
         ("a.csv", "name,x,y,z\na,1,2,3\nTotal,1,2,3\n", "totals"),
         ("a.json", r#"{"markups": [{"controlPoints": [{"positionStatus": "ok"}]}]}"#, "unknown"),
         ("a.fcsv", "", "empty"),
+        ("a.csv", "x,y,z\n1,2,3\n,,\n4,5,6\n", "line 3: an empty row"),
+        ("a.csv", "Skull,,,\n\na,1,2,3\n", "line 1: this could be a title"),
+        ("a.csv", "1,2,3,4\n0.5,2,3,4\n", "no header"),
+        ("a.pts", "2\n1 2 3 255\n4 5 6 255\n", "Version 1.0"),
+        ("a.pts", "Version 1.0\n2\nS0000 1 2 3\n", "1 points, but the header has 2"),
     ] {
         let error = read(name, content).unwrap_err().to_string();
         assert!(error.contains(name) && error.contains(words), "{error}");

@@ -19,6 +19,19 @@ fn a_coloured_ply_file_holds_the_mesh_and_its_colours() {
 }
 
 #[test]
+fn ply_is_not_written_under_the_name_of_another_format() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["x.obj", "x.STL", "x.off", "x.xyz"] {
+        let error = write_ply(folder.path().join(name), &pyramid(), &[]).unwrap_err().to_string();
+        assert!(error.contains(name) && error.contains("must end in .ply"), "{error}");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    for name in ["x.PLY", "x", "x.tmp"] {
+        write_ply(folder.path().join(name), &pyramid(), &[]).unwrap();
+    }
+}
+
+#[test]
 fn a_failed_write_leaves_the_old_file_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("map.txt");

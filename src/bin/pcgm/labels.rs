@@ -9,6 +9,8 @@ use pcgm::io::Label;
 
 use crate::errors::{file_error, read_file};
 
+const COLUMNS: [&str; 3] = ["name", "group", "time"];
+
 /// A label for each file, from the rows of `table` if there is one. A file goes by its name, or by
 /// its path where two have the same name.
 pub fn labels(files: &[PathBuf], table: Option<&Path>) -> Result<Vec<Label>> {
@@ -34,36 +36,38 @@ pub fn labels(files: &[PathBuf], table: Option<&Path>) -> Result<Vec<Label>> {
 }
 
 fn read_table(path: &Path) -> Result<HashMap<String, Label>> {
-    let is_header = |row: &Row| {
-        let [name, group, time] = columns_of(row);
-        name.and(group.or(time)).is_some()
-    };
-    let rows = read_file(path, |bytes| Rows::of_sheet(plain_text(bytes)?, is_header))?;
-    let mut rows = rows.iter().skip_while(|row| !is_header(row));
-    let Some(header) = rows.next() else {
+    let names_columns =
+        |[name, group, time]: [Option<usize>; 3]| name.and(group.or(time)).is_some();
+    let is_header = |row: &Row| names_columns(COLUMNS.map(|name| row.column(name)));
+    let (header, rows) = read_file(path, |bytes| {
+        let mut table = Rows::of_sheet(plain_text(bytes)?, is_header)?;
+        let titles = table.rows.iter().position(is_header).map_or(0, |at| at + 1);
+        let header = table.header(titles, COLUMNS.len(), |row| {
+            names_columns(COLUMNS.map(|name| row.column(name)))
+        })?;
+        Ok((header, table.rows.split_off(titles)))
+    })?;
+    let columns = COLUMNS.map(|name| header.column(name));
+    if !names_columns(columns) {
         let cause = "no header with the columns \"name\", and \"group\" or \"time\"";
         return Err(file_error(path, cause));
-    };
+    }
     let mut labels = HashMap::new();
-    for row in rows {
-        add_row(&mut labels, row, header)
+    for row in rows.iter().filter(|row| row.line > header.line) {
+        add_row(&mut labels, row, columns, header.names.len())
             .map_err(|cause| file_error(path, format_args!("line {}: {cause}", row.line)))?;
     }
     Ok(labels)
 }
 
-fn columns_of(header: &Row) -> [Option<usize>; 3] {
-    ["name", "group", "time"].map(|name| header.column(name))
-}
-
 fn add_row(
     labels: &mut HashMap<String, Label>,
     row: &Row,
-    header: &Row,
+    columns: [Option<usize>; 3],
+    width: usize,
 ) -> std::result::Result<(), String> {
-    let [name, group, time] = columns_of(header).map(|column| row.cell(column));
-    let width = header.cells.len();
-    if row.is_wider_than(width) {
+    let [name, group, time] = columns.map(|column| row.cell(column));
+    if row.width() > width {
         return Err(format!("{} cells, but the header has {width}", row.cells.len()));
     } else if name.is_empty() || name.eq_ignore_ascii_case("name") {
         return Ok(());

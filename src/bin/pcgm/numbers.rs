@@ -7,9 +7,6 @@ use pcgm::{Matrix, Options, Result, UNMATCHED};
 
 use crate::errors::{file_error, read_file};
 
-/// What pandas, R and people call a column that only numbers the rows.
-const ROW_NAMES: [&str; 10] =
-    ["index", "id", "row", "vertex", "point", "node", "source", "x", "...1", "level_0"];
 const SOURCE_NAMES: [&str; 3] = ["source", "src", "from"];
 const TARGET_NAMES: [&str; 5] = ["target", "tgt", "dst", "to", "map"];
 /// Fewer rows than this may count up by chance.
@@ -20,6 +17,10 @@ struct NumberTable<'a> {
     /// A name for each column, in lower case, or none.
     header: Vec<String>,
     rows: Vec<Row>,
+    /// The column that the header says only numbers the rows.
+    row_numbers: Option<usize>,
+    /// Whether the first column counts the rows.
+    counts_rows: bool,
 }
 
 /// Reads a row for each vertex.
@@ -68,27 +69,31 @@ pub fn drop_numbered_headers(options: &mut Options, vertices: [usize; 2]) -> Res
 impl<'a> NumberTable<'a> {
     /// Passes over empty lines, comments after `# `, titles, and the unnamed index of pandas or R.
     fn read(path: &'a Path) -> Result<Self> {
-        let mut rows = read_file(path, Rows::of_numbers)?;
-        let is_title = |at: usize| {
-            let cells = &rows[at].cells;
-            // pandas heads columns that have no names with their numbers, after an empty cell.
-            let named = &cells[usize::from(cells[0].is_empty())..];
-            let is_over_index =
-                rows.get(at + 1).is_some_and(|next| next.cells.len() == named.len() + 1);
-            !cells.iter().any(|cell| looks_numeric(cell)) || (is_over_index && counts(named, 0))
-        };
-        let titles = (0..rows.len()).take_while(|&at| is_title(at)).count();
-        let lower = |row: Row| Vec::from_iter(row.cells.iter().map(|name| name.to_lowercase()));
-        let titles: Vec<Vec<String>> = rows.drain(..titles).map(lower).collect();
-        // A row of units may stand below the header.
-        let is_telling = |title: &&Vec<String>| {
-            let names = |role| column_named(title, role).is_some();
-            title[0].is_empty() || names(&SOURCE_NAMES) || names(&TARGET_NAMES)
-        };
-        let header = titles.iter().rfind(is_telling).or(titles.last()).cloned().unwrap_or_default();
-        let mut table = Self { path, header, rows };
+        let mut text = read_file(path, Rows::of_numbers)?;
+        let is_title =
+            |&at: &usize| text.rows[at].numeric_cells() == 0 || text.is_numbered_header(at);
+        let titles = (0..text.rows.len()).take_while(is_title).count();
+        // A row of units may stand below the header, and a comment may be a sentence.
+        let header = text.header(titles, 1, |header| {
+            let is_named = |role: &&[&str]| column_named(&header.names, role).is_some();
+            let roles = [&SOURCE_NAMES[..], &TARGET_NAMES].into_iter().filter(is_named).count();
+            let is_indexed = header.row_names() > 0 || header.numbers_rows(0, &text.rows[titles..]);
+            match header.may_be_prose() {
+                true => header.fits() && (is_indexed || roles == 2),
+                false => header.names.len() > 1 && (is_indexed || roles > 0),
+            }
+        });
+        let header = header.map_err(|error| file_error(path, error))?;
+        let header = if header.fits() { header } else { Default::default() };
+        text.rows.drain(..titles);
+        let unnamed = header.row_names().min(header.width.saturating_sub(1));
+        let row_numbers =
+            (unnamed..header.width).position(|at| header.numbers_rows(at, &text.rows));
+        let counts_rows = text.counts_rows(unnamed);
+        let mut table =
+            Self { path, header: header.names, rows: text.rows, row_numbers, counts_rows };
         table.require_even_rows()?;
-        table.drop_unnamed_columns();
+        (0..unnamed).for_each(|_| table.drop_column(0));
         Ok(table)
     }
 
@@ -101,7 +106,7 @@ impl<'a> NumberTable<'a> {
             return Err(file_error(self.path, "no line of numbers"));
         }
         match self.rows.iter().find(|row| row.cells.len() != self.width()) {
-            Some(Row { line, cells }) => {
+            Some(Row { line, cells, .. }) => {
                 let (count, width) = (cells.len(), self.width());
                 Err(self.fault(*line, format!("{count} numbers, but earlier lines have {width}")))
             }
@@ -109,45 +114,25 @@ impl<'a> NumberTable<'a> {
         }
     }
 
-    fn drop_unnamed_columns(&mut self) {
-        // R's write.table has no cell above its row names. A mere title is no such header.
-        let is_short = self.header.len() + 1 == self.width();
-        if is_short && (self.header.len() > 1 || self.first_column_counts()) {
-            self.header.insert(0, String::new());
-        } else if self.header.len() != self.width() {
-            self.header.clear();
-        }
-        let is_unnamed = |name: &String| name.is_empty() || name.starts_with("unnamed: ");
-        while self.width() > 1 && self.header.first().is_some_and(is_unnamed) {
-            self.drop_first_column();
-        }
-    }
-
     fn drop_row_numbers(&mut self) -> Result<()> {
-        if self.width() == 1 || !self.first_column_counts() {
-            return Ok(());
-        }
-        match self.header.first() {
-            Some(name) if ROW_NAMES.contains(&name.as_str()) => self.drop_first_column(),
-            None if self.rows.len() >= FEWEST_COUNTED_ROWS => {
+        let may_count = self.header.is_empty() && self.rows.len() >= FEWEST_COUNTED_ROWS;
+        match self.row_numbers {
+            _ if self.width() == 1 => {}
+            Some(column) => self.drop_column(column),
+            None if may_count && self.counts_rows => {
                 let advice =
                     "remove it, or add a header that calls it \"index\" or names a feature";
                 let cause = format!("the first column counts the rows; {advice}");
                 return Err(file_error(self.path, cause));
             }
-            _ => {}
+            None => {}
         }
         Ok(())
     }
 
-    fn first_column_counts(&self) -> bool {
-        let column = Vec::from_iter(self.rows.iter().map(|row| row.cells[0].clone()));
-        column.len() > 1 && (counts(&column, 0) || counts(&column, 1))
-    }
-
-    fn drop_first_column(&mut self) {
-        self.header.remove(0);
-        self.rows.iter_mut().for_each(|row| _ = row.cells.remove(0));
+    fn drop_column(&mut self, column: usize) {
+        self.header.remove(column);
+        self.rows.iter_mut().for_each(|row| _ = row.cells.remove(column));
     }
 
     fn require_width(&self, width: usize) -> Result<()> {
@@ -157,7 +142,7 @@ impl<'a> NumberTable<'a> {
 
     fn numbers(&self, columns: &[usize]) -> Result<Matrix> {
         let mut values = Vec::with_capacity(self.rows.len() * columns.len());
-        for Row { line, cells } in &self.rows {
+        for Row { line, cells, .. } in &self.rows {
             for cell in columns.iter().map(|&column| &cells[column]) {
                 let fault = |_| self.fault(*line, format!("{cell:?} is not a number like 1234.5"));
                 values.push(cell.parse().map_err(fault)?);
@@ -189,13 +174,4 @@ fn column_named(header: &[String], names: &[&str]) -> Option<usize> {
         name.starts_with(names[0]) || words.any(|word| names.contains(&word))
     };
     header.iter().position(is_named)
-}
-
-fn looks_numeric(cell: &str) -> bool {
-    let digits = cell.trim_start_matches(['-', '+']);
-    digits.strip_prefix('.').unwrap_or(digits).starts_with(|c: char| c.is_ascii_digit())
-}
-
-fn counts(cells: &[String], first: usize) -> bool {
-    cells.iter().zip(first..).all(|(cell, number)| cell.parse() == Ok(number))
 }

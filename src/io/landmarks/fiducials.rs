@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::set::{AnatomicalFrame, Landmarks, UNPLACED, cells_of, is_placed, point_in};
+use super::set::{Landmarks, UNPLACED, cells_of, is_placed, point_in};
 use super::table::rows;
 use crate::base::Result;
-use crate::io::rows::Row;
+use crate::io::mesh::frame::AnatomicalFrame;
+use crate::io::rows::Header;
+use crate::io::spreadsheet::{as_text, from_text};
 use crate::io::text::at_line;
 
 const COLUMNS: &str = "id,x,y,z,ow,ox,oy,oz,vis,sel,lock,label,desc,associatedNodeID";
@@ -18,24 +20,29 @@ const NOT_PLACED: [&str; 3] = ["0", "1", "3"];
 pub(super) fn parse(text: &str) -> Result<Landmarks> {
     // Files from before the header named a frame are in RAS.
     let (mut landmarks, mut frame) = (Landmarks::default(), AnatomicalFrame::Ras);
-    for Row { line, cells: row } in rows(text)? {
-        if let Some(comment) = row[0].strip_prefix('#') {
-            if let Some((key, value)) = comment.split_once('=')
-                && key.trim().eq_ignore_ascii_case("CoordinateSystem")
-            {
-                frame = AnatomicalFrame::named(value)?;
+    let mut header = Header::default();
+    for row in rows(text)?.rows {
+        if let Some(comment) = row.cells[0].strip_prefix('#') {
+            let (key, value) = comment.split_once('=').unwrap_or_default();
+            match key.trim().to_ascii_lowercase().as_str() {
+                "coordinatesystem" => frame = AnatomicalFrame::named(value)?,
+                "columns" => header = Header::of(&row, &[]),
+                _ => {}
             }
             continue;
-        } else if row.len() < 4 {
-            return Err(at_line(line, "a point needs an id, and then x, y and z"));
         }
-        let point =
-            match row.get(STATUS).is_some_and(|status| NOT_PLACED.contains(&status.as_str())) {
-                true => UNPLACED,
-                false => point_in([&row[1], &row[2], &row[3]], line)?,
-            };
+        let axes =
+            [("x", 1), ("y", 2), ("z", 3)].map(|(axis, at)| header.column(axis).unwrap_or(at));
+        if axes.iter().any(|&axis| axis >= row.cells.len()) {
+            return Err(at_line(row.line, "a point needs an id, and then x, y and z"));
+        }
+        let point = match NOT_PLACED.contains(&row.cell(Some(STATUS))) {
+            true => UNPLACED,
+            false => point_in(axes.map(|axis| row.cell(Some(axis))), row.line)?,
+        };
         // The oldest files have six columns, and the label for an id.
-        landmarks.push(point, frame, row.get(LABEL).unwrap_or(&row[0]));
+        let label = row.cells.get(header.column("label").unwrap_or(LABEL));
+        landmarks.push(point, frame, from_text(label.unwrap_or(&row.cells[0])));
     }
     Ok(landmarks)
 }
@@ -45,9 +52,10 @@ pub(super) fn write(file: &mut dyn Write, landmarks: &Landmarks, _name: &str) ->
     writeln!(file, "# columns = {COLUMNS}")?;
     let mut table = csv::Writer::from_writer(file);
     for (at, (point, label)) in landmarks.points.iter().zip(&landmarks.labels).enumerate() {
-        let (id, [x, y, z]) = ((at + 1).to_string(), cells_of(point, ""));
+        // Morpho drops empty cells, which would shift all later points.
+        let (id, label, [x, y, z]) = ((at + 1).to_string(), as_text(label), cells_of(point, "NA"));
         let status = if is_placed(point) { "2" } else { "0" };
-        let rest = ["0", "0", "0", "1", "1", "1", "0", label, "", "", status, "0"];
+        let rest = ["0", "0", "0", "1", "1", "1", "0", &label, "", "", status, "0"];
         table.write_record([id.as_str(), &x, &y, &z].into_iter().chain(rest))?;
     }
     table.flush()

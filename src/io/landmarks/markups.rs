@@ -4,12 +4,15 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::set::{AnatomicalFrame, Landmarks, UNPLACED, is_placed};
+use super::set::{Landmarks, UNPLACED, is_placed};
 use crate::base::{Error, Result};
+use crate::io::mesh::frame::AnatomicalFrame;
 
 /// Slicer reads the version of the format from this.
 const SCHEMA: &str = "https://raw.githubusercontent.com/slicer/slicer/master/Modules/Loadable/\
                       Markups/Resources/Schema/markups-schema-v1.0.3.json#";
+/// Slicer's own axes, in LPS. Morpho turns the points into RAS by it.
+const ORIENTATION: [f64; 9] = [-1.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0, 0.0, 1.0];
 
 pub(super) fn parse(text: &str) -> Result<Landmarks> {
     let file: Value =
@@ -34,6 +37,7 @@ pub(super) fn parse(text: &str) -> Result<Landmarks> {
 fn position_of(point: &Value) -> std::result::Result<[f64; 3], String> {
     match (point["positionStatus"].as_str().unwrap_or("defined"), &point["position"]) {
         ("undefined" | "preview" | "missing", _) | ("defined", Value::Null) => Ok(UNPLACED),
+        ("defined", position) if position == "" => Ok(UNPLACED),
         ("defined", position) => serde_json::from_value(position.clone())
             .map_err(|_| "its position is not 3 numbers".into()),
         (status, _) => Err(format!("its positionStatus {status:?} is unknown")),
@@ -42,12 +46,16 @@ fn position_of(point: &Value) -> std::result::Result<[f64; 3], String> {
 
 pub(super) fn write(file: &mut dyn Write, landmarks: &Landmarks, _name: &str) -> io::Result<()> {
     let control_point = |(at, (point, label)): (usize, (&[f64; 3], &String))| {
-        let mut entry = json!({"id": (at + 1).to_string(), "label": label});
-        entry["positionStatus"] = if is_placed(point) { "defined" } else { "undefined" }.into();
-        if is_placed(point) {
-            entry["position"] = json!(point);
-        }
-        entry
+        // SlicerMorphR needs a position for every point, and Slicer leaves it empty in this way.
+        let (position, status) =
+            if is_placed(point) { (json!(point), "defined") } else { (json!(""), "undefined") };
+        json!({
+            "id": (at + 1).to_string(),
+            "label": label,
+            "position": position,
+            "orientation": ORIENTATION,
+            "positionStatus": status,
+        })
     };
     let points = landmarks.points.iter().zip(&landmarks.labels).enumerate().map(control_point);
     let points: Vec<Value> = points.collect();

@@ -1,7 +1,8 @@
-//! Landmark files: 3D Slicer's `.mrk.json` and `.fcsv`, `.tps`, and plain CSV.
+//! Landmark files: 3D Slicer's `.mrk.json` and `.fcsv`, `.tps`, `.pts`, and plain CSV.
 
 mod fiducials;
 mod markups;
+mod pts;
 mod set;
 mod table;
 pub(super) mod tps;
@@ -12,6 +13,7 @@ use std::path::Path;
 pub use set::Landmarks;
 
 use super::file::{in_file, load, write_file};
+use super::mesh::frame::AnatomicalFrame;
 use super::text::plain_text;
 use crate::base::{Error, Result, Run, invalid};
 
@@ -25,15 +27,16 @@ struct LandmarkFormat {
     write: fn(&mut dyn Write, &Landmarks, &str) -> io::Result<()>,
 }
 
-const FORMATS: [LandmarkFormat; 4] = [
+const FORMATS: [LandmarkFormat; 5] = [
     LandmarkFormat { extension: "json", parse: markups::parse, write: markups::write },
     LandmarkFormat { extension: "fcsv", parse: fiducials::parse, write: fiducials::write },
     LandmarkFormat { extension: "tps", parse: tps::parse, write: tps::write },
+    LandmarkFormat { extension: "pts", parse: pts::parse, write: pts::write },
     LandmarkFormat { extension: "csv", parse: table::parse, write: table::write },
 ];
 
-/// Reads a `.mrk.json`, `.fcsv`, `.tps` or `.csv` file, as its name says. Points in the frame RAS
-/// are turned into LPS.
+/// Reads a `.mrk.json`, `.fcsv`, `.tps`, `.pts` or `.csv` file, as its name says. Points in the
+/// frame RAS are turned into LPS.
 pub fn read_landmarks(path: impl AsRef<Path>) -> Result<Landmarks> {
     read_landmarks_within(path, &Run::serial())
 }
@@ -77,7 +80,7 @@ pub fn write_landmarks(
     }
     let mut landmarks = Landmarks::default();
     for (at, &point) in points.iter().enumerate() {
-        landmarks.push(point, set::AnatomicalFrame::Lps, labels.map_or("", |all| &all[at]));
+        landmarks.push(point, AnatomicalFrame::Lps, labels.map_or("", |all| &all[at]));
     }
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     write_file(path, |file| (format.write)(file, &landmarks, &name))
@@ -86,6 +89,6 @@ pub fn write_landmarks(
 fn format_of(path: &Path) -> Result<&'static LandmarkFormat> {
     let extension = path.extension().unwrap_or_default();
     let format = FORMATS.iter().find(|format| extension.eq_ignore_ascii_case(format.extension));
-    let cause = "the name must end in .mrk.json, .fcsv, .tps or .csv, to give the format";
+    let cause = "the name must end in .mrk.json, .fcsv, .tps, .pts or .csv, to give the format";
     format.ok_or_else(|| Error::Format(cause.into()))
 }

@@ -1,6 +1,8 @@
 //! What a landmark file holds, and what its formats share.
 
-use crate::base::{Error, Result};
+use crate::base::Result;
+use crate::io::mesh::frame::AnatomicalFrame;
+use crate::io::rows::coordinate;
 use crate::io::text::at_line;
 
 /// A landmark that is not placed.
@@ -18,9 +20,7 @@ pub struct Landmarks {
 impl Landmarks {
     /// Adds a landmark at `point` in `frame`.
     pub(super) fn push(&mut self, point: [f64; 3], frame: AnatomicalFrame, label: &str) {
-        let [x, y, z] = point;
-        let point = if frame == AnatomicalFrame::Ras { [0.0 - x, 0.0 - y, z] } else { point };
-        self.points.push(if is_placed(&point) { point } else { UNPLACED });
+        self.points.push(if is_placed(&point) { frame.to_lps(point) } else { UNPLACED });
         self.labels.push(match label.trim() {
             "" => self.points.len().to_string(),
             label => label.replace(char::is_control, " "),
@@ -28,35 +28,8 @@ impl Landmarks {
     }
 }
 
-/// Where x, y and z point: left, posterior and superior, or right, anterior and superior.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum AnatomicalFrame {
-    Lps,
-    Ras,
-}
-
-impl AnatomicalFrame {
-    /// Old versions of Slicer wrote numbers.
-    pub fn named(name: &str) -> Result<Self> {
-        match name.trim().to_ascii_uppercase().as_str() {
-            "LPS" | "1" => Ok(Self::Lps),
-            "RAS" | "0" => Ok(Self::Ras),
-            _ => Err(Error::Format(format!("the coordinate system {name:?} is not LPS or RAS"))),
-        }
-    }
-}
-
 pub(super) fn is_placed(point: &[f64; 3]) -> bool {
     point.iter().all(|x| x.is_finite())
-}
-
-/// The coordinate in `cell`, which is NaN if the cell says that it is missing.
-pub(super) fn coordinate(cell: &str) -> Option<f64> {
-    if ["", "NA", "N/A", "#N/A", "NaN", "?"].iter().any(|none| cell.eq_ignore_ascii_case(none)) {
-        return Some(f64::NAN);
-    }
-    // A comma that is left in a cell is a decimal one.
-    cell.replace(',', ".").parse().ok().filter(|x: &f64| x.is_finite())
 }
 
 /// The point in three `cells` of `line`.

@@ -2,9 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::set::{AnatomicalFrame, Landmarks, cells_of, coordinate, point_in};
+use super::set::{Landmarks, UNPLACED, cells_of, point_in};
 use crate::base::{Error, Result};
+use crate::io::mesh::frame::AnatomicalFrame;
+use crate::io::rows::coordinate;
 use crate::io::text::at_line;
+
+/// What tpsDig writes for a point that is missing.
+const MISSING: [f64; 3] = [-1.0; 3];
+/// A point that truly lies there is written like this.
+const MINUS_ONES: &str = "-1e0 -1e0 -1e0";
 
 pub(super) fn parse(text: &str) -> Result<Landmarks> {
     let (mut landmarks, mut count, mut scale) = (Landmarks::default(), None, 1.0);
@@ -16,7 +23,15 @@ pub(super) fn parse(text: &str) -> Result<Landmarks> {
         let Some((key, value)) = content.split_once('=') else {
             match content.split_whitespace().collect::<Vec<_>>()[..] {
                 _ if has_curves => {}
-                [x, y, z] => landmarks.push(point_in([x, y, z], line)?, AnatomicalFrame::Lps, ""),
+                [x, y, z] => {
+                    let point = point_in([x, y, z], line)?;
+                    let is_missing = point == MISSING && content != MINUS_ONES;
+                    landmarks.push(
+                        if is_missing { UNPLACED } else { point },
+                        AnatomicalFrame::Lps,
+                        "",
+                    );
+                }
                 _ => return Err(bad("a landmark in space has three coordinates")),
             }
             continue;
@@ -28,6 +43,8 @@ pub(super) fn parse(text: &str) -> Result<Landmarks> {
             ("LM" | "LM3", value) => {
                 count = Some(value.parse::<usize>().map_err(|_| bad("not a count"))?);
             }
+            // A specimen that has no scale may have the line all the same.
+            ("SCALE", "") => {}
             ("SCALE", value) => {
                 scale = coordinate(value).filter(|&x| x > 0.0).ok_or_else(|| bad("not a scale"))?;
             }
@@ -57,6 +74,10 @@ pub(in crate::io) fn write_specimen(
     name: &str,
 ) -> io::Result<()> {
     writeln!(file, "LM3={}", points.len())?;
-    points.iter().try_for_each(|point| writeln!(file, "{}", cells_of(point, "NA").join(" ")))?;
-    writeln!(file, "ID={}\nSCALE=1", name.replace(char::is_control, " "))
+    points.iter().try_for_each(|point| match *point == MISSING {
+        true => writeln!(file, "{MINUS_ONES}"),
+        false => writeln!(file, "{}", cells_of(point, "NA").join(" ")),
+    })?;
+    // geomorph takes the first line with SCALE in it, and finds its keywords anywhere in a line.
+    writeln!(file, "SCALE=1\nID={}", name.replace(char::is_control, " ").replace('=', "_"))
 }

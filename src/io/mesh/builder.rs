@@ -1,5 +1,6 @@
 //! Collects a mesh as it is parsed. Memory follows what a file holds, never what it claims.
 
+use super::frame::AnatomicalFrame;
 use super::polygons::mend_fans;
 use crate::base::{Error, Result, Run, memory};
 use crate::geometry::Mesh;
@@ -14,6 +15,8 @@ pub(super) struct Builder<'a> {
     mesh: Mesh,
     /// The first face, and the number of faces, of each polygon with more than three corners.
     polygons: Vec<[u32; 2]>,
+    /// That of the file. The finished mesh is in LPS.
+    pub frame: AnatomicalFrame,
     /// The file, and what else the parser holds whatever the mesh.
     pub held_bytes: usize,
     /// What the parser keeps for each vertex beside its position.
@@ -29,6 +32,7 @@ impl<'a> Builder<'a> {
         Self {
             mesh,
             polygons,
+            frame: AnatomicalFrame::Lps,
             held_bytes: file_bytes,
             extra_vertex_bytes: 0,
             polygon: (0, 0, 0),
@@ -44,12 +48,19 @@ impl<'a> Builder<'a> {
         self.mesh.vertices.len()
     }
 
+    /// Takes the frame from what stands before the first vertex.
+    pub fn read_frame(&mut self, header: &[u8]) {
+        if self.mesh.vertices.is_empty() {
+            self.frame = AnatomicalFrame::marked_in(header);
+        }
+    }
+
     pub fn add_vertex(&mut self, position: [f64; 3]) -> Result<()> {
         if self.mesh.vertices.len() == self.mesh.vertices.capacity() {
             let more = self.growth(self.vertex_count(), MOST_VERTICES, "vertices")?;
             memory::reserve(&mut self.mesh.vertices, more)?;
         }
-        self.mesh.vertices.push(position);
+        self.mesh.vertices.push(self.frame.to_lps(position));
         require_at_most(self.vertex_count() as u64, MOST_VERTICES, "vertices")
     }
 

@@ -2,6 +2,7 @@
 
 mod builder;
 pub(crate) mod folder;
+pub(super) mod frame;
 mod obj;
 mod off;
 mod pcd;
@@ -36,7 +37,8 @@ const FORMATS: &[(&str, Parser)] = &[
 /// Reads an OFF, OBJ, PLY, STL, PCD or XYZ file, as its extension says.
 ///
 /// Vertices keep the file's order. STL has none, so its equal corners are welded and numbered in
-/// order of first use. Polygons become triangles, and a file of points has no faces.
+/// order of first use. Polygons become triangles, and a file of points has no faces. A mesh that
+/// 3D Slicer has marked `SPACE=RAS` is turned into LPS, as landmarks are.
 pub fn read_mesh(path: impl AsRef<Path>) -> Result<Mesh> {
     read_mesh_within(path, &Run::serial())
 }

@@ -10,7 +10,10 @@ pub(super) fn parse(bytes: &[u8], mesh: &mut Builder) -> Result<()> {
     let mut ahead = (0.0, String::new());
     while text.next_line()? {
         match text.word().unwrap_or_default() {
-            b"v" | b"V" => mesh.add_vertex(text.position()?)?,
+            b"v" | b"V" => {
+                mesh.read_frame(text.passed());
+                mesh.add_vertex(text.position()?)?;
+            }
             b"f" | b"F" => read_face(&mut text, mesh, &mut ahead)?,
             // Passing over a damaged vertex would shift the number of every later one.
             word @ [b'v' | b'V' | b'f' | b'F', second, ..] if !second.is_ascii_alphabetic() => {

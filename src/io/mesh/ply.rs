@@ -1,14 +1,15 @@
 //! The body of a PLY file, as text or in either byte order.
 
 use super::builder::{Builder, vertex_among};
-use super::ply_header::{Element, Encoding, Header, Role};
+use super::ply_header::{Element, Encoding, PlyHeader, Role};
 use super::scalar::Scalar;
 use crate::base::{Error, Result};
 use crate::io::text::{Text, check_now_and_then};
 
 pub(super) fn parse(bytes: &[u8], mesh: &mut Builder) -> Result<()> {
     let mut text = Text::new(bytes, mesh.run)?;
-    let header = Header::parse(&mut text)?;
+    let header = PlyHeader::parse(&mut text)?;
+    mesh.read_frame(text.passed());
     let Encoding::Binary { big_endian } = header.encoding else {
         return read_elements(&header, &mut text, mesh);
     };
@@ -23,7 +24,7 @@ trait PlyBody {
     fn fault(&self, cause: &str) -> Error;
 }
 
-fn read_elements(header: &Header, body: &mut impl PlyBody, mesh: &mut Builder) -> Result<()> {
+fn read_elements(header: &PlyHeader, body: &mut impl PlyBody, mesh: &mut Builder) -> Result<()> {
     let vertices = header.vertex_count();
     let mut values_read = 0;
     // Every other item uses up some of the file, so no count can keep this loop going.

@@ -37,12 +37,12 @@ pub(super) struct Element {
     pub properties: Vec<Property>,
 }
 
-pub(super) struct Header {
+pub(super) struct PlyHeader {
     pub encoding: Encoding,
     pub elements: Vec<Element>,
 }
 
-impl Header {
+impl PlyHeader {
     /// Reads up to the word `end_header`.
     pub fn parse(text: &mut Text) -> Result<Self> {
         text.require_line("the keyword ply")?;

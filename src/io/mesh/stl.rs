@@ -29,6 +29,7 @@ fn parse_binary(bytes: &[u8], welder: &mut Welder) -> Result<()> {
     let Some((&[.., a, b, c, d], body)) = bytes.split_first_chunk::<HEADER_BYTES>() else {
         return Err(Error::Format(format!("byte {size}: the file ends inside its header")));
     };
+    welder.mesh.read_frame(&bytes[..HEADER_BYTES]);
     let claimed = u32::from_le_bytes([a, b, c, d]);
     require_claim("byte 80", 0, claimed.into())?;
     let (mut triangles, rest) = body.as_chunks::<TRIANGLE_BYTES>();
@@ -67,6 +68,7 @@ fn parse_text(bytes: &[u8], welder: &mut Welder) -> Result<()> {
             };
             closed = starts("endsolid");
             if is("vertex") {
+                welder.mesh.read_frame(text.passed());
                 welder.add_corner(text.position()?)?;
                 corners += 1;
             } else if is("endloop") && corners < 3 {

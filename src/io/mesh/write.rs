@@ -1,12 +1,19 @@
 use std::path::Path;
 
+use super::frame::LPS_MARK;
+use super::is_mesh_name;
 use crate::base::{Result, invalid};
 use crate::geometry::Mesh;
 use crate::io::file::write_file;
 
 /// Writes a binary PLY file in the mesh's order. `colours` has a red, a green and a blue for each
-/// vertex, or is empty.
+/// vertex, or is empty. The file is marked as being in LPS, and its name must not be that of
+/// another format.
 pub fn write_ply(path: impl AsRef<Path>, mesh: &Mesh, colours: &[[u8; 3]]) -> Result<()> {
+    let path = path.as_ref();
+    if is_mesh_name(path) && !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ply")) {
+        return Err(invalid!("{} would hold PLY, so its name must end in .ply", path.display()));
+    }
     let (vertices, faces) = (mesh.vertices.len(), mesh.faces.len());
     if colours.len() != vertices && !colours.is_empty() {
         return Err(invalid!("there are {} colours for {vertices} vertices", colours.len()));
@@ -17,7 +24,8 @@ pub fn write_ply(path: impl AsRef<Path>, mesh: &Mesh, colours: &[[u8; 3]]) -> Re
         ));
     }
     write_file(path, |file| {
-        writeln!(file, "ply\nformat binary_little_endian 1.0\nelement vertex {vertices}")?;
+        writeln!(file, "ply\nformat binary_little_endian 1.0\ncomment {LPS_MARK}")?;
+        writeln!(file, "element vertex {vertices}")?;
         writeln!(file, "property double x\nproperty double y\nproperty double z")?;
         if !colours.is_empty() {
             writeln!(file, "property uchar red\nproperty uchar green\nproperty uchar blue")?;
