@@ -17,7 +17,6 @@ pub use crate::io::picture::{View, write_picture};
 pub use crate::io::rows::{Row, Rows};
 pub use crate::io::text::plain_text;
 pub use crate::options::{Job, OPTIONS, OptionKind, OptionSpec};
-pub use crate::problem::{Energy, ExactGradient, Gradient, Network, Pairwise, pairwise_value};
+pub use crate::problem::{Adjacencies, Energy, ExactGradient, Gradient, Pairwise, pairwise_value};
 pub use crate::registration::BestTurn;
-pub use crate::solve::anneal;
 pub use crate::solve::race::starts::{shuffled, upsampled};

@@ -36,3 +36,11 @@ macro_rules! invalid {
     ($($text:tt)*) => { $crate::base::Error::Invalid($crate::base::message!($($text)*)) };
 }
 pub(crate) use invalid;
+
+/// `outcome`, or `so_far` if the job stopped.
+pub fn or_if_stopped<T>(outcome: Result<T>, so_far: Option<T>) -> Result<T> {
+    match (outcome, so_far) {
+        (Err(Error::Stopped(_)), Some(so_far)) => Ok(so_far),
+        (outcome, _) => outcome,
+    }
+}

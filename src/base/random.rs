@@ -22,3 +22,8 @@ pub fn mix(bits: u64) -> u64 {
     let bits = (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (bits ^ bits >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
+
+/// A hash of `values` that is the same in every run.
+pub fn hash(values: &[f32]) -> u64 {
+    values.iter().fold(0, |hash, x| mix(hash ^ u64::from((x + 0.0).to_bits()) ^ 1 << 40))
+}

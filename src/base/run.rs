@@ -186,6 +186,11 @@ impl Run {
         self.shared.budget.require(what, bytes, self.shared.workers.threads())
     }
 
+    /// Whether a peak of `bytes` is within the limit, for a stage that the job can do without.
+    pub(crate) fn has_room(&self, bytes: f64) -> bool {
+        self.require_memory("", bytes).is_ok()
+    }
+
     /// The most threads that work at once.
     pub(crate) fn threads(&self) -> usize {
         self.shared.workers.threads().min(self.most_threads)
@@ -210,6 +215,24 @@ impl Run {
             }
         };
         self.shared.workers.share(count, &work, &|| _ = self.check());
+    }
+
+    /// [`Self::for_each_with`] for many quick tasks, which it shares out in bands. It looks for a
+    /// stop between two bands, so a slow task must look too.
+    pub(crate) fn for_each_in_bands<S, T: Send>(
+        &self,
+        items: &mut [T],
+        new_state: impl Fn() -> S + Sync,
+        task: impl Fn(&mut S, usize, &mut T) + Sync,
+    ) -> Result<()> {
+        const BAND: usize = 256;
+        let mut bands: Vec<_> = items.chunks_mut(BAND).collect();
+        self.for_each_with(&mut bands, new_state, |state, band, items| {
+            if self.check().is_ok() {
+                (band * BAND..).zip(items.iter_mut()).for_each(|(i, item)| task(state, i, item));
+            }
+        });
+        self.check()
     }
 
     /// Runs `task(index, item)` on every item, on all threads, until one fails or the job stops.

@@ -1,14 +1,13 @@
 use std::borrow::Cow;
 
 use super::matrix::not_finite;
-use super::{Matrix, Result, Run, invalid, memory};
+use super::{Lists, Matrix, Result, Run, invalid};
 
 /// A sparse matrix in compressed rows, with sorted and distinct columns in each row.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SparseMatrix {
     cols: usize,
-    offsets: Vec<usize>,
-    columns: Vec<u32>,
+    columns: Lists<u32>,
     values: Vec<f64>,
 }
 
@@ -24,55 +23,34 @@ impl SparseMatrix {
         entries: Vec<(u32, u32, f64)>,
         run: &Run,
     ) -> Result<Self> {
-        let mut offsets: Vec<usize> = memory::zeroed(rows.saturating_add(1))?;
-        for &(i, j, _) in &entries {
-            if i as usize >= rows || j as usize >= cols {
-                return Err(
-                    invalid!("entry {at} lies outside a {rows}×{cols} matrix"; at = [i, j]),
-                );
-            }
-            offsets[i as usize] += 1;
+        let is_outside = |&&(i, j, _): &&(u32, u32, f64)| i as usize >= rows || j as usize >= cols;
+        if let Some(&(i, j, _)) = entries.iter().find(is_outside) {
+            return Err(invalid!("entry {at} lies outside a {rows}×{cols} matrix"; at = [i, j]));
         }
-        for i in 0..rows {
-            offsets[i + 1] += offsets[i];
-        }
-        // Filling each row from its end leaves its offset at its start.
-        let mut by_row: Vec<(u32, f64)> = memory::zeroed(entries.len())?;
-        for (count, (i, j, value)) in entries.into_iter().enumerate().rev() {
-            run.check_at(count)?;
-            offsets[i as usize] -= 1;
-            by_row[offsets[i as usize]] = (j, value);
-        }
-        let mut columns = memory::with_capacity(by_row.len())?;
-        let mut values = memory::with_capacity(by_row.len())?;
-        for i in 0..rows {
-            run.check_at(i)?;
-            let row = &mut by_row[offsets[i]..offsets[i + 1]];
-            offsets[i] = columns.len();
-            row.sort_unstable_by_key(|entry| entry.0);
-            for repeats in row.chunk_by(|x, y| x.0 == y.0) {
-                columns.push(repeats[0].0);
-                values.push(repeats.iter().map(|entry| entry.1).sum());
-            }
-        }
-        offsets[rows] = columns.len();
-        Ok(Self { cols, offsets, columns, values })
+        let by_row = Lists::group(rows, || entries.iter().map(|&(i, j, x)| (i, (j, x))), run)?;
+        drop(entries);
+        Self::from_rows(by_row, cols, run)
+    }
+
+    /// From the columns and values of each row, in any order. Repeated entries are added up.
+    pub(crate) fn from_rows(rows: Lists<(u32, f64)>, cols: usize, run: &Run) -> Result<Self> {
+        let merged = rows.merged_by(|entry| entry.0, |sum, more| sum.1 += more.1, run)?;
+        let (columns, values) = merged.unzip(run)?;
+        Ok(Self { cols, columns, values })
     }
 
     /// The entries of `dense` that are not zero.
     pub fn from_dense(dense: &Matrix) -> Result<Self> {
-        let count = dense.values().iter().filter(|&&value| value != 0.0).count();
-        let mut entries = memory::with_capacity(count)?;
-        for i in 0..dense.rows() {
-            let row = dense.row(i).iter().zip(0..).filter(|(value, _)| **value != 0.0);
-            entries.extend(row.map(|(&value, j)| (i as u32, j, value)));
-        }
-        Self::from_entries(dense.rows(), dense.cols(), entries)
+        let filled = |i, row: &mut Vec<_>| {
+            row.extend((0..).zip(dense.row(i).iter().copied()).filter(|entry| entry.1 != 0.0));
+        };
+        let run = &Run::serial();
+        Self::from_rows(Lists::from_fn(dense.rows(), filled, run)?, dense.cols(), run)
     }
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.offsets.len() - 1
+        self.columns.count()
     }
 
     /// The number of columns.
@@ -88,8 +66,7 @@ impl SparseMatrix {
     /// The columns and values stored in row `i`.
     #[inline]
     pub fn row(&self, i: usize) -> (&[u32], &[f64]) {
-        let range = self.offsets[i]..self.offsets[i + 1];
-        (&self.columns[range.clone()], &self.values[range])
+        (&self.columns[i], &self.values[self.columns.span(i)])
     }
 
     /// The entry in row `i` and column `j`.
@@ -108,9 +85,8 @@ impl SparseMatrix {
 
     /// The transpose.
     pub fn transposed(&self) -> Result<Self> {
-        let mut entries = memory::with_capacity(self.stored())?;
-        entries.extend(self.entries().map(|(i, j, value)| (j, i, value)));
-        Self::from_entries(self.cols, self.rows(), entries)
+        let (turned, run) = (|| self.entries().map(|(i, j, x)| (j, (i, x))), &Run::serial());
+        Self::from_rows(Lists::group(self.cols, turned, run)?, self.rows(), run)
     }
 
     /// The same matrix with its zeros written out.
@@ -170,6 +146,16 @@ impl<'a> MatrixRef<'a> {
         dense.iter().copied().enumerate().chain(sparse)
     }
 
+    /// The number of entries that are not 0.
+    pub(crate) fn filled(self, run: &Run) -> Result<usize> {
+        let in_row = |i| match self {
+            Self::Dense(matrix) => matrix.row(i),
+            Self::Sparse(matrix) => matrix.row(i).1,
+        };
+        let filled = |i| in_row(i).iter().filter(|&&entry| entry != 0.0).count();
+        (0..self.shape().0).map(|i| run.check_at(i).map(|()| filled(i))).sum()
+    }
+
     /// The number of rows, or an error if the argument `name` is not square.
     pub(crate) fn require_square(self, name: &str) -> Result<usize> {
         match self.shape() {
@@ -180,8 +166,13 @@ impl<'a> MatrixRef<'a> {
 
     /// Fails on the first NaN or infinity, which the error places in the argument `name`.
     pub(crate) fn require_finite(self, name: &str) -> Result<()> {
+        self.require_finite_in(name, &Run::serial())
+    }
+
+    /// As [`Self::require_finite`], unless `run` stops first.
+    pub(crate) fn require_finite_in(self, name: &str, run: &Run) -> Result<()> {
         match self {
-            Self::Dense(matrix) => matrix.require_finite(name),
+            Self::Dense(matrix) => matrix.require_finite_in(name, run),
             Self::Sparse(matrix) => match matrix.entries().find(|entry| !entry.2.is_finite()) {
                 Some((i, j, value)) => Err(not_finite(name, i as usize, j as usize, value)),
                 None => Ok(()),

@@ -5,10 +5,10 @@ use std::collections::BinaryHeap;
 use nalgebra::Matrix3;
 
 use super::geodesic::join_both_ways;
-use super::lists::gather;
 use super::mesh::direction;
 use super::winding::SignedVolume;
 use super::{Graph, Point, PointTree};
+use crate::base::gather;
 use crate::base::{Result, Run, memory, quantile};
 
 /// How many points a tangent plane is fitted to. Few keep limbs that come close apart; more are

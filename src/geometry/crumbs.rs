@@ -1,10 +1,10 @@
 //! Small pieces that are no part of the shape. Farthest points would crowd on them.
 
-use super::lists::gather;
 use super::mesh::area_normal;
 use super::pieces::Pieces;
 use super::weld::SortedFace;
 use super::{Point, PointTree, RepairReport};
+use crate::base::gather;
 use crate::base::{Result, Run, memory};
 
 /// The share of the area that the smallest pieces may have together, and be left out wherever

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Point;
-use super::lists::gather;
+use crate::base::gather;
 use crate::base::{Result, Run, memory};
 
 const LEAF_SIZE: usize = 12;

@@ -1,8 +1,8 @@
-use super::lists::gather;
+use crate::base::gather;
 use crate::base::{Result, Run};
 
 /// Which vertices hang together: a union-find forest.
-pub(super) struct Pieces {
+pub struct Pieces {
     parents: Vec<u32>,
     count: usize,
 }

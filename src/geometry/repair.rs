@@ -4,7 +4,6 @@ use super::bridges::bridges;
 use super::cloud::NearestPoints;
 use super::crumbs::drop_crumbs;
 use super::geodesic::join_both_ways;
-use super::lists::gather;
 use super::mesh::{area_normal, direction};
 use super::pieces::Pieces;
 use super::spikes::drop_spikes;
@@ -12,6 +11,7 @@ use super::strays::without_strays;
 use super::weld::{SortedFace, usable_faces, weld_vertices};
 use super::winding::wind_outward;
 use super::{Graph, Mesh, Point, PointTree, RepairReport};
+use crate::base::gather;
 use crate::base::{Error, Result, Run, UNMATCHED, invalid, memory, quantile};
 
 /// A mesh or a point cloud in one piece, facing outward, centred, and scaled to area 1.

@@ -2,8 +2,8 @@
 //! ties let pose or vertex order matter.
 
 use super::geodesic::spread;
-use super::lists::gather;
 use super::{Point, Repaired};
+use crate::base::gather;
 use crate::base::{Result, Run, memory};
 
 /// Items share one record of their farthest member in blocks of this many.

@@ -3,10 +3,10 @@
 //! Long edges alone prove nothing, as a designed model is full of them. A spike is a few vertices
 //! that hang by long edges on one small spot of the surface.
 
-use super::lists::gather;
 use super::pieces::Pieces;
 use super::weld::SortedFace;
 use super::{Mesh, Point, RepairReport};
+use crate::base::gather;
 use crate::base::{Result, Run, UNMATCHED, memory};
 
 /// An edge is long if it is this many times the shortest at one of its ends.

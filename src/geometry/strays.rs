@@ -5,9 +5,9 @@
 
 use super::cloud::Plane;
 use super::crumbs::forget_floating;
-use super::lists::gather;
 use super::pieces::Pieces;
 use super::{Point, PointTree};
+use crate::base::gather;
 use crate::base::{Result, Run, memory, quantile};
 
 /// A point's *reach* is the distance to the last of this many neighbours.

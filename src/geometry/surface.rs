@@ -1,10 +1,10 @@
 //! The reduced shape that all matching works on.
 
 use super::geodesic::edge_length;
-use super::lists::gather;
 use super::mesh::direction;
 use super::sampling::{Cells, farthest_cells, farthest_points};
 use super::{Graph, Lists, Point, Repaired};
+use crate::base::gather;
 use crate::base::{Result, Run, memory};
 
 /// Evenly spread vertices of a [`Repaired`] shape, called nodes, in farthest-point order.

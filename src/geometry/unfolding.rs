@@ -4,10 +4,10 @@
 
 use std::cmp::Reverse;
 
-use super::lists::gather;
 use super::locate::{Location, Locator};
 use super::mesh::{Point, area_normal, direction};
 use super::repair::Repaired;
+use crate::base::gather;
 use crate::base::{Result, Run};
 
 // Set on the flipped triangles of ten pairs of FAUST_r, and checked on a pair of skulls.

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::lists::gather;
 use super::{Lists, Mesh, RepairReport};
+use crate::base::gather;
 use crate::base::{Error, Result, Run, UNMATCHED, invalid, memory};
 
 /// A face whose corners ascend, so that nothing after it depends on how the file winds it.

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::lists::gather;
 use super::mesh::area_normal;
 use super::weld::SortedFace;
 use super::{Lists, Point, RepairReport};
+use crate::base::gather;
 use crate::base::{Result, Run, memory};
 
 /// A wide open patch has an inside once its volume is this much of its area^1.5. A sphere has 0.094.

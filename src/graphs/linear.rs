@@ -2,8 +2,7 @@ use super::outcome::Match;
 use crate::assignment::{cheapest_map, exact_bytes, require_feasible};
 use crate::base::{Matching, Matrix, MatrixRef, Result, Run, UNMATCHED, matched_pairs};
 use crate::options::{Job, Options};
-use crate::problem::linear_value;
-use crate::solve::{Reduction, require_costs};
+use crate::problem::{Reduction, linear_value, require_costs};
 
 /// The cheapest assignment for the n×m `costs`, exact in double precision. +infinity forbids a pair.
 ///

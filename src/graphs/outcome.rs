@@ -1,4 +1,5 @@
 use crate::base::{Run, StopReason, record};
+use crate::problem::Problem;
 
 record! {
     /// The answer of a matching job.
@@ -20,6 +21,11 @@ record! {
 }
 
 impl Match {
+    pub(super) fn of(problem: &Problem, map: Vec<u32>, run: &Run) -> Self {
+        let energy = problem.value(&map, run);
+        Self::new(map, energy, run)
+    }
+
     pub(super) fn new(map: Vec<u32>, energy: f64, run: &Run) -> Self {
         Self {
             map,

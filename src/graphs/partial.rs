@@ -3,35 +3,75 @@
 use std::sync::Arc;
 
 use super::outcome::Match;
-use super::settings::GraphSettings;
-use super::strategy::whole_start;
-use crate::base::{Matching, Matrix, Result, Run, invalid};
-use crate::options::{EnergyKind, Options};
+use super::search::{dense_bytes, dense_first};
+use super::settings::{GraphSettings, NAMES, fits_scale};
+use super::tuning::{PAIR_SCORE_NODES, TAKEN_HOLD};
+use crate::base::{Matching, Matrix, Result, Run, UNMATCHED, matched_pairs};
+use crate::options::Options;
 use crate::problem::partial::{Pair, map_of, pairs_of};
+use crate::problem::{DenseProblem, Pairwise, Problem, linear_value, typical_weight};
+use crate::solve::isomorphism;
 use crate::solve::partial::{PartialSettings, SideSurvey, match_matrices};
-use crate::solve::{Reduction, isomorphism};
 
-/// The partial matching of the finite square matrices `a` and `b`.
-pub fn match_partially(a: &Matrix, b: &Matrix, options: &Options, run: &Run) -> Result<Match> {
-    if options.energy != EnergyKind::Distortion {
-        return Err(invalid!(
-            "energy is {}, but partial matching compares differences",
-            options.energy
-        ));
+/// What [`by_pair_score`] takes beside a search for a whole map.
+pub fn bytes((n, m): (usize, usize)) -> f64 {
+    2.0 * Pairwise::bytes(n, m)
+}
+
+/// The partial matching of least pair score. `whole` is a good map of all nodes, if one is known.
+pub fn by_pair_score(
+    problem: &Problem,
+    whole: Option<&[u32]>,
+    options: &Options,
+    run: &Run,
+) -> Result<Match> {
+    let (a, b) = (problem.graphs[0].to_dense()?, problem.graphs[1].to_dense()?);
+    let settings = PartialSettings::new(options, fits_scale(options));
+    let whole = |survey: &SideSurvey, run: &Run| match whole {
+        Some(map) => Ok(pairs_of(map)),
+        None => match isomorphism(problem, false, run)? {
+            Some(copy) => Ok(pairs_of(&copy)),
+            None => as_wholes(&a, &b, survey, options, run),
+        },
+    };
+    let (best, energy) =
+        match_matrices([&a, &b], problem.linear, &problem.nodes, &settings, &whole, run)?;
+    let (scale, tolerance) = (Some(best.calibration.scale), Some(best.calibration.tolerance));
+    Ok(Match { scale, tolerance, ..Match::new(map_of(&best.pairs, a.rows()), energy, run) })
+}
+
+/// The pairs of a whole `map` between networks that probably belong together, by how each source
+/// `fits`. If too few do to trust that, the search on the pair score has a try.
+pub fn of_networks(
+    problem: &Problem,
+    (mut map, fits, mut confidence): (Vec<u32>, Vec<f64>, Vec<f64>),
+    is_geometric: bool,
+    options: &Options,
+    run: &Run,
+) -> Result<Match> {
+    let (shape @ (n, m), sure) = (problem.shape(), fits.iter().filter(|&&fit| fit >= 0.5).count());
+    let peak = 2.0 * DenseProblem::bytes(shape, true, true) + dense_bytes(shape) + bytes(shape);
+    let is_affordable = n * m <= PAIR_SCORE_NODES.pow(2) && run.has_room(peak);
+    let is_doubted = sure < TAKEN_HOLD.max(n.min(m) / 10) && is_affordable;
+    if problem.hints.is_empty()
+        && run.check().is_ok()
+        && (is_doubted || is_geometric || problem.linear.is_some())
+    {
+        return by_pair_score(problem, (!is_geometric).then_some(&map), options, run);
     }
-    let nodes = Reduction::new(a.rows(), b.rows(), Matching::Partial, options, run)?;
-    let fitted = GraphSettings::new(options).fits_scale;
-    let (settings, linear) = (PartialSettings::new(options, fitted), options.linear.as_deref());
-    let whole = |survey: &SideSurvey, run: &Run| as_wholes(a, b, survey, options, run);
-    let (best, energy) = match_matrices([a, b], linear, &nodes, &settings, &whole, run)?;
-    Ok(Match {
-        map: map_of(&best.pairs, a.rows()),
-        energy,
-        scale: Some(best.calibration.scale),
-        tolerance: Some(best.calibration.tolerance),
-        stop_reason: run.stop_reason(),
-        confidence: Vec::new(),
-    })
+    let is_copy = n == m && problem.sum_over_edges(&map, |a, b| f64::from(a != b)).total() == 0.0;
+    for i in (0..n).filter(|&i| fits[i] < 0.5 && !is_copy) {
+        (map[i], confidence[i]) = (UNMATCHED, 0.0);
+    }
+    let [ours, theirs] = problem.graphs.map(|graph| typical_weight(graph, 0.0));
+    let scale = if fits_scale(options) { theirs / ours } else { 1.0 };
+    let tolerance = options.tolerance.unwrap_or(0.5 * ours);
+    // In the pair score, two absent edges agree.
+    let misfit = |a: f64, b: f64| ((a - b / scale) / tolerance).powi(2).min(1.0);
+    let energy = problem.sum_over_edges(&map, misfit).total() + linear_value(problem.linear, &map)
+        - 0.5 * (matched_pairs(&map).count() as f64).powi(2);
+    let (scale, tolerance) = (Some(scale), Some(tolerance));
+    Ok(Match { scale, tolerance, confidence, ..Match::new(map, energy, run) })
 }
 
 /// The start that is best if there are few outliers.
@@ -42,9 +82,6 @@ fn as_wholes(
     options: &Options,
     run: &Run,
 ) -> Result<Vec<Pair>> {
-    if let Some(copy) = isomorphism(a, b, &options.fixed, run)? {
-        return Ok(pairs_of(&copy));
-    }
     let (n, m, unit) = (a.rows(), b.rows(), survey.profile.spread);
     let a = Matrix::from_fn_in((n, n), run, |i, k| a[(i, k)] / unit)?;
     let entry = |j, l| (b[(j, l)] / unit / survey.overall_scale).clamp(-1e100, 1e100);
@@ -54,4 +91,10 @@ fn as_wholes(
     let (linear, fixed) = (options.linear.as_ref().map(capped).transpose()?, options.fixed.clone());
     let Options { seed, strategy, .. } = *options;
     whole_start(&a, &b, &Options { linear, fixed, seed, strategy, ..Options::default() }, run)
+}
+
+/// The pairs of a map of low distortion that places every node of the smaller side.
+pub fn whole_start(a: &Matrix, b: &Matrix, options: &Options, run: &Run) -> Result<Vec<Pair>> {
+    let problem = Problem::new([a.into(), b.into()], NAMES, Matching::Auto, options, run)?;
+    Ok(pairs_of(&dense_first(&problem, &GraphSettings::new(options), run)?))
 }

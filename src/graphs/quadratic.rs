@@ -1,17 +1,17 @@
-use super::gaps::{LongSum, Magnitudes, Narrowing, best_at_any_width};
 use super::outcome::Match;
-use super::race::best_after_stop;
-use super::settings::GraphSettings;
-use super::tuning::{GAP_WIDTHS, HARMLESS_GAP, QUADRATIC_STARTS, QUADRATIC_WORK};
+use super::tuning::{QUADRATIC_STARTS, QUADRATIC_WORK};
 use crate::assignment::exact_bytes;
 use crate::base::{
     AnyMatrix, Matching, Matrix, MatrixRef, Result, Run, SparseMatrix, UNMATCHED, invalid,
     inverse_map, matched_pairs, memory, random,
 };
 use crate::options::{Job, Options};
-use crate::problem::{Energy, General, general_value, linear_value};
-use crate::solve::race::{starts, winner};
-use crate::solve::{Descent, Effort, Reduction, Start, enumerate, is_enumerable, require_nodes};
+use crate::problem::{
+    Energy, GAP_WIDTHS, General, HARMLESS_GAP, LongSum, Magnitudes, Narrowing, Reduction,
+    best_at_any_width, general_value, linear_value, require_nodes,
+};
+use crate::solve::race::{best_after_stop, starts, winner};
+use crate::solve::{Descent, Effort, Start, enumerate, is_enumerable};
 
 /// Minimises xᵀMx + aᵀx over the maps from `n` nodes into `m`, where x is the column stack of the
 /// map's n×m matrix: pair (i, j) is variable i + j·n. The option `linear` is a, as an n×m matrix.
@@ -29,14 +29,14 @@ pub fn solve_quadratic<'a>(
         ));
     }
     require_nodes(n, m)?;
-    let settings = GraphSettings::new(options);
+    let (linear, start) = (options.linear.as_deref(), options.start.as_deref());
     let (stored, bytes_per_entry) = match quadratic {
         MatrixRef::Dense(_) => ((size as f64).powi(2), 8.0),
         MatrixRef::Sparse(matrix) => (matrix.stored() as f64, 64.0),
     };
     let gradient_work = stored / m as f64 + size as f64;
     let fitting = (QUADRATIC_WORK / gradient_work).clamp(QUADRATIC_STARTS.0, QUADRATIC_STARTS.1);
-    let count = settings.starts.unwrap_or(fitting as usize);
+    let count = options.starts.unwrap_or(fitting as usize);
     // A partial descent holds two more gradients, and the prices of a linear term a wider matrix.
     let descent = 2.0 * Descent::bytes(n, m);
     let results = 8.0 * (count.min(4096) * (n + 16)) as f64;
@@ -45,8 +45,8 @@ pub fn solve_quadratic<'a>(
     let run = run.fitting(shared, descent);
     quadratic.require_finite("M")?;
 
-    let reduction = Reduction::new(n, m, settings.matching, settings.constraints(), &run)?;
-    let problem = Quadratic { matrix: quadratic, linear: settings.linear, reduction: &reduction };
+    let reduction = Reduction::new(n, m, options.matching, options, &run)?;
+    let problem = Quadratic { matrix: quadratic, linear, reduction: &reduction };
     let magnitudes = problem.magnitudes(&run)?;
     let mut widths = GAP_WIDTHS.to_vec();
     widths.retain(|&width| magnitudes.narrowing(width.max(HARMLESS_GAP)).is_needed);
@@ -55,13 +55,12 @@ pub fn solve_quadratic<'a>(
             return Ok(reduction.restore(&[]));
         }
         let energy = problem.energy(width.map(|width| magnitudes.narrowing(width)), run)?;
-        let own = reduction.start(best.or(settings.start));
-        Ok(reduction.restore(&search(&energy, count, own, settings.seed, run)?))
+        let own = best.or(start).map(|map| Start::Map(reduction.reduce(map)));
+        Ok(reduction.restore(&search(&energy, count, own, options.seed, run)?))
     };
-    let own = reduction.valid_start(settings.start).map(|map| reduction.restore(&map));
-    let own = own.filter(|map| linear_value(settings.linear, map).is_finite());
+    let own = start.and_then(|start| reduction.valid(start, linear));
     let map = best_at_any_width(&widths, own, at_width, |map| problem.long_energy(map), &run)?;
-    let energy = general_value(quadratic, &map) + linear_value(settings.linear, &map);
+    let energy = general_value(quadratic, &map) + linear_value(linear, &map);
     Ok(Match::new(map, energy, &run))
 }
 
@@ -116,7 +115,8 @@ impl Quadratic<'_> {
         let variables = matched_pairs(map).map(|(i, j)| i + j * map.len());
         let quadratic =
             variables.clone().flat_map(|x| variables.clone().map(move |y| self.matrix.at(x, y)));
-        LongSum::of(quadratic.chain(matched_pairs(map).filter_map(|pair| Some(self.linear?[pair]))))
+        LongSum::default()
+            .plus(quadratic.chain(matched_pairs(map).filter_map(|pair| Some(self.linear?[pair]))))
     }
 
     /// The energy on the pairs that are left. What they share with the fixed ones is linear. So is

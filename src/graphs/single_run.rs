@@ -1,12 +1,10 @@
 //! One run of each of the paper's algorithms.
 
-use super::huge_values::despite_huge_values;
 use super::outcome::Match;
-use super::problem::{GraphProblem, dense_graphs, graph_match, graph_sizes};
-use super::settings::GraphSettings;
-use super::tuning::HARMLESS_GAP;
+use super::settings::NAMES;
 use crate::base::{Matching, MatrixRef, Result, Run, invalid};
 use crate::options::{Job, Options};
+use crate::problem::{DenseProblem, HARMLESS_GAP, Problem, despite_huge_values, graph_sizes};
 use crate::solve::{Algorithm, Descent, Effort, Start};
 
 /// One run of Algorithm 1, from the option `start` or else from the barycentre.
@@ -50,15 +48,16 @@ fn single_run(
         Algorithm::ConcaveSearch => Job::ConcaveSearch,
     };
     let run = job.begin(options)?;
-    let settings = GraphSettings { matching, ..GraphSettings::new(options) };
-    let shape @ (n, m) = graph_sizes(a, b, ["A", "B"])?;
-    let bytes = GraphProblem::bytes(shape, &settings) + Descent::bytes(n, m);
-    let (a, b) = dense_graphs(a, b, bytes, &run)?;
-    let descend = |problem: &GraphProblem, run: &Run| {
+    let (n, m) = graph_sizes([a, b], NAMES)?;
+    let bytes = DenseProblem::bytes_for([a, b], options) + Descent::bytes(n, m);
+    run.require_memory(&format!("matching {n} nodes to {m}"), bytes)?;
+    let (a, b) = (a.to_dense()?, b.to_dense()?);
+    let problem = Problem::new([(&*a).into(), (&*b).into()], NAMES, matching, options, &run)?;
+    let descend = |dense: &DenseProblem, run: &Run| {
         run.report("matching", 0.0);
-        let start = problem.start().unwrap_or(Start::Barycentre);
-        Ok(Descent::default().run(&problem.energy(run)?, algorithm, start, Effort::Exact, run)?.map)
+        let start = dense.start.clone().map_or(Start::Barycentre, Start::Map);
+        Ok(Descent::default().run(&dense.energy(run)?, algorithm, start, Effort::Exact, run)?.map)
     };
-    let map = despite_huge_values([&a, &b], settings, (HARMLESS_GAP, bytes), descend, &run)?;
-    Ok(graph_match([&a, &b], &settings, map, &run))
+    let map = despite_huge_values(&problem, (HARMLESS_GAP, bytes), descend, &run)?;
+    Ok(Match::of(&problem, map, &run))
 }

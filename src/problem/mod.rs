@@ -1,37 +1,31 @@
-//! Energies and their gradients.
-//!
-//! The searches work on a *cost*: the energy up to a constant and a positive factor, chosen so that
-//! gradients are about 1 whatever the caller's units. Gradients are in single precision, and may
-//! differ from the true ones by offsets of rows and columns that no matching feels.
+//! What is to be matched. A [`Problem`] is the caller's own; the searches take it as a
+//! [`DenseProblem`] with its energies, or as a [`Network`].
 
-mod affinity;
-mod cost;
-mod exact_gradient;
-mod factors;
-mod general;
-mod gradient;
-mod lines;
-mod low_rank;
+mod dense;
+mod description;
+mod energy;
+mod gaps;
+mod hints;
+mod huge_values;
+mod levels;
 mod network;
-mod pairwise;
 pub mod partial;
-mod shared_targets;
-mod sketch;
-mod split;
-#[cfg(test)]
-mod tests;
+mod reduction;
 mod tuning;
-mod value;
 
-pub use affinity::{largest_magnitude, shrink_for};
-pub use cost::Energy;
-pub use exact_gradient::ExactGradient;
-pub use factors::Factors;
-pub use general::General;
-pub use gradient::Gradient;
-pub use low_rank::{CELL, LowRank, Overlap};
-pub use network::{Network, is_sparse};
-pub use pairwise::Pairwise;
-pub use sketch::Sketch;
-pub use split::ListedGradient;
-pub use value::{general_value, linear_value, pairwise_value, pairwise_value_in};
+pub use dense::DenseProblem;
+pub use description::{Problem, graph_sizes};
+pub use energy::{
+    Adjacencies, CELL, Energy, ExactGradient, Factors, General, Gradient, ListedGradient, LowRank,
+    Overlap, Pairwise, RANK, Sketch, general_value, linear_value, pairwise_value, shrink_for,
+};
+pub use gaps::{LongSum, Magnitudes, Narrowing, best_at_any_width};
+pub use hints::Hints;
+pub use huge_values::despite_huge_values;
+pub use levels::typical_weight;
+pub use network::{
+    GradientRow, Graph, Network, NetworkMap, Supported, WINDOW, agreement, keep_first, skeletons,
+    widened,
+};
+pub use reduction::{Reduction, require_costs, require_nodes};
+pub use tuning::{COST_IN_UNLIKENESS, GAP_WIDTHS, HARMLESS_GAP, WIDEST};

@@ -2,9 +2,9 @@
 //! rows whose gain is above 2λ move. So each λ is a prefix of the rows sorted by gain, and one
 //! sweep of O(n) changes a row tries them all.
 
-use super::state::{Descent, Effort, is_valid};
+use super::descent::{Descent, Effort, is_valid};
+use super::linear_step::within_rounding;
 use super::tuning::{QUICK_GAIN, ROUGH_GAIN, ROUGH_SHARE};
-use super::vertices::within_rounding;
 use crate::base::vector::any_below;
 use crate::base::{Matching, Result, Run};
 use crate::problem::Energy;

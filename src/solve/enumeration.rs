@@ -1,6 +1,6 @@
 //! The optimum of a tiny problem, by trying every map.
 
-use super::state::Scored;
+use super::descent::Scored;
 use super::tuning::MOST_MAPS;
 use crate::base::{Error, Matching, Result, Run, UNMATCHED};
 use crate::problem::Energy;

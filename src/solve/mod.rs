@@ -1,36 +1,29 @@
-//! Local searches.
+//! The methods, each once, on the problems of [`crate::problem`].
 
-mod annealing;
+mod algorithm;
+mod colours;
 mod concave_search;
 mod confidence;
+mod descent;
 mod enumeration;
+mod exchange;
 mod frank_wolfe;
-mod growth;
-mod interior;
-mod isomorphism;
-mod listed_steps;
-mod low_rank_steps;
+mod grow;
+mod linear_step;
 pub mod partial;
-mod path;
 pub mod race;
-mod reduction;
-mod run;
-mod state;
-mod step;
-mod tabu;
+mod softassign;
 mod tuning;
-mod vertices;
 
-pub use annealing::anneal;
+pub use crate::problem::{Reduction, require_costs};
+pub use algorithm::Algorithm;
+pub use colours::{isomorphism, isomorphism_bytes};
 pub use confidence::{
-    SIGNIFICANT, beyond_chance, confidence, log_choose, share_among, weigh_signs,
+    SIGNIFICANT, beyond_chance, confidence, fits, log_choose, share_among, shares, weigh_signs,
 };
+pub use descent::{Descent, Effort, Scored, Start};
 pub use enumeration::{enumerate, is_enumerable};
-pub use growth::{Growth, add_misfits};
-pub use isomorphism::{isomorphism, isomorphism_bytes};
-pub use path::{PATH_MATRICES, follow_path};
-pub use reduction::{Constraints, Reduction, require_costs, require_nodes};
-pub use run::Algorithm;
-pub use state::{Descent, Effort, Scored, Start};
-pub use tabu::Exchanges;
-pub use tuning::STRIDES;
+pub use exchange::{Tabu, evolve, exchange};
+pub use grow::{grow, grow_afresh, regrow};
+pub use softassign::{DENSE_MATRICES, SPARSE_BYTES, dense_softassign, sparse_softassign};
+pub use tuning::{BROOD, STEPS_PER_NODE};

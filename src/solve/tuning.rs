@@ -50,34 +50,111 @@ pub const ROUGH_SHARE: f64 = 0.1;
 /// either.
 pub const ROUGH_GAIN: f64 = 0.02;
 
-// The path and the annealing: the networks of `benches/graphs.py`.
+// The race: `benches/table2.py`. More starts and survivors cost time, and miss fewer basins.
 
-/// The most by which one step changes the logarithm of a weight. Long strides sort out the nodes of
-/// low degree, and short ones are safer at hubs, so further paths try others.
-pub const STRIDES: [f32; 4] = [40.0, 20.0, 60.0, 10.0];
-/// The time of a path is in proportion to these, and fewer lose edges.
-pub const PATH_STEPS: usize = 100;
-/// The share of the steps over which w falls to 0. In the rest, a rises.
+/// Nodes in the first round.
+pub const START_SIZE: usize = 40;
+/// The growth in nodes from one round to the next.
+pub const GROWTH: usize = 3;
+/// The default number of starts is what fits this many multiply-adds of one gradient each,
+pub const RACE_WORK: f64 = 1e8;
+/// within these limits.
+pub const RACE_STARTS: (f64, f64) = (8.0, 500.0);
+/// The most survivors of the first round.
+pub const SURVIVORS: usize = 60;
+/// By how much each later round thins them.
+pub const THINNING: usize = 5;
+/// Grown starts that go straight to the last round.
+pub const GROWN_FINALISTS: usize = 4;
+/// Two maps are in one basin if their images lie this close, as a share of the distance that
+/// unrelated nodes have. A larger share keeps more variety, and may drop the better of two.
+pub const SAME_BASIN: f32 = 0.15;
+
+// Tabu search: QAPLIB in `benches/graphs.py`.
+
+/// Searches that run at once. It is the same at any thread count, and so is the result.
+pub const BROOD: usize = 4;
+/// The length of one search: its depth against the number of searches.
+pub const STEPS_PER_NODE: usize = 4;
+/// The size of the population: variety against the speed at which it converges.
+pub const MEMBERS: usize = 8;
+/// Broods that change no member, after which the population starts afresh.
+pub const STALE_BROODS: usize = 4;
+
+// Softassign: `benches/networks.py`. "Without" gives what was measured with that stage off.
+
+/// Sinkhorn sweeps in a step. The scales carry over, so few are enough; with fewer, hubs draw more
+/// than their share.
+pub const SINKHORN_SWEEPS: usize = 4;
+/// Further steps, which are spent while the matched part grows by over [`SPREADING`] in each. Without
+/// them, 88% of a triangulation of 20,000 points is right, and not 99.99%.
+pub const EXTRA_STEPS: usize = 200;
+pub const SPREADING: f64 = 0.03;
+/// The share of the dense iterate's steps over which w falls to 0. In the rest, a rises.
 pub const BENDING: f32 = 0.92;
-/// In each step. With too few, hubs draw more than their share.
-pub const SINKHORN_SWEEPS: usize = 5;
-/// The noise in the first logarithms, which breaks symmetries.
+/// The noise in its first logarithms, which breaks symmetries.
 pub const SHAKE: f32 = 0.1;
-/// The moves that are tried for each node: time against the last few edges.
-pub const ANNEALING_SWEEPS: usize = 600;
-/// The first temperature, in products of two typical edges. A warmer one melts the path's map.
-pub const WARMTH: f32 = 0.5;
 
-// Growth: the families of `tests/graphs/copies.rs`.
+/// The sparse iterate's steps from the first temperature to the last. Three times as many gained
+/// nothing.
+pub const SPARSE_STEPS: usize = 30;
+/// The targets that each source keeps in view: time and memory against lost true targets.
+pub const KEPT_TARGETS: usize = 8;
+/// The targets that are scored in full before those are chosen.
+pub const SCORED_TARGETS: usize = 24;
+/// Only a source's heaviest pair enters the gradient, and not if it weighs less than this. It counts
+/// with its square, so that sure pairs lead. A second pair gained 0.2 points on ACM-DBLP.
+pub const WEAKEST_WITNESS: f32 = 0.1;
+/// A weight that has changed by less is not passed on. Without it, power-law graphs take 1.6 times
+/// as long.
+pub const NEWS: f32 = 0.05;
+/// A pair of this weight, and with this share of all possible support, looks for no other target. It
+/// only saves time.
+pub const SURE_WEIGHT: f32 = 0.99;
+pub const SURE_SUPPORT: f32 = 0.85;
+/// The first pairs are among this many nodes of highest degree. More gained nothing.
+pub const SEED_NODES: usize = 2000;
+/// The differences of features that a search for likest nodes may take, if the caller gave costs.
+pub const COST_WORK: f64 = 2e9;
+/// The log odds that a unit of unlikeness costs among the first pairs,
+pub const SEED_SHARPNESS: f32 = 10.0;
+/// and later. At 1 and at 4, ACM-DBLP loses about a point.
+pub const UNLIKENESS_WEIGHT: f32 = 2.0;
+/// The log odds of a well supported pair, at first and at last. Lower ones let the match die out,
+/// and higher ones keep its first mistakes. Without the rise, ACM-DBLP loses 1.2 points.
+pub const SHARPNESS: (f32, f32) = (12.0, 30.0);
+/// The log odds of staying unmatched, at first and at last. Holding back early keeps weak pairs out
+/// of the gradient. Without that, ACM-DBLP loses 2 points.
+pub const RESERVE: (f32, f32) = (2.0, -3.0);
 
-/// What unlike outlooks cost, as a share of a typical misfit. More helps on trees, and lets a
-/// missing node mislead the growth.
-pub const OUTLOOK_WEIGHT: f32 = 0.1;
-/// The share by which a shaken growth varies that cost: variety against good first choices.
-pub const OUTLOOK_NOISE: f32 = 0.5;
-/// Some shaken growths lower it by up to this factor. In pieces that lie far apart, the anchors'
-/// misfits are tiny, and must still come first.
-pub const LEAST_TRUST: f32 = 1e-3;
+// Growth and exchange on networks: the same, and the families of `tests/graphs/copies.rs`.
+
+/// The free targets, nearest in degree, among which a node with no matched neighbour chooses.
+pub const FREE_CHOICES: usize = 256;
+/// What growth takes a link to cost that only the target has, to a matched node,
+pub const CROWDING: f32 = 0.5;
+/// and one to an unmatched node that only one side has.
+pub const LOOK_AHEAD: f32 = 0.1;
+/// The most links by which a repeated growth shakes the worth of a pair.
+pub const GROWTH_NOISE: f32 = 0.5;
+/// The sources that repeated growths may examine, on top of a number that follows the nodes.
+pub const GROWTH_WORK: usize = 20_000;
+/// A growth from one pair begins among this many sources of the highest degrees, or of the lowest,
+pub const SEED_CHOICES: usize = 32;
+/// and is given up if it breaks more than this share of its links.
+pub const HOPELESS: f64 = 0.2;
+/// The fewest and the most nodes that are grown again around a broken link.
+pub const REGROWN_NODES: (f64, f64) = (2.0, 200.0);
+/// The most passes of exchanges, and the targets that each node tries in one. Without them, ACM-DBLP
+/// keeps 76% of its edges, and not 81%.
+pub const EXCHANGE_PASSES: usize = 8;
+pub const RIVALS: usize = 6;
+/// A rival that keeps one link less is this much less likely, as a logarithm.
+pub const ODDS_OF_A_LINK: f32 = 3.0;
+/// The log odds that a pair is right but for its rivals: a constant, and a weight for each sign in
+/// `confidence/network.rs`. They are a logistic fit to 24 pairs of real and random graphs: related,
+/// partly overlapping and unrelated.
+pub const NETWORK_WEIGHTS: [f64; 4] = [-15.5, 5.8, 2.1, 14.9];
 
 // Exact searches, which no benchmark reaches. These bound their time and memory.
 

@@ -223,7 +223,6 @@ fn only_candidates_are_matched_and_bad_guidance_is_named() {
             Options { source_descriptors: short.clone(), target_descriptors: short, ..plain() },
             "must be 60×2",
         ),
-        (Options { matching: Matching::OneSided, ..with(Vec::new()) }, "put them into linear"),
     ] {
         let error = match_graphs(&a, &b, &options).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");

@@ -39,7 +39,7 @@ fn a_problem_above_the_memory_limit_is_refused() {
     for (job, matching) in
         [(GRAPHS, Matching::Auto), (GRAPHS, Matching::Partial), (QAP, Matching::Auto)]
     {
-        let options = Options { matching, memory_limit: Some(1e6), ..plain() };
+        let options = Options { matching, memory_limit: Some(1e5), ..plain() };
         assert!(matches!(job(&a, &a, &options), Err(Error::OutOfMemory(_))));
     }
 }

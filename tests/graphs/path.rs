@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pcgm::internal::{Network, anneal};
+use pcgm::internal::Adjacencies;
 use pcgm::{EnergyKind, Matching, Matrix, Options, Run, SparseMatrix, Strategy, match_graphs};
 use rand::RngExt;
 
@@ -128,7 +128,7 @@ fn sparse_products_match_the_definition() {
     for n in [20, 32, 75, 300] {
         let a = directed(n, 2.0, &mut random);
         let network =
-            Network::new([&a, &a], None, EnergyKind::Distortion, Matching::Bijective, &run)
+            Adjacencies::new([&a, &a], None, EnergyKind::Distortion, Matching::Bijective, &run)
                 .unwrap();
         let (graph, x) = (&network.source, uniform(n, n, &mut random).map(|x| x as f32).unwrap());
         assert!(graph.edges.is_some());
@@ -144,27 +144,5 @@ fn sparse_products_match_the_definition() {
                 assert!((right[(i, j)] - product(&|k| x[(i, k)] * entry(k, j))).abs() < 1e-4);
             }
         }
-    }
-}
-
-#[test]
-fn the_gain_of_annealing_is_in_proportion_to_the_fall_of_the_energy() {
-    let (mut random, run) = (random(10), Run::serial());
-    for (n, matching, kind) in [
-        (50, Matching::Bijective, KINDS[0]),
-        (40, Matching::Injective, KINDS[0]),
-        (40, Matching::Injective, KINDS[1]),
-    ] {
-        let (a, b) = (directed(n, 4.0, &mut random), directed(50, 4.0, &mut random));
-        let options = options(matching, kind, Some(&uniform(n, 50, &mut random)));
-        let network =
-            Network::new([&a, &b], options.linear.as_deref(), kind, matching, &run).unwrap();
-        let ratios = [(); 2].map(|()| {
-            let mut map = permutation(50, &mut random)[..n].to_vec();
-            let before = energy(&a, &b, &options, &map);
-            anneal(&network, &mut map, &mut random, &run)
-                / (before - energy(&a, &b, &options, &map))
-        });
-        assert!(ratios[0] > 0.0 && (ratios[0] / ratios[1] - 1.0).abs() < 1e-4, "{ratios:?}");
     }
 }

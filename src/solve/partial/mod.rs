@@ -27,9 +27,7 @@ pub use survey::SideSurvey;
 
 use super::Reduction;
 use crate::base::{Matrix, Result, Run};
-use crate::problem::partial::{
-    AllowedPairs, Pair, PairCosts, PairScore, SideAffinities, map_of, pairs_of,
-};
+use crate::problem::partial::{AllowedPairs, Pair, PairCosts, PairScore, SideAffinities, pairs_of};
 
 /// Matches two matrices as wholes, given what is known about them.
 pub type WholeStart<'a> = &'a dyn Fn(&SideSurvey, &Run) -> Result<Vec<Pair>>;
@@ -65,22 +63,4 @@ pub fn match_matrices(
     let best = estimator.lowest(&search.run(&batches, run)?, nodes, run)?.inliers;
     let energy = score.energy(&best.pairs, best.calibration, &run.unstoppable())?;
     Ok((best, energy))
-}
-
-/// The map that a few anchors lead to, between matrices in the same units. It finds a part inside
-/// a whole where far nodes say nothing of each other, as under a narrow kernel.
-pub fn local_start(a: &Matrix, b: &Matrix, seed: u64, run: &Run) -> Result<Option<Vec<u32>>> {
-    let settings = PartialSettings {
-        seed,
-        anchors: Some(tuning::LOCAL_ANCHORS),
-        ..PartialSettings::default()
-    };
-    let sides = [a, b].map(SideAffinities::stored);
-    let allowed = AllowedPairs::new((sides[0].size(), sides[1].size()), &PairCosts::Free, &[]);
-    let score = PairScore::new(sides, &allowed, run)?;
-    let survey = SideSurvey::new(sides, 1.0, &settings, run)?;
-    let estimator = PairEstimator { score, survey: &survey, penalty: &|_| 0.0 };
-    let search = Search::new(&estimator, &survey, score, &settings);
-    let seeds = search.seeds(None);
-    Ok(search.run(&seeds, run)?.first().map(|best| map_of(&best.inliers.pairs, a.rows())))
 }

@@ -2,9 +2,14 @@
 //! the rounds.
 
 mod descents;
+mod levels;
+mod plan;
 mod rounds;
 pub mod starts;
 
+pub use crate::base::or_if_stopped;
 pub use crate::solve::Scored;
-pub use descents::{best_of, descend_all, polished, winner};
-pub use rounds::{Round, Standings, keep_distinct, or_if_stopped, race, race_once};
+pub use descents::{best_of, descend_all, winner};
+pub use levels::{best_after_stop, race_by_levels};
+pub use plan::RaceSettings;
+pub use rounds::{Round, keep_distinct, race, race_once};

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::base::{Error, Result, Run};
+use crate::base::{Error, Result, Run, or_if_stopped};
 use crate::solve::Scored;
 
 /// What a job plugs into [`race`]: one round's starts, and how they are improved and compared.
@@ -113,12 +113,4 @@ pub fn keep_distinct<T>(ranked: Vec<T>, keep: usize, alike: impl Fn(&T, &T) -> b
         }
     }
     kept
-}
-
-/// `outcome`, or `so_far` if the job stopped.
-pub fn or_if_stopped<T>(outcome: Result<T>, so_far: Option<T>) -> Result<T> {
-    match (outcome, so_far) {
-        (Err(Error::Stopped(_)), Some(so_far)) => Ok(so_far),
-        (outcome, _) => outcome,
-    }
 }

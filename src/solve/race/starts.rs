@@ -5,7 +5,6 @@ use rand::seq::{SliceRandom, index};
 use crate::base::random::Random;
 use crate::base::vector::{best_two, zero_prices};
 use crate::base::{Matrix, Result, Run, UNMATCHED};
-use crate::solve::add_misfits;
 
 /// The paper draws its triples from this many feature points a side.
 pub const FEATURES: usize = 8;
@@ -133,5 +132,13 @@ impl<'a> Agreement<'a> {
         }
         let found = best_two(&self.misfits, &self.penalties, None);
         (found.column as usize, found.best)
+    }
+}
+
+/// Adds the square of each of the `affinities` less the `wanted` one.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn add_misfits(misfits: &mut [f32], wanted: f32, affinities: &[f32]) {
+    for (misfit, affinity) in misfits.iter_mut().zip(affinities) {
+        *misfit += (affinity - wanted).powi(2);
     }
 }

@@ -1,0 +1,158 @@
+//! `match_graphs`.
+
+use std::borrow::Cow;
+
+use super::outcome::Match;
+use super::settings::{GraphSettings, NAMES};
+use super::{partial, search, sparse};
+use crate::base::{
+    Matching, MatrixRef, Result, Run, SparseMatrix, UNMATCHED, invalid, matched_pairs,
+    or_if_stopped,
+};
+use crate::options::{EnergyKind, Job, Options, Strategy};
+use crate::problem::{DenseProblem, Hints, Network, NetworkMap, Problem, graph_sizes};
+use crate::solve::{fits, isomorphism, isomorphism_bytes, shares};
+
+/// The best map between the graphs with affinity matrices `a` (n×n) and `b` (m×m), from many starts.
+///
+/// Where the energy is probably concave, starts race with full steps. Elsewhere softassign bends a
+/// convex energy into it. Graphs in which most pairs have no edge are searched along their edges.
+pub fn match_graphs<'a>(
+    a: impl Into<MatrixRef<'a>>,
+    b: impl Into<MatrixRef<'a>>,
+    options: &Options,
+) -> Result<Match> {
+    let (given, run) = ([a.into(), b.into()], &Job::MatchGraphs.begin(options)?);
+    let (n, m) = graph_sizes(given, NAMES)?;
+    let is_partial = options.matching == Matching::Partial;
+    if is_partial && options.energy != EnergyKind::Distortion {
+        let energy = options.energy;
+        return Err(invalid!("energy is {energy}, but partial matching compares differences"));
+    }
+    let entries = [given[0].filled(run)?, given[1].filled(run)?];
+    // The pair score of a partial matching knows no hints.
+    let has_hints = options.candidates.is_some() || options.source_descriptors.is_some();
+    let is_network = options.matching != Matching::OneSided
+        && (entries[0].max(entries[1]) as f64 <= 0.5 * (n.max(m) as f64).powi(2)
+            || (is_partial && has_hints));
+    let (bytes, per_thread) = peak_bytes(given, entries[0] + entries[1], is_network, options);
+    run.require_memory(&format!("matching {n} nodes to {m}"), bytes)?;
+    let problem = Problem::new(given, NAMES, options.matching, options, run)?;
+    if is_network {
+        let [a, b] = [compressed(given[0])?, compressed(given[1])?];
+        let problem = Problem { graphs: [(&*a).into(), (&*b).into()], ..problem };
+        let run = &run.fitting(bytes - per_thread, per_thread);
+        return match_networks(&problem, entries[0] + entries[1], options, run);
+    }
+    let [a, b] = [given[0].to_dense()?, given[1].to_dense()?];
+    let problem = Problem { graphs: [(&*a).into(), (&*b).into()], ..problem };
+    if is_partial {
+        return partial::by_pair_score(&problem, None, options, run);
+    }
+    let settings = GraphSettings::new(options);
+    let search = |copy: Option<&[u32]>| {
+        search::dense_first(
+            &Problem { start: problem.start.or(copy), ..problem.clone() },
+            &settings,
+            run,
+        )
+    };
+    Ok(Match::of(&problem, copy_or(&problem, search, run)?, run))
+}
+
+fn match_networks(
+    problem: &Problem,
+    entries: usize,
+    options: &Options,
+    run: &Run,
+) -> Result<Match> {
+    let (settings, is_partial) =
+        (GraphSettings::new(options), options.matching == Matching::Partial);
+    run.report("describing the nodes", 0.0);
+    let network = &Network::new(problem, problem.graphs, options.seed, run)?;
+    let is_geometric = || or_if_stopped(search::is_geometric(problem, entries, run), Some(false));
+    let search = |_: Option<&[u32]>| {
+        let run = &run.part(0.05, 0.9);
+        if options.strategy != Strategy::Auto && !is_partial {
+            let found = search::dense_first(problem, &settings, run)?;
+            let exchanged =
+                network.named(&sparse::adopted(network, &found, options.seed, run)?.map);
+            return Ok(problem.better(found, exchanged));
+        }
+        let found = search::sparse_first(network, &settings, run)?;
+        if is_partial || !is_geometric()? {
+            return Ok(found);
+        }
+        let raced =
+            or_if_stopped(search::dense_first(problem, &settings, run), Some(found.clone()))?;
+        Ok(problem.better(found, raced))
+    };
+    let map = copy_or(problem, search, run)?;
+
+    run.report("weighing the pairs", 0.9);
+    let nodes = NetworkMap::new(network, matched_pairs(&network.placed(&map)));
+    let weighed = fits(&nodes, run).and_then(|fits| Ok([fits, shares(&nodes, run)?]));
+    let fixed: Vec<f64> = network.fixed.iter().map(|&j| f64::from(j != UNMATCHED)).collect();
+    let [fits, shares] = or_if_stopped(weighed, Some([fixed.clone(), fixed]))?
+        .map(|values| Vec::from_iter(network.source.places.iter().map(|&i| values[i as usize])));
+    let confidence = fits.iter().zip(shares).map(|(fit, share)| fit * share).collect();
+    match is_partial {
+        true => {
+            partial::of_networks(problem, (map, fits, confidence), is_geometric()?, options, run)
+        }
+        false => Ok(Match { confidence, ..Match::of(problem, map, run) }),
+    }
+}
+
+/// A map under which the graphs are equal, where no other can be better. Otherwise the best of that,
+/// the caller's start and the result of `search`, which is given such a map if there is one.
+fn copy_or(
+    problem: &Problem,
+    search: impl Fn(Option<&[u32]>) -> Result<Vec<u32>>,
+    run: &Run,
+) -> Result<Vec<u32>> {
+    let rewards_copies =
+        problem.energy == EnergyKind::Distortion || problem.nodes.matching == Matching::Bijective;
+    let find = |described| match rewards_copies && !problem.nodes.is_empty() {
+        true => or_if_stopped(isomorphism(problem, described, run), Some(None)),
+        false => Ok(None),
+    };
+    let copy = match find(true)? {
+        Some(copy) if problem.linear.is_none() => return Ok(copy),
+        None if problem.hints.descriptors.is_some() => find(false)?,
+        copy => copy,
+    };
+    let found = search(copy.as_deref())?;
+    let start = problem.valid_start().filter(|_| problem.nodes.matching != Matching::Partial);
+    // Among equally good maps, the caller's own comes first.
+    Ok(copy.into_iter().chain(start).fold(found, |best, given| problem.better(given, best)))
+}
+
+fn compressed<'a>(graph: MatrixRef<'a>) -> Result<Cow<'a, SparseMatrix>> {
+    match graph {
+        MatrixRef::Dense(graph) => SparseMatrix::from_dense(graph).map(Cow::Owned),
+        MatrixRef::Sparse(graph) => Ok(Cow::Borrowed(graph)),
+    }
+}
+
+/// The peak on one thread of the searches that must run, and the bytes of each further thread.
+fn peak_bytes(
+    graphs: [MatrixRef; 2],
+    entries: usize,
+    is_network: bool,
+    options: &Options,
+) -> (f64, f64) {
+    let [n, m] = graphs.map(|graph| graph.shape().0);
+    let copy = if n == m { isomorphism_bytes(n, entries as f64) } else { 0.0 };
+    let scaled = if options.matching == Matching::Partial { partial::bytes((n, m)) } else { 0.0 };
+    let dense = DenseProblem::bytes_for(graphs, options) + search::dense_bytes((n, m)) + scaled;
+    if !is_network {
+        return (dense.max(isomorphism_bytes(n, 2.0 * (n as f64).powi(2))), 0.0);
+    }
+    let is_copied = graphs.iter().any(|graph| matches!(graph, MatrixRef::Dense(_)));
+    let held = Hints::bytes(options) + if is_copied { 12.0 * entries as f64 } else { 0.0 };
+    let (sparse, per_thread) = sparse::bytes((n, m), entries);
+    let may_go_dense = options.strategy != Strategy::Auto || options.linear.is_some();
+    let search = sparse.max(copy + 0.5 * Network::bytes(n + m, entries));
+    (held + search + if may_go_dense { dense } else { 0.0 }, per_thread)
+}

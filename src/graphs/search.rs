@@ -1,0 +1,165 @@
+//! Which searches run. The one that is cheap on the input comes first, and what it leaves in doubt
+//! goes to the other.
+
+use super::settings::GraphSettings;
+use super::tuning::{DENSE_STEPS, DENSE_WORK, DOUBT_PATIENCE, DOUBT_WORK, DOUBTED_NODES};
+use super::{dense, sparse};
+use crate::base::{Matching, Result, Run, UNMATCHED, or_if_stopped};
+use crate::options::{EnergyKind, Strategy};
+use crate::problem::{
+    DenseProblem, HARMLESS_GAP, Network, NetworkMap, Problem, RANK, Reduction, WIDEST, WINDOW,
+    despite_huge_values, pairwise_value, skeletons,
+};
+use crate::solve::race::{RaceSettings, winner};
+use crate::solve::{Effort, Start, fits, is_enumerable, regrow};
+
+/// The peak bytes of [`dense_first`] on one thread, beside those of its problem.
+pub fn dense_bytes(shape @ (n, m): (usize, usize)) -> f64 {
+    dense::bytes(shape).max(sparse::bytes(shape, WIDEST * (n + m)).0)
+}
+
+/// The dense searches, and where ties defeat those, the sparse ones on the nearest neighbours.
+pub fn dense_first(problem: &Problem, settings: &GraphSettings, run: &Run) -> Result<Vec<u32>> {
+    let search = |dense: &DenseProblem, run: &Run| {
+        let (found, (n, m)) = (dense::search(dense, settings, &run.part(0.0, 0.9))?, dense.shape());
+        if settings.strategy != Strategy::Auto || is_enumerable(n, m, dense.matching) {
+            return Ok(found);
+        }
+        or_if_stopped(by_skeletons(dense, &found, settings.seed, &run.part(0.9, 1.0)), Some(found))
+    };
+    in_dense_form(problem, search, run)
+}
+
+fn in_dense_form(
+    problem: &Problem,
+    search: impl Fn(&DenseProblem, &Run) -> Result<Vec<u32>>,
+    run: &Run,
+) -> Result<Vec<u32>> {
+    let shape = problem.shape();
+    let bytes = DenseProblem::bytes(shape, problem.nodes.has_fixed(), true) + dense::bytes(shape);
+    let mut map = despite_huge_values(problem, (HARMLESS_GAP, bytes), search, run)?;
+    drop_unlisted(problem, &mut map);
+    Ok(map)
+}
+
+/// The dense searches give a node that has lost all its candidates any target.
+fn drop_unlisted(problem: &Problem, map: &mut [u32]) {
+    let pairs = map.iter_mut().enumerate().filter(|(_, j)| **j != UNMATCHED);
+    pairs.filter(|(i, j)| !problem.allows(*i, **j as usize)).for_each(|(_, j)| *j = UNMATCHED);
+}
+
+fn by_skeletons(dense: &DenseProblem, found: &[u32], seed: u64, run: &Run) -> Result<Vec<u32>> {
+    let rewards_copies =
+        dense.kind == EnergyKind::Distortion || dense.matching == Matching::Bijective;
+    let applies = rewards_copies && dense.matching != Matching::OneSided;
+    let is_copy = || pairwise_value(&dense.a, &dense.b, EnergyKind::Distortion, found) == 0.0;
+    let skeletons = if applies { skeletons([&dense.a, &dense.b], run)? } else { None };
+    let Some([a, b]) = skeletons.filter(|_| !is_copy()) else { return Ok(found.to_vec()) };
+    let problem = dense.as_problem();
+    let network = Network::new(&problem, [(&a).into(), (&b).into()], seed, run)?;
+    let start = Start::Map(network.named(&sparse::search(&network, seed, run)?.map));
+    let descended = winner(&dense.energy(run)?, Effort::Thorough, 1, |_| start.clone(), run)?;
+    Ok(descended.map_or(found.to_vec(), |other| problem.better(found.to_vec(), other.map)))
+}
+
+/// The sparse searches, and then the dense ones on the nodes that are in doubt.
+pub fn sparse_first(network: &Network, settings: &GraphSettings, run: &Run) -> Result<Vec<u32>> {
+    let (problem, (n, m)) = (network.problem, network.shape());
+    let nodes = sparse::search(network, settings.seed, &run.part(0.0, 0.7))?;
+    let (found, run) = (network.named(&nodes.map), &run.part(0.7, 1.0));
+    // If forbidden pairs leave a node without a target, only an assignment can tell if it must be so.
+    let is_stuck = nodes.pairs < n.min(m) && problem.hints.candidates.is_none();
+    let whole = Problem { start: Some(&found), ..as_whole(problem) };
+    if is_stuck || is_enumerable(whole.nodes.shape().0, whole.nodes.shape().1, whole.nodes.matching)
+    {
+        let fallback = (!is_stuck).then(|| found.clone());
+        return or_if_stopped(dense_first(&whole, settings, run), fallback);
+    }
+    if nodes.is_perfect() && network.cost_work().is_none() {
+        return Ok(found);
+    }
+    or_if_stopped(with_dense(&nodes, settings, run), Some(found))
+}
+
+/// The better of `nodes` and what the dense searches make of it.
+fn with_dense(nodes: &NetworkMap, settings: &GraphSettings, run: &Run) -> Result<Vec<u32>> {
+    let (network, fits) = (nodes.network, fits(nodes, run)?);
+    let (problem, own) = (network.problem, network.named(&nodes.map));
+    let Some(found) = on_doubted(nodes, &fits, settings, run)? else { return Ok(own) };
+    let mut spread = sparse::adopted(network, &found, settings.seed, run)?;
+    or_if_stopped(regrow(&mut spread, settings.seed, run), Some(()))?;
+    // The lowest energy gives up many light edges for a heavy one, so a sure map keeps to its links.
+    let is_sure = sparse::doubt(nodes, &fits) < 0.5 && nodes.pairs > DOUBTED_NODES;
+    Ok(match is_sure && problem.linear.is_none() {
+        true if spread.standing().beats(nodes.standing()) => network.named(&spread.map),
+        true => own,
+        false => problem.better(problem.better(own, found), network.named(&spread.map)),
+    })
+}
+
+/// `problem` with a matching that places every node of the smaller side.
+fn as_whole<'a>(problem: &Problem<'a>) -> Problem<'a> {
+    holding(problem, problem.nodes.fixed.clone())
+}
+
+fn holding<'a>(problem: &Problem<'a>, pairs: Vec<u32>) -> Problem<'a> {
+    let (n, m) = problem.shape();
+    let matching = if n == m { Matching::Bijective } else { Matching::Injective };
+    Problem { nodes: Reduction::holding(pairs, m, matching).into(), ..problem.clone() }
+}
+
+/// The dense searches with the sure pairs of `nodes` held fixed. The more is in doubt, the more time
+/// they get. `None` if that, or the memory, is too little for them.
+fn on_doubted(
+    nodes: &NetworkMap,
+    fits: &[f64],
+    settings: &GraphSettings,
+    run: &Run,
+) -> Result<Option<Vec<u32>>> {
+    let network = nodes.network;
+    let mut sources: Vec<usize> =
+        (0..fits.len()).filter(|&i| network.fixed[i] == UNMATCHED).collect();
+    sources.sort_by(|&i, &k| fits[i].total_cmp(&fits[k]));
+    let unmatched = fits.len() - nodes.pairs;
+    let doubted = sources.partition_point(|&i| fits[i] < 0.9).max(unmatched + DOUBTED_NODES);
+    let mut sure = nodes.map.clone();
+    sources.iter().take(doubted).for_each(|&i| sure[i] = UNMATCHED);
+    let start = network.named(&nodes.map);
+    let rest = Problem { start: Some(&start), ..holding(network.problem, network.named(&sure)) };
+
+    let (shape @ (n, m), entries) = (rest.nodes.shape(), 2.0 * network.source.links() as f64);
+    let degree = entries / fits.len().max(1) as f64;
+    let most = DOUBT_WORK.1 + DOUBT_PATIENCE * entries * degree.min(WINDOW as f64);
+    let work = DOUBT_WORK.0 + most * sparse::doubt(nodes, fits).powi(3);
+    let steps = ((work - 400.0 * (m * m) as f64) / dense::step_work(shape, degree)) as usize;
+    let held =
+        sparse::bytes(network.shape(), 2 * (network.source.links() + network.target.links())).0;
+    let bytes = held + 2.0 * DenseProblem::bytes(shape, true, true) + dense::bytes(shape);
+    if n == 0 || steps < DENSE_STEPS.1 || !run.has_room(bytes) {
+        return Ok(None);
+    }
+    let race = RaceSettings { effort: (work / DENSE_WORK).min(1.0), ..settings.race };
+    let settings = GraphSettings { race, steps: steps.min(DENSE_STEPS.0), ..*settings };
+    let search = |dense: &DenseProblem, run: &Run| dense::search(dense, &settings, run);
+    let mut map = rest.nodes.restore(&in_dense_form(
+        &DenseProblem::new(&rest, run)?.as_problem(),
+        search,
+        run,
+    )?);
+    drop_unlisted(network.problem, &mut map);
+    Ok(Some(map))
+}
+
+/// Whether sparse matrices are those of things in space, as under a kernel that reaches zero. Any
+/// two such graphs have most links in common, so the share that a map keeps says nothing.
+pub fn is_geometric(problem: &Problem, entries: usize, run: &Run) -> Result<bool> {
+    let shape @ (n, m) = problem.shape();
+    // With fewer entries, no sketch holds most of a matrix.
+    let bytes = 2.0 * DenseProblem::bytes(shape, true, true) + dense_bytes(shape);
+    if entries * RANK < n * n + m * m || problem.nodes.is_empty() || !run.has_room(bytes) {
+        return Ok(false);
+    }
+    let whole = as_whole(problem);
+    let dense = DenseProblem::new(&whole, run)?;
+    dense::suits_full_steps(&dense, &dense.energy(run)?, &run.quiet())
+}

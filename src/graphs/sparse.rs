@@ -1,0 +1,80 @@
+//! The searches that follow the edges. Each runs only if the one before leaves doubt.
+
+use super::tuning::SETTLED;
+use crate::base::{Result, Run, matched_pairs, or_if_stopped};
+use crate::problem::{Network, NetworkMap, WIDEST, widened};
+use crate::solve::{SPARSE_BYTES, exchange, fits, grow, grow_afresh, regrow, sparse_softassign};
+
+/// The peak bytes of [`search`] on one thread for graphs with so many `entries`, and those of each
+/// further thread.
+pub fn bytes((n, m): (usize, usize), entries: usize) -> (f64, f64) {
+    let per_thread = 32.0 * m as f64;
+    (
+        Network::bytes(n + m, entries) + (SPARSE_BYTES * n + 80 * (n + m)) as f64 + per_thread,
+        per_thread,
+    )
+}
+
+/// The map that keeps most links. A stop skips ahead to a valid one.
+pub fn search<'a>(network: &'a Network, seed: u64, run: &Run) -> Result<NetworkMap<'a>> {
+    let mut best = annealed(network, seed, &run.part(0.0, 0.7))?;
+    or_if_stopped(look_again(&mut best, seed, &run.part(0.7, 1.0)), Some(()))?;
+    Ok(best)
+}
+
+/// The share of the pairs that are in doubt, given how each source `fits`.
+pub fn doubt(nodes: &NetworkMap, fits: &[f64]) -> f64 {
+    let fitting = fits.iter().sum::<f64>() / nodes.pairs.max(1) as f64;
+    if nodes.is_perfect() { 0.0 } else { 1.0 - fitting }
+}
+
+/// The caller's `map` on `network`, whole and with the exchanges that gain.
+pub fn adopted<'a>(
+    network: &'a Network,
+    map: &[u32],
+    seed: u64,
+    run: &Run,
+) -> Result<NetworkMap<'a>> {
+    finished(NetworkMap::new(network, matched_pairs(&network.placed(map))), seed, run)
+}
+
+fn annealed<'a>(network: &'a Network, seed: u64, run: &Run) -> Result<NetworkMap<'a>> {
+    let start = network.problem.start.map(|start| network.placed(start));
+    let sure = sparse_softassign(network, start.as_deref(), &run.part(0.0, 0.8))?;
+    finished(sure, seed, &run.part(0.8, 1.0))
+}
+
+fn finished<'a>(mut nodes: NetworkMap<'a>, seed: u64, run: &Run) -> Result<NetworkMap<'a>> {
+    grow(&mut nodes, seed, run)?;
+    or_if_stopped(exchange(&mut nodes, run), Some(())).map(|()| nodes)
+}
+
+/// Where nodes look alike, softassign begins in many places, and they clash. Growth begins in one,
+/// and on wider graphs fewer nodes look alike.
+fn look_again(best: &mut NetworkMap, seed: u64, run: &Run) -> Result<()> {
+    let is_settled = |best: &NetworkMap| {
+        Result::Ok(best.is_perfect() || doubt(best, &fits(best, run)?) < SETTLED)
+    };
+    if !is_settled(best)? {
+        let before = best.standing();
+        grow_afresh(best, seed, run)?;
+        if !best.standing().beats(before) || !is_settled(best)? {
+            by_wider_graphs(best, seed, run)?;
+        }
+    }
+    regrow(best, seed, run)
+}
+
+fn by_wider_graphs(best: &mut NetworkMap, seed: u64, run: &Run) -> Result<()> {
+    let (network, (n, m)) = (best.network, best.network.shape());
+    if !run.has_room(1.5 * bytes((n, m), WIDEST * (n + m)).0) {
+        return Ok(());
+    }
+    let Some([a, b]) = widened([&network.source, &network.target], run)? else { return Ok(()) };
+    let wide = Network::new(network.problem, [(&a).into(), (&b).into()], seed, run)?;
+    let found = adopted(network, &wide.named(&annealed(&wide, seed, run)?.map), seed, run)?;
+    if found.standing().beats(best.standing()) {
+        *best = found;
+    }
+    Ok(())
+}

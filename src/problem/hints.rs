@@ -1,0 +1,138 @@
+//! The options `candidates` and the descriptors, as allowed pairs and a cost for each.
+
+use super::levels::{sampled_entries, typical_weight};
+use crate::base::{Lists, Matrix, MatrixRef, Result, Run, UNMATCHED, invalid, quantile, random};
+use crate::options::{Candidates, EnergyKind, Options};
+
+/// What is known of single pairs. It guides the search, and is no part of the energy.
+#[derive(Default)]
+pub struct Hints {
+    /// The only targets of each source, in order.
+    pub candidates: Option<Lists<u32>>,
+    /// Of the source and the target, in units of the distance between unrelated nodes.
+    pub descriptors: Option<[Matrix<f32>; 2]>,
+    /// The energy that a typical link is worth.
+    link_energy: f64,
+}
+
+impl Hints {
+    /// The bytes that they take at most, in the caller's numbering and in a search's.
+    pub fn bytes(options: &Options) -> f64 {
+        let sides = [&options.source_descriptors, &options.target_descriptors];
+        let features: usize = sides.into_iter().flatten().map(|side| side.values().len()).sum();
+        (16 * options.candidates.as_ref().map_or(0, Candidates::count) + 4 * features) as f64
+    }
+
+    pub fn new(graphs: [MatrixRef; 2], options: &Options, run: &Run) -> Result<Self> {
+        let [n, m] = graphs.map(|graph| graph.shape().0);
+        let listed = options.candidates.as_ref().map(|given| candidates((n, m), given, run));
+        let descriptors = descriptors([n, m], options, run)?;
+        let weight = |graph| {
+            typical_weight(graph, quantile(&mut sampled_entries(graph).0, 0.5).unwrap_or(0.0))
+        };
+        let weights = if descriptors.is_some() { graphs.map(weight) } else { [0.0; 2] };
+        let link_energy = link_energy(options.energy, weights).min(1e300);
+        Ok(Self { candidates: listed.transpose()?, descriptors, link_energy })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.candidates.is_none() && self.descriptors.is_none()
+    }
+
+    #[inline]
+    pub fn allows(&self, i: usize, j: usize) -> bool {
+        self.candidates.as_ref().is_none_or(|lists| lists[i].binary_search(&(j as u32)).is_ok())
+    }
+
+    /// What the descriptors say against a pair, in links. It is negative if they speak for it.
+    #[inline]
+    pub fn cost(&self, i: usize, j: usize) -> f32 {
+        let apart = |[ours, theirs]: &[Matrix<f32>; 2]| distance(ours.row(i), theirs.row(j));
+        self.descriptors.as_ref().map_or(0.0, |both| apart(both).min(2.0) - 0.5)
+    }
+
+    /// A hash of the descriptor of a node of `side` 0 or 1.
+    pub fn descriptor_hash(&self, side: usize, node: usize) -> u64 {
+        self.descriptors.as_ref().map_or(0, |both| random::hash(both[side].row(node)))
+    }
+
+    /// [`Self::cost`] in the units of the energy.
+    pub fn energy(&self, i: usize, j: usize) -> f64 {
+        self.link_energy * f64::from(self.cost(i, j))
+    }
+}
+
+/// By how much the energy falls if two undirected edges of these `weights` are matched.
+pub fn link_energy(kind: EnergyKind, weights: [f64; 2]) -> f64 {
+    weights[0] * weights[1] * if kind == EnergyKind::Distortion { 4.0 } else { 2.0 }
+}
+
+#[inline]
+pub fn distance(x: &[f32], y: &[f32]) -> f32 {
+    x.iter().zip(y).map(|(x, y)| (x - y) * (x - y)).sum::<f32>().sqrt()
+}
+
+fn candidates((n, m): (usize, usize), given: &Candidates, run: &Run) -> Result<Lists<u32>> {
+    let pair = |at: usize| match given {
+        Candidates::Pairs(pairs) => (pairs[at][0], pairs[at][1]),
+        Candidates::Nearest(table) => ((at / table.cols()) as u32, table.values()[at]),
+    };
+    if let Candidates::Nearest(table) = given
+        && table.rows() != n
+    {
+        let (rows, cols) = (table.rows(), table.cols());
+        return Err(invalid!("candidates is {rows}×{cols}, but must have 2 columns or {n} rows"));
+    }
+    let pairs = || (0..given.count()).map(pair).filter(|pair| pair.1 != UNMATCHED);
+    if let Some((i, j)) = pairs().find(|&(i, j)| i as usize >= n || j as usize >= m) {
+        return Err(invalid!("candidate ({i}, {j}) is out of range for {n} and {m} nodes"; i, j));
+    }
+    Lists::group(n, pairs, run)?.sorted_by(|&j| j, run)
+}
+
+/// Both sides' descriptors, each column with the same spread. `None` if they tell no nodes apart.
+fn descriptors(
+    sizes: [usize; 2],
+    options: &Options,
+    run: &Run,
+) -> Result<Option<[Matrix<f32>; 2]>> {
+    let given = match (&options.source_descriptors, &options.target_descriptors) {
+        (None, None) => return Ok(None),
+        (Some(source), Some(target)) => [source, target],
+        _ => {
+            return Err(invalid!(
+                "source_descriptors and target_descriptors must be given together"
+            ));
+        }
+    };
+    let columns = given[0].cols();
+    for (side, name) in ["source_descriptors", "target_descriptors"].into_iter().enumerate() {
+        let (rows, cols, nodes) = (given[side].rows(), given[side].cols(), sizes[side]);
+        if (rows, cols) != (nodes, columns) {
+            return Err(invalid!("{name} is {rows}×{cols}, but must be {nodes}×{columns}"));
+        }
+        given[side].require_finite_in(name, run)?;
+    }
+    let scales = run.try_map(columns, |column| {
+        let values = given.iter().flat_map(|side| (0..side.rows()).map(move |i| side[(i, column)]));
+        Ok(centre_and_spread(values))
+    })?;
+    let varying = scales.iter().filter(|(_, spread)| *spread > 0.0).count();
+    let unrelated = (2.0 * varying as f64).sqrt();
+    let scaled = |side: usize| {
+        Matrix::from_fn_in((sizes[side], columns), run, |i, column| {
+            let (value, (centre, spread)) = (given[side][(i, column)], scales[column]);
+            if spread > 0.0 { ((value / spread - centre / spread) / unrelated) as f32 } else { 0.0 }
+        })
+    };
+    Ok(if varying > 0 { Some([scaled(0)?, scaled(1)?]) } else { None })
+}
+
+/// The mean and the standard deviation, without overflow.
+fn centre_and_spread(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
+    let largest = values.clone().fold(f64::MIN_POSITIVE, |most, value| most.max(value.abs()));
+    let count = values.clone().count().max(1) as f64;
+    let mean = values.clone().map(|value| value / largest).sum::<f64>() / count;
+    let variance = values.map(|value| (value / largest - mean).powi(2)).sum::<f64>() / count;
+    (mean * largest, variance.sqrt() * largest)
+}

@@ -1,0 +1,8 @@
+//! Colour refinement: nodes are told apart by the colours of their neighbours, until no colour
+//! splits. Symmetric graphs, on which a gradient cannot tell nodes apart, are the easy case here.
+
+mod isomorphism;
+mod refinement;
+
+pub use isomorphism::{isomorphism, isomorphism_bytes};
+pub use refinement::class_sizes;

@@ -1,0 +1,11 @@
+//! The probability that an answer is right: that it is no accident, and that no rival is the truth.
+//!
+//! *Evidence* is the log of the odds that the sides are related, and do not just agree by chance. A
+//! *lead* is the log of how many times likelier the answer is than one rival. A job whose scores are
+//! in other units divides their differences by what noise alone makes them differ by.
+
+mod evidence;
+mod network;
+
+pub use evidence::{SIGNIFICANT, beyond_chance, confidence, log_choose, share_among, weigh_signs};
+pub use network::{fits, shares};

@@ -1,0 +1,9 @@
+//! Growth from seeds: a map gains one pair at a time, the least doubtful first. Where symmetries or
+//! ties leave a choice, each is made once and binds the rest; a gradient makes them all at once, and
+//! they clash.
+
+mod greedy;
+mod regrow;
+
+pub use greedy::grow;
+pub use regrow::{grow_afresh, regrow};

@@ -1,0 +1,41 @@
+//! Sinkhorn's scaling of a positive matrix K to given sums of rows and columns.
+
+use nalgebra::RealField;
+
+use crate::base::{Result, Run};
+
+/// The rows of K, dense or sparse.
+pub trait Kernel<T> {
+    fn rows(&self) -> usize;
+
+    /// The sum that row `i` must have. That of each column is 1.
+    fn mass(&self, i: usize) -> T;
+
+    /// Σⱼ Kᵢⱼ `scales`ⱼ.
+    fn dot(&self, i: usize, scales: &[T]) -> T;
+
+    /// Adds `factor` times row `i` to `sums`.
+    fn add_row(&self, i: usize, factor: T, sums: &mut [T]);
+}
+
+/// Improves the `scales` of the columns by some `sweeps`; those of the rows follow from them. Each
+/// row and column has a further entry `slack`, which takes what it leaves unmatched.
+pub fn sinkhorn<T: RealField + Copy>(
+    kernel: &impl Kernel<T>,
+    slack: T,
+    scales: &mut [T],
+    sweeps: usize,
+    run: &Run,
+) -> Result<()> {
+    // Without slack, a column that no row wants would overflow.
+    let least = nalgebra::convert(1e-12);
+    for _ in 0..sweeps {
+        let mut sums = vec![slack; scales.len()];
+        for i in 0..kernel.rows() {
+            run.check_at(i)?;
+            kernel.add_row(i, kernel.mass(i) / (slack + kernel.dot(i, scales)), &mut sums);
+        }
+        scales.iter_mut().zip(sums).for_each(|(scale, sum)| *scale = sum.max(least).recip());
+    }
+    Ok(())
+}
