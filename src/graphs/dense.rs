@@ -77,7 +77,7 @@ fn by_softassign(
 }
 
 /// The best of `end`, the descent from it, and what a tabu search adds, or a race where that cannot
-/// run. Both get the same time at every size, and so fade as the graphs grow.
+/// run. Both cost more and add less as the graphs grow, so they fade out.
 fn beyond(
     problem: &DenseProblem,
     (energy, graphs): (&Pairwise, &Adjacencies),
@@ -86,7 +86,7 @@ fn beyond(
     run: &Run,
 ) -> Result<Vec<u32>> {
     let (m, start) = (problem.shape().1 as f64, Start::Map(end.to_vec()));
-    let effort = settings.race.effort * (BACKED_UP_NODES / m).powi(3).min(1.0);
+    let effort = settings.race.effort * (BACKED_UP_NODES / m).powi(6).min(1.0);
     let steps = TABU_STEPS * m * effort;
     let goes_on = settings.strategy == Strategy::Auto && steps >= m;
     let suits_tabu = graphs.square == 0.0 && problem.matching != Matching::OneSided;

@@ -11,7 +11,7 @@ pub const DENSE_STEPS: (usize, usize) = (100, 25);
 /// The most by which one step changes the logarithm of a weight. Long strides sort out the nodes of
 /// low degree, and short ones are safer at hubs, so further runs try others.
 pub const STRIDES: [f32; 4] = [40.0, 20.0, 60.0, 10.0];
-/// A tabu search or a race follows softassign, for as long as it takes on this many nodes.
+/// A tabu search or a race follows softassign, in full up to this many nodes.
 pub const BACKED_UP_NODES: f64 = 128.0;
 /// The tabu steps for each node in that.
 pub const TABU_STEPS: f64 = 100.0;
