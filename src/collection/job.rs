@@ -147,8 +147,8 @@ impl CollectionJob {
         Ok(())
     }
 
-    /// Matches the pairs of `shapes` that are still missing, synchronises them all, and sums up. That
-    /// needs their `meshes` once more.
+    /// Matches the pairs of `shapes` that are still missing, synchronises them all, and sums up.
+    /// That needs their `meshes` once more.
     pub fn finish(mut self, shapes: Vec<Specimen>, meshes: MeshSource) -> Result<Collection> {
         let pairs = all_pairs(shapes.len())?;
         self.match_pairs(&shapes, &pairs, &|_| Ok(()))?;

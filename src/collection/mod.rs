@@ -2,8 +2,8 @@
 //!
 //! A [`CollectionJob`] has three steps. It prepares each shape as a [`Specimen`]. It matches pairs,
 //! each on its own, into [`PairResults`], which alone are stored and sent between machines. Then it
-//! synchronises the pairs, so that they agree along cycles, fits a template to every shape, and sums
-//! up in a [`Collection`].
+//! synchronises the pairs, so that they agree along cycles, fits a template to every shape, and
+//! sums up in a [`Collection`].
 
 mod alignment;
 mod bendable;

@@ -131,7 +131,8 @@ fn sweep(graph: &Graph, order: &[u32], lanes: &mut [[f32; LANES]], stale: &mut [
     changed
 }
 
-/// Walks along `graph` from `start` for as long as that lowers the `cost`. Gives the end and its cost.
+/// Walks along `graph` from `start` for as long as that lowers the `cost`. Gives the end and its
+/// cost.
 pub fn walk_downhill<C: PartialOrd + Copy>(
     graph: &Graph,
     start: u32,

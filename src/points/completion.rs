@@ -7,8 +7,8 @@ use crate::geometry::spread_sample;
 use crate::problem::partial::{Pair, PairScore, map_of};
 use crate::solve::partial::Inliers;
 
-/// The map of the kind `matching` that keeps what it can of `inliers`. The other points take one step
-/// of Frank-Wolfe on the distortion, in which outliers have no say.
+/// The map of the kind `matching` that keeps what it can of `inliers`. The other points take one
+/// step of Frank-Wolfe on the distortion, in which outliers have no say.
 pub fn complete(
     score: &PairScore,
     inliers: &Inliers,

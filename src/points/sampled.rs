@@ -28,7 +28,8 @@ pub struct SampledPair<'a> {
 }
 
 impl<'a> SampledPair<'a> {
-    /// `None` if the points fill a plane, or if short lists of candidates name their exact partners.
+    /// `None` if the points fill a plane, or if short lists of candidates name their exact
+    /// partners.
     pub fn detect(scene: &'a Scene<'a>) -> Option<Self> {
         let (clouds @ [_, target], near) = (scene.clouds, &scene.survey.neighbourhoods);
         if clouds.iter().any(|cloud| cloud.rank < 2) || !scene.score.allowed.allows_most() {
@@ -66,7 +67,8 @@ impl<'a> SampledPair<'a> {
             .map_or(hypotheses, |laid| vec![laid]))
     }
 
-    /// Whether a hypothesis fits so much closer than the points lie that they seem to be exact partners.
+    /// Whether a hypothesis fits so much closer than the points lie that they seem to be exact
+    /// partners.
     fn is_close(&self, found: &Found) -> bool {
         found.is_significant() && found.fitted.noise < EXACT_NOISE * self.gap
     }
@@ -76,8 +78,8 @@ impl<'a> SampledPair<'a> {
         found.inliers.pairs.len() as f64 > EXACT_SHARE * n.max(m) as f64
     }
 
-    /// A bend can slide evenly spaced points onto each other, so a hypothesis of exact partners must
-    /// agree with the `laid` clouds, or reach further.
+    /// A bend can slide evenly spaced points onto each other, so a hypothesis of exact partners
+    /// must agree with the `laid` clouds, or reach further.
     fn prevails(&self, found: &Found, laid: &Found) -> bool {
         let reach = laid.inliers.pairs.len() as f64 / found.inliers.pairs.len().max(1) as f64;
         let needed = if self.is_close(found) || self.is_whole(found) { EXACT_SHARE } else { 0.5 };

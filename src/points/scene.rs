@@ -61,8 +61,8 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// The distinct hypotheses from up to `batches` of seeds, best first. There is at least one, which
-    /// may have no pairs.
+    /// The distinct hypotheses from up to `batches` of seeds, best first. There is at least one,
+    /// which may have no pairs.
     pub fn search(&self, batches: usize, run: &Run) -> Result<Vec<Found>> {
         let estimator = self.estimator(self.score, run);
         if let Some(estimator) = or_if_stopped(estimator, Some(None))? {
@@ -74,7 +74,8 @@ impl<'a> Scene<'a> {
         self.search_by_distances(run)
     }
 
-    /// The hypotheses among the points that `taken` leaves, from a short search that begins at `hint`.
+    /// The hypotheses among the points that `taken` leaves, from a short search that begins at
+    /// `hint`.
     pub fn search_rest(&self, taken: &[Pair], hint: &[Pair], run: &Run) -> Result<Vec<Found>> {
         let allowed = self.score.allowed.without(taken);
         let score = self.score.restricted_to(&allowed);

@@ -1,5 +1,5 @@
-//! Starts that local seeds do not give: for clouds with few outliers, and for candidates of which so
-//! few are true that no two of those are neighbours.
+//! Starts that local seeds do not give: for clouds with few outliers, and for candidates of which
+//! so few are true that no two of those are neighbours.
 
 use super::tuning::{
     CONSENSUS_ANCHORS, CONSENSUS_BATCH, CONSENSUS_TOLERANCE, POOL, WHOLE_SAMPLES, WHOLE_STARTS,

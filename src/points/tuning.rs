@@ -27,7 +27,7 @@ pub const POOL: usize = 8192;
 /// The anchors of a consensus: one in this many candidates, and at most. Five in 640 are true if 1%
 /// of the candidates are (needles).
 pub const CONSENSUS_ANCHORS: (usize, usize) = (6, 640);
-/// The anchors of one batch, and the largest sets that it proposes.
+/// The anchors of one batch, and the best cliques that it proposes.
 pub const CONSENSUS_BATCH: (usize, usize) = (160, 3);
 /// By how much two distances of a consensus may differ (needles).
 pub const CONSENSUS_TOLERANCE: f64 = 0.05;

@@ -65,8 +65,8 @@ pub fn icp(
     Ok(IcpFit { motion, ..last })
 }
 
-/// How far a point at `arm` from the centre moves along `direction`, for each of a small turn, shift
-/// and growth.
+/// How far a point at `arm` from the centre moves along `direction`, for each of a small turn,
+/// shift and growth.
 #[inline]
 pub(super) fn jacobian(arm: &Point, direction: &Point) -> SVector<f64, 7> {
     let turn = arm.cross(direction);

@@ -1,4 +1,5 @@
-//! The tuned numbers of `align_scans`. Those of the search are in `registration/surfaces/tuning.rs`.
+//! The tuned numbers of `align_scans`. Those of the search are in
+//! `registration/surfaces/tuning.rs`.
 
 /// About how many points each scan is thinned to. More resolve finer features, and time grows
 /// nearly with the square (`benches/scans.py`).

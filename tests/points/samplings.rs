@@ -1,10 +1,10 @@
 //! Two samplings of one curve or surface, in which no point has an exact partner.
 
 use pcgm::internal::normal;
-use pcgm::{Matrix, Model, PointMatch, match_points};
+use pcgm::{Matrix, Model, Options, PointMatch, match_points};
 use rand::RngExt;
 
-use crate::reference::{pairs, permutation, plain, random};
+use crate::reference::{pairs, permutation, plain, random, uniform};
 use crate::scene::{gap, moved};
 use crate::shapes::{FLAT, any_pose, as_matrix, ground, posed, range_scan};
 
@@ -35,6 +35,21 @@ fn range_scans_of_a_room_are_laid_on_each_other() {
         assert_laid(&found, &x, &y, 0.15);
         assert_eq!(found.model, if scale == 1.0 { Model::Rigid } else { Model::Similarity });
         assert!(gap(&moved(&found.transform, y.row(0)), target.row(0)) < 0.04 * scale);
+    }
+}
+
+#[test]
+fn a_true_pair_or_useless_costs_do_not_keep_range_scans_apart() {
+    let mut random = random(9);
+    let [x, y] = [[3.5, 2.0], [4.3, 2.6]].map(|eye| range_scan(FLAT, eye, 360, &mut random));
+    let found = match_points(&x, &y, &plain()).unwrap();
+    let (i, j) = pairs(&found.map)[40];
+    let fixed = Options { fixed: vec![[i as u32, j as u32]], ..plain() };
+    let costly = Options { linear: Some(uniform(360, 360, &mut random).into()), ..plain() };
+    for options in [fixed, costly] {
+        let hinted = match_points(&x, &y, &options).unwrap();
+        assert_laid(&hinted, &x, &y, 0.15);
+        assert_eq!(hinted.transform, found.transform);
     }
 }
 

@@ -29,7 +29,8 @@ pub(super) struct Synchronised {
     pub doubtful: Vec<[u32; 2]>,
 }
 
-/// Synchronises `table`, which holds the `pairs` of `shapes`. After a stop the table is still whole.
+/// Synchronises `table`, which holds the `pairs` of `shapes`. After a stop the table is still
+/// whole.
 pub(super) fn synchronise(
     shapes: &[&Specimen],
     pairs: &[[u32; 2]],

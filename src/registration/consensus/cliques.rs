@@ -1,6 +1,6 @@
 //! Cliques of candidate pairs that agree with each other in their distances, among very many that
-//! do not. One pair is the anchor. Few of the others agree with it, and among those few the true ones
-//! stand out, so an anchor costs little more than one pass over the candidates.
+//! do not. One pair is the anchor. Few of the others agree with it, and among those few the true
+//! ones stand out, so an anchor costs little more than one pass over the candidates.
 
 use super::tuning::MOST_MEMBERS;
 use crate::geometry::{Point, spread_sample};

@@ -102,7 +102,10 @@ impl<'a> Consensus<'a> {
     pub fn are_alike(&self, first: &Motion, second: &Motion) -> bool {
         let marks = spread_sample(self.points[0], 16);
         let gaps = marks.iter().map(|mark| (first.apply(mark) - second.apply(mark)).norm());
-        gaps.sum::<f64>() < 2.0 * self.reach(first) * marks.len() as f64
+        // A cloud that is only a few reaches wide must have rivals too.
+        let centre = marks.iter().sum::<Point>() / marks.len() as f64;
+        let radii = first.ratio() * marks.iter().map(|mark| (mark - centre).norm()).sum::<f64>();
+        gaps.sum::<f64>() < (2.0 * self.reach(first) * marks.len() as f64).min(radii / 3.0)
     }
 
     /// In the target's units.

@@ -1,6 +1,6 @@
 //! The motions of a cloud that is almost a copy of the other. On a lattice every patch fits
-//! everywhere, but few points can stand for its corners, or for its central ones. Each congruent triple of those gives a
-//! hypothesis, so no symmetry is missed, and all points then judge it.
+//! everywhere, but few points can stand for its corners, or for its central ones. Each congruent
+//! triple of those gives a hypothesis, so no symmetry is missed, and all points then judge it.
 
 use std::cmp::Reverse;
 

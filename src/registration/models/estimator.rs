@@ -1,5 +1,6 @@
-//! Refining and weighing a matching of points. It grows by guided matching: the model that is fitted
-//! to the inliers says where to look for more. Then it settles, under the simplest model that fits.
+//! Refining and weighing a matching of points. It grows by guided matching: the model that is
+//! fitted to the inliers says where to look for more. Then it settles, under the simplest model
+//! that fits.
 
 use nalgebra::DMatrix;
 
@@ -205,7 +206,8 @@ impl<'a> ModelEstimator<'a> {
     }
 }
 
-/// The evidence of a hypothesis on about `count` pairs, less what its model must gain over simpler ones.
+/// The evidence of a hypothesis on about `count` pairs, less what its model must gain over simpler
+/// ones.
 fn merit(found: &Found, count: usize) -> f64 {
     found.evidence - found.fitted.model as usize as f64 * (1.0 + SIMPLICITY * count as f64)
 }

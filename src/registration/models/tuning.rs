@@ -24,8 +24,8 @@ pub const LEAST_NOISE: f64 = 2e-4;
 /// The evidence, for each pair, that a model must gain over the next simpler one. Real data always
 /// bend a little; this ignores what takes about 1% off the noise.
 pub const SIMPLICITY: f64 = 0.025;
-/// What noise alone makes the evidence of two maps differ by on a symmetric object, over the root of
-/// the number of matched coordinates (reliability).
+/// What noise alone makes the evidence of two maps differ by on a symmetric object, over the root
+/// of the number of matched coordinates (reliability).
 pub const EVIDENCE_NOISE: f64 = 0.8;
 /// With `scale` = keep, the sizes of the matched points differ by at most this factor.
 pub const SAME_SIZE: f64 = 1.25;

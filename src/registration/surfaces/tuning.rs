@@ -4,8 +4,8 @@
 //! home1 was held out.
 //!
 //! "Without" gives the pairs right of 24 from 3DLoMatch, where the whole search has 20. Without
-//! stability, or without clearance, in the score it has 18. A number with no figure has not been measured
-//! alone.
+//! stability, or without clearance, in the score it has 18. A number with no figure has not been
+//! measured alone.
 
 // Thinning.
 
@@ -63,8 +63,8 @@ pub const FREE_SPACE: (f64, f64) = (1.2, 4.0);
 // Confidence.
 
 /// The log odds of a motion: a constant, and the weights of its lead in score (up to 2), of the log
-/// of its clearance and of the log of its stability. A logistic regression on 177 pairs gave them, of
-/// which 40 were from different rooms (scans).
+/// of its clearance and of the log of its stability. A logistic regression on 177 pairs gave them,
+/// of which 40 were from different rooms (scans).
 pub const ODDS: [f64; 4] = [-0.9, 2.1, 10.6, 0.9];
 /// With less stability for each inlier, the scans can slide. A bare corridor has a fifth of it.
 pub const LEAST_STABILITY: f64 = 1e-3;

@@ -1,8 +1,8 @@
 //! How much better than chance a grown two-way map fits.
 //!
 //! A flank fits any flank, and a face fits only a face. So a low misfit proves little by itself:
-//! each node counts by how much better it fits than it does under the other two-way maps, nearly all
-//! of which are wrong.
+//! each node counts by how much better it fits than it does under the other two-way maps, nearly
+//! all of which are wrong.
 
 use super::growth::{OverlapGrowth, round_trip};
 use crate::base::{Result, Run, UNMATCHED};

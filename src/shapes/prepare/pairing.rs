@@ -160,8 +160,8 @@ impl<'a> Pairing<'a> {
             .accelerated(run)
     }
 
-    /// The two-way map of a `map` into the first `targets` samples. A target that the map misses goes
-    /// back with the nearest one that it hits.
+    /// The two-way map of a `map` into the first `targets` samples. A target that the map misses
+    /// goes back with the nearest one that it hits.
     pub fn both_ways(&self, map: Vec<u32>, targets: usize, mirrored: bool) -> TwoWayMap {
         let mut back = inverse_map(&map, targets);
         for (target, source) in (0..).zip(&mut back).filter(|(_, source)| **source == UNMATCHED) {

@@ -20,8 +20,8 @@ pub(crate) struct Decision {
     pub excess: f64,
     /// Whether one shape was taken as fused to itself, so that the map from it is torn.
     pub has_joins: bool,
-    /// Clearly different two-way maps of the samples, the best first. A cost is the logarithm of the
-    /// misfit over that of the chosen one.
+    /// Clearly different two-way maps of the samples, the best first. A cost is the logarithm of
+    /// the misfit over that of the chosen one.
     pub rivals: Vec<Scored<TwoWayMap>>,
 }
 
@@ -117,7 +117,8 @@ pub(crate) fn take_best<T>(field: &mut Vec<T>, standing: impl Fn(&T) -> (f64, bo
     field.remove(0)
 }
 
-/// Up to `most` of `field` that are other answers than `best`, in order, each with how far it trails.
+/// Up to `most` of `field` that are other answers than `best`, in order, each with how far it
+/// trails.
 pub(crate) fn rivals_of<M>(
     best: &Scored<M>,
     mut field: Vec<Scored<M>>,

@@ -43,7 +43,8 @@ pub(super) struct SeedKind<'a> {
 }
 
 impl<'a> SeedKind<'a> {
-    /// Those in the `shortlist`, among all allowed pairs, and from a sparse side into a crowded one.
+    /// Those in the `shortlist`, among all allowed pairs, and from a sparse side into a crowded
+    /// one.
     pub fn all(
         survey: &'a SideSurvey<'a>,
         score: PairScore<'a>,

@@ -41,8 +41,8 @@ impl Estimator for PairEstimator<'_> {
 }
 
 impl PairEstimator<'_> {
-    /// The matching of least energy at the calibration of the best hypothesis. It is the optimum if the
-    /// problem is tiny.
+    /// The matching of least energy at the calibration of the best hypothesis. It is the optimum if
+    /// the problem is tiny.
     pub fn lowest(
         &self,
         hypotheses: &[Hypothesis<()>],

@@ -43,7 +43,8 @@ impl<'a, E: Estimator> Search<'a, E> {
         Ok(holds)
     }
 
-    /// The batches of seeds. They are looked for in the `shortlist` first, and the kinds take turns.
+    /// The batches of seeds. They are looked for in the `shortlist` first, and the kinds take
+    /// turns.
     pub fn seeds(&self, shortlist: Option<&'a AllowedPairs<'a>>) -> Vec<Batch<'a>> {
         let (mut batches, estimator) = (Vec::new(), self.estimator);
         for kind in SeedKind::all(self.survey, self.score, shortlist) {

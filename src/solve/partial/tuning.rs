@@ -58,8 +58,8 @@ pub const BATCH_ANCHORS: (f64, f64) = (16.0, 96.0);
 /// Batches of each kind, among all targets and among short lists. They set the time of a search that
 /// finds nothing (frames).
 pub const BATCHES: (usize, usize) = (6, 3);
-/// The proposals of a batch that are refined, and the most if they keep tying with the best. Without
-/// the further ones, a set with four equal turns has a confidence of 0.62 and not 0.49.
+/// The proposals of a batch that are refined, and the most if they keep tying with the best.
+/// Without the further ones, a set with four equal turns has a confidence of 0.62 and not 0.49.
 pub const FINALISTS: (usize, usize) = (3, 6);
 /// The starts that must lead to the best hypothesis before a search ends. A mirror image needs more
 /// than one batch gives, so that an upright twin has its chance to show up.
