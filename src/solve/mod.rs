@@ -25,5 +25,7 @@ pub use descent::{Descent, Effort, Scored, Start};
 pub use enumeration::{enumerate, is_enumerable};
 pub use exchange::{Tabu, evolve, exchange};
 pub use grow::{grow, grow_afresh, regrow};
-pub use softassign::{DENSE_MATRICES, SPARSE_BYTES, dense_softassign, sparse_softassign};
-pub use tuning::{BROOD, STEPS_PER_NODE};
+pub use softassign::{
+    DENSE_MATRICES, Iterate, SPARSE_BYTES, dense_softassign, sinkhorn, sparse_softassign,
+};
+pub use tuning::{BROOD, SINKHORN_SWEEPS, STEPS_PER_NODE};

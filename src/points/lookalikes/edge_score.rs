@@ -1,5 +1,5 @@
-//! The energy between two graphs at one turn, and two ways to raise it: from the barycentre through
-//! soft maps, and by annealed exchanges.
+//! The energy between two graphs at one turn, and how softassign and annealed exchanges raise it.
+//! It is in Lawler's form, with an entry for each two edges, which no two affinities can stand for.
 
 use std::f32::consts::TAU;
 
@@ -12,6 +12,7 @@ use crate::base::random::Random;
 use crate::base::vector::dot;
 use crate::base::{Matrix, Result, Run};
 use crate::problem::partial::AllowedPairs;
+use crate::solve::{Iterate, SINKHORN_SWEEPS, sinkhorn};
 
 /// What a forbidden pair earns.
 const FORBIDDEN: f32 = -20.0;
@@ -95,24 +96,11 @@ impl<'a> EdgeScore<'a> {
             OUTLINE_PULL * ends.map_or(0.0, |ends| (-squared(ends)).exp())
                 + noise * random.random::<f32>()
         })?;
-        let mut soft = Matrix::from_fn(size, size, |_, _| (size as f32).recip())?;
-        let mut column_scales = vec![1.0; size];
-        for step in 0..SOFT_STEPS {
-            run.check()?;
-            let progress = step as f32 / (SOFT_STEPS - 1) as f32;
-            let sharpness = SHARPNESS.0 * (SHARPNESS.1 / SHARPNESS.0).powf(progress);
-            let mut next = self.gradient(&soft)?;
-            for ((entry, pull), own) in
-                next.values_mut().iter_mut().zip(pull.values()).zip(self.own.values())
-            {
-                *entry =
-                    (sharpness * (*entry + own + (1.0 - progress) * pull)).clamp(-25.0, 25.0).exp();
-            }
-            sinkhorn(&mut next, &mut column_scales);
-            let both = soft.values_mut().iter_mut().zip(next.values());
-            both.for_each(|(old, new)| *old = (0.3 * *old + 0.7 * new).max(1e-12));
-        }
-        let map = cheapest_map(&soft.map(|share| -f64::from(share))?, run)?;
+        let shares = Matrix::from_fn(size, size, |_, _| (size as f32).recip())?;
+        let (wanted, scales) = (shares.try_clone()?, vec![1.0; size]);
+        let mut soft = SoftMap { score: self, pull, shares, wanted, scales };
+        soft.anneal(SOFT_STEPS, "matching", &run.quiet())?;
+        let map = cheapest_map(&soft.shares.map(|share| -f64::from(share))?, run)?;
         Ok(map.into_iter().map(|j| j as usize).collect())
     }
 
@@ -200,21 +188,37 @@ fn add_products(sums: &mut [f32], left: &[f32], right: &[f32]) {
     }
 }
 
-/// A few Sinkhorn sweeps, which go on from the last `column_scales`.
-fn sinkhorn(soft: &mut Matrix<f32>, column_scales: &mut [f32]) {
-    let mut sums = vec![0.0; column_scales.len()];
-    for _ in 0..4 {
-        sums.fill(1e-12);
-        for row in soft.values_mut().chunks_mut(column_scales.len()) {
-            let scale = dot(row, column_scales).recip();
-            for (entry, sum) in row.iter_mut().zip(&mut sums) {
-                *entry *= scale;
-                *sum += *entry;
+/// The iterate of [`EdgeScore::softassign`].
+struct SoftMap<'a> {
+    score: &'a EdgeScore<'a>,
+    pull: Matrix<f32>,
+    shares: Matrix<f32>,
+    /// Where the gradient points, and the scales of its columns, which go on from step to step.
+    wanted: Matrix<f32>,
+    scales: Vec<f32>,
+}
+
+impl Iterate for SoftMap<'_> {
+    fn descend(&mut self, progress: f32, _: &Run) -> Result<()> {
+        let sharpness = SHARPNESS.0 * (SHARPNESS.1 / SHARPNESS.0).powf(progress);
+        self.wanted = self.score.gradient(&self.shares)?;
+        let linear = self.pull.values().iter().zip(self.score.own.values());
+        for (entry, (pull, own)) in self.wanted.values_mut().iter_mut().zip(linear) {
+            *entry =
+                (sharpness * (*entry + own + (1.0 - progress) * pull)).clamp(-25.0, 25.0).exp();
+        }
+        Ok(())
+    }
+
+    fn balance(&mut self, run: &Run) -> Result<f64> {
+        sinkhorn(&self.wanted, 0.0, &mut self.scales, SINKHORN_SWEEPS, run)?;
+        for i in 0..self.scales.len() {
+            let row = self.wanted.row(i);
+            let (total, scaled) = (dot(row, &self.scales), row.iter().zip(&self.scales));
+            for (share, (entry, scale)) in self.shares.row_mut(i).iter_mut().zip(scaled) {
+                *share = (0.3 * *share + 0.7 * entry * scale / total).max(1e-12);
             }
         }
-        column_scales.iter_mut().zip(&sums).for_each(|(scale, sum)| *scale = sum.recip());
-    }
-    for row in soft.values_mut().chunks_mut(column_scales.len()) {
-        row.iter_mut().zip(&*column_scales).for_each(|(entry, scale)| *entry *= scale);
+        Ok(self.scales.len() as f64)
     }
 }

@@ -2,7 +2,7 @@ use crate::base::{Result, Run};
 use crate::solve::tuning::{EXTRA_STEPS, SPREADING};
 
 /// A soft map.
-pub(super) trait Iterate {
+pub trait Iterate {
     /// Moves the logarithm of X against the gradient, at the temperature of `progress`, 0 to 1.
     fn descend(&mut self, progress: f32, run: &Run) -> Result<()>;
 

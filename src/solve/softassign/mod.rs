@@ -11,4 +11,6 @@ mod sinkhorn;
 mod sparse;
 
 pub use dense::{DENSE_MATRICES, dense_softassign};
+pub use iterate::Iterate;
+pub use sinkhorn::sinkhorn;
 pub use sparse::{SPARSE_BYTES, sparse_softassign};

@@ -2,7 +2,8 @@
 
 use nalgebra::RealField;
 
-use crate::base::{Result, Run};
+use crate::base::vector::{add_scaled, dot};
+use crate::base::{Matrix, Result, Run};
 
 /// The rows of K, dense or sparse.
 pub trait Kernel<T> {
@@ -16,6 +17,24 @@ pub trait Kernel<T> {
 
     /// Adds `factor` times row `i` to `sums`.
     fn add_row(&self, i: usize, factor: T, sums: &mut [T]);
+}
+
+impl Kernel<f32> for Matrix<f32> {
+    fn rows(&self) -> usize {
+        self.rows()
+    }
+
+    fn mass(&self, _: usize) -> f32 {
+        1.0
+    }
+
+    fn dot(&self, i: usize, scales: &[f32]) -> f32 {
+        dot(self.row(i), scales)
+    }
+
+    fn add_row(&self, i: usize, factor: f32, sums: &mut [f32]) {
+        add_scaled(sums, factor, self.row(i));
+    }
 }
 
 /// Improves the `scales` of the columns by some `sweeps`; those of the rows follow from them. Each
