@@ -90,8 +90,10 @@ fn match_networks(
     let map = copy_or(problem, search, run)?;
 
     run.report("weighing the pairs", 0.9);
-    let nodes = NetworkMap::new(network, matched_pairs(&network.placed(&map)));
-    let weighed = fits(&nodes, run).and_then(|fits| Ok([fits, shares(&nodes, run)?]));
+    let weighed = run.check().and_then(|()| {
+        let nodes = NetworkMap::new(network, matched_pairs(&network.placed(&map)));
+        Ok([fits(&nodes, run)?, shares(&nodes, run)?])
+    });
     let fixed: Vec<f64> = network.fixed.iter().map(|&j| f64::from(j != UNMATCHED)).collect();
     let [fits, shares] = or_if_stopped(weighed, Some([fixed.clone(), fixed]))?
         .map(|values| Vec::from_iter(network.source.places.iter().map(|&i| values[i as usize])));

@@ -2,7 +2,9 @@
 //! goes to the other.
 
 use super::settings::GraphSettings;
-use super::tuning::{DENSE_STEPS, DENSE_WORK, DOUBT_PATIENCE, DOUBT_WORK, DOUBTED_NODES};
+use super::tuning::{
+    BACKED_UP_NODES, DENSE_STEPS, DENSE_WORK, DOUBT_PATIENCE, DOUBT_WORK, DOUBTED_NODES,
+};
 use super::{dense, sparse};
 use crate::base::{Matching, Result, Run, UNMATCHED, or_if_stopped};
 use crate::options::{EnergyKind, Strategy};
@@ -138,7 +140,8 @@ fn on_doubted(
     if n == 0 || steps < DENSE_STEPS.1 || !run.has_room(bytes) {
         return Ok(None);
     }
-    let race = RaceSettings { effort: (work / DENSE_WORK).min(1.0), ..settings.race };
+    let full_effort = DENSE_WORK * (m as f64 / BACKED_UP_NODES).powi(2).min(1.0);
+    let race = RaceSettings { effort: (work / full_effort).min(1.0), ..settings.race };
     let settings = GraphSettings { race, steps: steps.min(DENSE_STEPS.0), ..*settings };
     let search = |dense: &DenseProblem, run: &Run| dense::search(dense, &settings, run);
     let mut map = rest.nodes.restore(&in_dense_form(

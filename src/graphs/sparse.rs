@@ -52,15 +52,13 @@ fn finished<'a>(mut nodes: NetworkMap<'a>, seed: u64, run: &Run) -> Result<Netwo
 /// Where nodes look alike, softassign begins in many places, and they clash. Growth begins in one,
 /// and on wider graphs fewer nodes look alike.
 fn look_again(best: &mut NetworkMap, seed: u64, run: &Run) -> Result<()> {
-    let is_settled = |best: &NetworkMap| {
-        Result::Ok(best.is_perfect() || doubt(best, &fits(best, run)?) < SETTLED)
+    let is_doubted = |best: &NetworkMap| {
+        Result::Ok(!best.is_perfect() && doubt(best, &fits(best, run)?) >= SETTLED)
     };
-    if !is_settled(best)? {
-        let before = best.standing();
-        grow_afresh(best, seed, run)?;
-        if !best.standing().beats(before) || !is_settled(best)? {
-            by_wider_graphs(best, seed, run)?;
-        }
+    let (before, was_doubted) = (best.standing(), is_doubted(best)?);
+    grow_afresh(best, was_doubted, seed, run)?;
+    if was_doubted && (!best.standing().beats(before) || is_doubted(best)?) {
+        by_wider_graphs(best, seed, run)?;
     }
     regrow(best, seed, run)
 }

@@ -139,9 +139,12 @@ pub const LOOK_AHEAD: f32 = 0.1;
 pub const GROWTH_NOISE: f32 = 0.5;
 /// The sources that repeated growths may examine, on top of a number that follows the nodes.
 pub const GROWTH_WORK: usize = 20_000;
-/// A growth from one pair begins among this many sources of the highest degrees, or of the lowest,
-pub const SEED_CHOICES: usize = 32;
-/// and is given up if it breaks more than this share of its links.
+/// A growth from one pair begins among this many sources, and targets, of the highest degrees or of
+/// the lowest.
+pub const SEED_CHOICES: (usize, usize) = (16, 128);
+/// They are compared by the hops to this many nodes around them.
+pub const PROFILED_NODES: usize = 4000;
+/// The growth is given up if it breaks more than this share of its links.
 pub const HOPELESS: f64 = 0.2;
 /// The fewest and the most nodes that are grown again around a broken link.
 pub const REGROWN_NODES: (f64, f64) = (2.0, 200.0);

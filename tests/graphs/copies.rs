@@ -157,6 +157,20 @@ fn an_edge_or_a_node_more_or_less_costs_only_itself() {
 }
 
 #[test]
+fn a_long_path_and_a_box_less_an_edge_cost_only_that() {
+    let is_beside = |i: usize, k: usize| {
+        (i + 1 == k && k % 6 > 0) || (i + 6 == k && k % 42 >= 6) || i + 42 == k
+    };
+    for whole in [undirected(600, |i, k| i + 1 == k), undirected(6 * 7 * 8, is_beside)] {
+        for i in [25, 130, 302] {
+            let mut cut = whole.clone();
+            (cut[(i, i + 1)], cut[(i + 1, i)]) = (0.0, 0.0);
+            assert_eq!(least_found(&whole, &cut), 2.0);
+        }
+    }
+}
+
+#[test]
 fn path_lengths_match_a_rounded_copy_and_one_that_lacks_a_node() {
     for (name, graph) in small_families(14) {
         let lengths = path_lengths(&graph);

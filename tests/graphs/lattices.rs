@@ -77,7 +77,7 @@ fn nearest_neighbour_graphs_keep_their_edges_at_every_size() {
 
 #[test]
 fn lattices_keep_their_edges() {
-    for (radius, has_diagonals) in [(10, false), (10, true), (18, false), (30, true)] {
+    for (radius, has_diagonals) in [(10, false), (10, true), (30, false), (30, true)] {
         let (n, edges) = patch(radius, has_diagonals);
         assert!(kept_share(n, &edges, 0.02, 2) > 0.98, "{n} nodes, diagonals: {has_diagonals}");
     }

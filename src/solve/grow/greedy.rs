@@ -42,7 +42,7 @@ enum Turn {
 }
 
 /// The best target of a source, and its share of the probability.
-pub(super) type Choice = (u32, f32);
+type Choice = (u32, f32);
 
 pub(super) struct Growth<'a, 'b> {
     pub nodes: &'b mut NetworkMap<'a>,
@@ -178,7 +178,7 @@ impl<'a, 'b> Growth<'a, 'b> {
     }
 
     /// Among the free targets with about as many links as `i` has to unmatched sources.
-    pub fn likest_free(&mut self, i: usize) -> Option<Choice> {
+    fn likest_free(&mut self, i: usize) -> Option<Choice> {
         let (network, half) = (self.nodes.network, self.choices / 2);
         let degree = network.source.degree(i) - self.nodes.attached[0][i] as usize;
         let peer = network.target.peer(&network.source, i, degree);

@@ -4,6 +4,7 @@
 
 mod greedy;
 mod regrow;
+mod seeds;
 
 pub use greedy::grow;
 pub use regrow::{grow_afresh, regrow};

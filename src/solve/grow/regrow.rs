@@ -4,36 +4,35 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::greedy::Growth;
+use super::seeds::seeds;
 use crate::base::{Result, Run, UNMATCHED, random};
 use crate::problem::NetworkMap;
 use crate::solve::tuning::{GROWTH_NOISE, GROWTH_WORK, HOPELESS, REGROWN_NODES, SEED_CHOICES};
 
 /// Replaces `best` by any better map that grows from one pair. A growth is given up as soon as it
-/// breaks links at a higher rate, so a wrong seed costs little.
-pub fn grow_afresh(best: &mut NetworkMap, seed: u64, run: &Run) -> Result<()> {
+/// breaks links at a higher rate, so a wrong seed costs little. Unless `best` `is_doubted`, it gets
+/// no more time on large graphs than on small ones.
+pub fn grow_afresh(best: &mut NetworkMap, is_doubted: bool, seed: u64, run: &Run) -> Result<()> {
     let (network, n) = (best.network, best.map.len());
+    let mut work = if is_doubted { GROWTH_WORK + n } else { GROWTH_WORK.saturating_sub(4 * n) };
+    if best.is_perfect() || work == 0 {
+        return Ok(());
+    }
     let mut fresh = NetworkMap::new(network, []);
     let (fixed, mut growth) = (fresh.pairs, Growth::new(&mut fresh, random::stream(seed, 3)));
-    // Nodes of the highest and the lowest degrees are the rarest.
-    let is_open = |&i: &usize| network.fixed[i] == UNMATCHED && network.source.degree(i) > 0;
-    let open: Vec<usize> = (0..n).filter(is_open).collect();
-    let rare = (0..open.len()).filter(|&at| at.min(open.len() - 1 - at) < SEED_CHOICES);
-    let share = |at: usize| Some((growth.likest_free(open[at])?.1, open[at]));
-    let mut seeds: Vec<(f32, usize)> = rare.filter_map(share).collect();
-    seeds.sort_by(|x, y| y.0.total_cmp(&x.0));
-    let (everyone, mut work) = (Vec::from_iter(0..n as u32), GROWTH_WORK + n);
-    for attempt in 0.. {
-        if best.is_perfect() || growth.work > work || seeds.is_empty() {
+    // Fixed pairs are seeds enough for the first attempt.
+    let seeds =
+        (fixed > 0).then_some(None).into_iter().chain(seeds(network, run)?.into_iter().map(Some));
+    let everyone = Vec::from_iter(0..n as u32);
+    // From one pair the first step is often a toss between mirror images, so each is tried twice.
+    for (attempt, pair) in seeds.flat_map(|pair| [pair; 2]).enumerate() {
+        if best.is_perfect() || growth.work > work {
             break;
         }
         run.report("growing maps", 0.0);
         growth.noise =
             if attempt == 0 { 0.0 } else { GROWTH_NOISE * growth.random.random::<f32>() };
-        // The surest seeds are tried most often. Fixed pairs are seeds enough for the first attempt.
-        let source = seeds[growth.random.random_range(0..seeds.len().min(attempt + 1))].1;
-        if let Some((j, _)) = growth.likest_free(source).filter(|_| attempt > 0 || fixed == 0) {
-            growth.join(source, j);
-        }
+        pair.into_iter().for_each(|(i, j)| growth.join(i, j));
         let rate = (best.broken_links / (best.kept_links + best.broken_links)).min(HOPELESS);
         let goes_well = |grown: &NetworkMap| {
             grown.broken_links < best.broken_links + 0.5
@@ -43,7 +42,10 @@ pub fn grow_afresh(best: &mut NetworkMap, seed: u64, run: &Run) -> Result<()> {
             && growth.nodes.standing().beats(best.standing())
         {
             best.clone_from(growth.nodes);
-            work += 8 * n;
+        }
+        // Where growth gets far, as on a lattice, only the right seed is missing.
+        if is_doubted && attempt < SEED_CHOICES.0 && 4 * growth.nodes.pairs > n {
+            work += 3 * n;
         }
         (0..n).filter(|&i| network.fixed[i] == UNMATCHED).for_each(|i| _ = growth.release(i));
         growth.work += 1 + n / 32;
