@@ -363,7 +363,7 @@ pcgm_status pcgm_solver_transfer_landmarks(pcgm_solver *solver);
 // `pcgm_solver_set_images`. The result has `points`.
 pcgm_status pcgm_solver_transfer(pcgm_solver *solver);
 
-// Reads a .mrk.json, .fcsv, .tps or .csv file, whose path replaces the input. The result has
+// Reads a .mrk.json, .fcsv, .tps, .pts or .csv file, whose path replaces the input. The result has
 // `points`, and the text `labels` with a line for each.
 pcgm_status pcgm_solver_read_landmarks(pcgm_solver *solver, const char *path);
 
@@ -388,7 +388,7 @@ pcgm_status pcgm_solver_set_transfer_files(pcgm_solver *solver,
                                            const char *out,
                                            const char *format);
 
-// Writes the k×3 `points` to a .mrk.json, .fcsv, .tps or .csv file. `labels` has a line for each
+// Writes the k×3 `points` to a .mrk.json, .fcsv, .tps, .pts or .csv file. `labels` has a line for each
 // point, or is null.
 pcgm_status pcgm_solver_write_landmarks(pcgm_solver *solver,
                                         const char *path,

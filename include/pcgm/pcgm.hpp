@@ -215,7 +215,7 @@ inline TransferBatch transfer_files(const std::vector<std::array<std::string, 2>
   return batch;
 }
 
-/// Reads a .mrk.json, .fcsv, .tps or .csv file. Points in the frame RAS are turned into LPS.
+/// Reads a .mrk.json, .fcsv, .tps, .pts or .csv file. Points in the frame RAS are turned into LPS.
 inline Landmarks read_landmarks(const std::string &path, const Options &options = {}) {
   Solver solver = detail::for_one_job(options);
   solver.call(pcgm_solver_read_landmarks, path.c_str());

@@ -139,6 +139,10 @@ fn the_index_that_pandas_or_r_writes_is_no_descriptor() {
         save(header, index, separator);
         assert!(matched() == expected, "{header:?}");
     }
+    save("u,v\n", none, ",");
+    let swapped = pair.target.vertices.iter().map(|[x, y, _]| format!("{y},{x}\n"));
+    desk.write("t", "V,U\n".to_owned() + &swapped.collect::<String>());
+    assert!(matched() == expected, "columns in another order");
     save("", from_zero, ",");
     desk.assert_fails(line, "the first column counts the rows");
 }

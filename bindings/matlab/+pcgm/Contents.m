@@ -7,7 +7,7 @@
 %   matchPairs       - Match some pairs of a collection, as in a PARFOR loop.
 %   transferLandmarks - Carry landmarks from templates to a target.
 %   transferFiles    - The same for a folder of meshes, from files to files.
-%   readLandmarks    - Read a .mrk.json, .fcsv, .tps or .csv file.
+%   readLandmarks    - Read a .mrk.json, .fcsv, .tps, .pts or .csv file.
 %   writeLandmarks   - Write one.
 %   readMesh         - Read an OFF, OBJ, PLY or STL file.
 %   writePly         - Write a mesh with a colour for each vertex.

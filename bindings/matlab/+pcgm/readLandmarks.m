@@ -1,5 +1,5 @@
 function landmarks = readLandmarks(path, varargin)
-%READLANDMARKS Read a .mrk.json, .fcsv, .tps or .csv file.
+%READLANDMARKS Read a .mrk.json, .fcsv, .tps, .pts or .csv file.
 %   LANDMARKS = PCGM.READLANDMARKS(PATH) gives a struct.
 %
 %   LANDMARKS.points  k-by-3, in the frame LPS, with NaN where not placed

@@ -1,5 +1,5 @@
 function writeLandmarks(path, points, labels)
-%WRITELANDMARKS Write a .mrk.json, .fcsv, .tps or .csv file.
+%WRITELANDMARKS Write a .mrk.json, .fcsv, .tps, .pts or .csv file.
 %   PCGM.WRITELANDMARKS(PATH, POINTS, LABELS) takes k-by-3 points in the frame LPS, with NaN where
 %   not placed. Without LABELS they are numbered from 1.
 %

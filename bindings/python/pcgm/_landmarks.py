@@ -74,7 +74,7 @@ def transfer_files(
 
 
 def read_landmarks(path: PathLike, **options: Unpack[CommonOptions]) -> Landmarks:
-    """The points and labels of a .mrk.json, .fcsv, .tps or .csv file. RAS is turned into LPS."""
+    """The points and labels of a .mrk.json, .fcsv, .tps, .pts or .csv file, in LPS."""
     os.stat(path)  # A missing file raises FileNotFoundError, and not a plain OSError.
     with Handle(options) as handle:
         handle.call("set_path", path_of(path))

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::arguments::{BY_NAME, by_name};
 use crate::errors::{file_error, read_file};
+use crate::numbers::{Features, set_descriptors};
 use crate::session::{Report, Session, duration, wrote};
 
 /// The confidence from which the summary calls a pair sure.
@@ -110,21 +111,21 @@ fn with_named_options(session: &Session, graphs: &[NamedGraph; 2], run: &Run) ->
     let pairs = |name| file(name).map(|path| read_pairs(path, &numbers, run)).transpose();
     let descriptors = |name, side: usize| {
         let read = |path| read_descriptors(path, &graphs[side].names, &numbers[side], run);
-        file(name).map(|path| read(path).map(Into::into)).transpose()
+        file(name).map(read).transpose()
     };
     let start = pairs("start")?.map(|pairs| {
         let mut map = vec![UNMATCHED; graphs[0].names.len()];
         pairs.into_iter().for_each(|[i, j]| map[i as usize] = j);
         map
     });
-    Ok(Options {
+    let mut options = Options {
         fixed: pairs("fixed")?.unwrap_or_default(),
         candidates: pairs("candidates")?.map(Into::into),
-        source_descriptors: descriptors("source_descriptors", 0)?,
-        target_descriptors: descriptors("target_descriptors", 1)?,
         start,
         ..session.options(0.0, 1.0)
-    })
+    };
+    let both = [descriptors("source_descriptors", 0)?, descriptors("target_descriptors", 1)?];
+    set_descriptors(&mut options, both).map(|()| options)
 }
 
 /// A file of pairs has the form of a directed edge list.
@@ -138,17 +139,22 @@ fn read_pairs(path: &Path, numbers: &[HashMap<&str, u32>; 2], run: &Run) -> Resu
     matrix.entries().map(|(i, j, _)| Ok([number(0, i)?, number(1, j)?])).collect()
 }
 
-/// A row for each node: its name, and then numbers. Rows of other names, such as a header, are
-/// passed over.
+/// A row for each node: its name, and then numbers. Rows of other names are passed over, and one
+/// of words above the first node is the header.
 fn read_descriptors(
     path: &Path,
     names: &[String],
     numbers: &HashMap<&str, u32>,
     run: &Run,
-) -> Result<Matrix> {
-    let (mut rows, mut width) = (vec![None; names.len()], None);
+) -> Result<Features> {
+    let (mut rows, mut width, mut header) = (vec![None; names.len()], None, Vec::new());
     let take = |_, cells: &[&str]| {
-        let Some(&node) = numbers.get(&*node_name(cells[0])) else { return Ok(true) };
+        let Some(&node) = numbers.get(&*node_name(cells[0])) else {
+            if width.is_none() && cells[1..].iter().all(|cell| cell.parse::<f64>().is_err()) {
+                header = cells[1..].iter().map(|cell| node_name(cell).to_lowercase()).collect();
+            }
+            return Ok(true);
+        };
         let parse =
             |cell: &&str| cell.parse().map_err(|_| format!("{cell:?} is not a number like 1234.5"));
         let row = cells[1..].iter().map(parse).collect::<std::result::Result<Vec<f64>, _>>()?;
@@ -167,5 +173,8 @@ fn read_descriptors(
         return Err(file_error(path, format_args!("no row begins with the node {name:?}")));
     }
     let values = rows.into_iter().flatten().flatten().collect();
-    Matrix::from_vec(names.len(), width.unwrap_or(0), values)
+    Ok(Features {
+        names: header,
+        values: Matrix::from_vec(names.len(), width.unwrap_or(0), values)?,
+    })
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use pcgm::internal::{Row, Rows};
-use pcgm::{Matrix, Options, Result, UNMATCHED};
+use pcgm::{Matching, Matrix, Options, Result, UNMATCHED};
 
 use crate::errors::{file_error, read_file};
 
@@ -23,11 +23,40 @@ struct NumberTable<'a> {
     counts_rows: bool,
 }
 
+/// Features, with a name for each column if their file has a header.
+pub struct Features {
+    pub names: Vec<String>,
+    pub values: Matrix,
+}
+
 /// Reads a row for each vertex.
-pub fn read_matrix(path: &Path) -> Result<Matrix> {
+pub fn read_features(path: &Path) -> Result<Features> {
     let mut table = NumberTable::read(path)?;
     table.drop_row_numbers()?;
-    table.numbers(&Vec::from_iter(0..table.width()))
+    let values = table.numbers(&Vec::from_iter(0..table.width()))?;
+    Ok(Features { names: table.header, values })
+}
+
+/// Gives `options` the descriptors of both sides. Columns of the same names are paired by name.
+pub fn set_descriptors(
+    options: &mut Options,
+    [source, target]: [Option<Features>; 2],
+) -> Result<()> {
+    let mut theirs = None;
+    if let Some(Features { names, values }) = target {
+        let ours = source.iter().flat_map(|source| &source.names);
+        let order: Vec<u32> = ours
+            .filter_map(|name| names.iter().position(|other| other == name))
+            .map(|at| at as u32)
+            .collect();
+        let are_same =
+            order.len() == values.cols() && Matching::Bijective.admits(&order, order.len());
+        let rows = Vec::from_iter(0..values.rows() as u32);
+        theirs = Some(if are_same { values.select(&rows, &order)? } else { values }.into());
+    }
+    (options.source_descriptors, options.target_descriptors) =
+        (source.map(|source| source.values.into()), theirs);
+    Ok(())
 }
 
 /// Reads each source vertex's target, counted from 0, with −1 for none.

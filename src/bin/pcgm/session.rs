@@ -36,21 +36,28 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn begin(arguments: &'a ArgMatches) -> Result<Self> {
         let (mut options, mut option_files) = (Options::default(), Vec::new());
+        let mut descriptors = [None, None];
         for spec in OPTIONS {
             if let Ok(Some(text)) = arguments.try_get_one::<String>(spec.name) {
                 options.set(spec.name, OptionValue::Text(text.clone()))?;
             } else if let Ok(Some(path)) = arguments.try_get_one::<PathBuf>(spec.name) {
+                option_files.push(path.clone());
                 let value = match spec.kind {
                     OptionKind::Pairs | OptionKind::Candidates => {
                         OptionValue::Pairs(numbers::read_pairs(path)?)
                     }
                     OptionKind::Map => OptionValue::Map(numbers::read_map(path)?),
-                    _ => OptionValue::Matrix(numbers::read_matrix(path)?),
+                    // The only matrices that are flags are the descriptors.
+                    _ => {
+                        let side = usize::from(spec.name == "target_descriptors");
+                        descriptors[side] = Some(numbers::read_features(path)?);
+                        continue;
+                    }
                 };
                 options.set(spec.name, value)?;
-                option_files.push(path.clone());
             }
         }
+        numbers::set_descriptors(&mut options, descriptors)?;
         let cancel = options.cancel.clone();
         // Without a handler Ctrl-C still ends the process, only less tidily.
         _ = ctrlc::set_handler(move || match cancel.is_cancelled() {

@@ -135,7 +135,7 @@ pub unsafe extern "C" fn pcgm_solver_transfer(solver: *mut pcgm_solver) -> pcgm_
     unsafe { run(solver, c"transfer") }
 }
 
-/// Reads a .mrk.json, .fcsv, .tps or .csv file, whose path replaces the input. The result has
+/// Reads a .mrk.json, .fcsv, .tps, .pts or .csv file, whose path replaces the input. The result has
 /// `points`, and the text `labels` with a line for each.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_read_landmarks(

@@ -86,7 +86,7 @@ pub unsafe extern "C" fn pcgm_solver_set_transfer_files(
     unsafe { with_idle(solver, set) }
 }
 
-/// Writes the k×3 `points` to a .mrk.json, .fcsv, .tps or .csv file. `labels` has a line for each
+/// Writes the k×3 `points` to a .mrk.json, .fcsv, .tps, .pts or .csv file. `labels` has a line for each
 /// point, or is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_write_landmarks(
