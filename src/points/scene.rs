@@ -2,16 +2,15 @@
 
 use super::settings::PointSettings;
 use super::starts::{cliques, consensus_batches, consensus_of, whole};
-use crate::base::{Result, Run};
+use crate::base::{Result, Run, or_if_stopped};
 use crate::options::Model;
 use crate::problem::partial::{AllowedPairs, Pair, PairScore};
 use crate::registration::{
-    Basis, FEWEST_FOR_WARP, Found, ModelEstimator, PointCloud, Rules, SPACE, near_copies,
+    Basis, FEWEST_FOR_WARP, Found, ModelEstimator, PointCloud, Rules, SPACE, near_copies, volumes,
 };
 use crate::solve::partial::{
     Batch, Estimator, Hypothesis, PairEstimator, PartialSettings, Search, SideSurvey,
 };
-use crate::solve::race::or_if_stopped;
 
 /// What every search on two clouds shares.
 pub struct Scene<'a> {
@@ -24,8 +23,9 @@ pub struct Scene<'a> {
     shortlist: Option<&'a AllowedPairs<'a>>,
     pub survey: SideSurvey<'a>,
     pub rules: Rules<'a>,
-    /// `None` if the points have too many dimensions, or are too few, for a model.
-    basis: Option<Basis>,
+    /// A warp's basis and the targets' volumes. `None` if the points have too many dimensions, or
+    /// are too few, for a model.
+    basis: Option<(Basis, Vec<f64>)>,
 }
 
 impl<'a> Scene<'a> {
@@ -50,9 +50,11 @@ impl<'a> Scene<'a> {
         let has_model = source.centre.len() <= SPACE && source.len().min(target.len()) >= 3;
         let survey = SideSurvey::new(sides, rules.same_units, &partial, run)?;
 
+        let basis =
+            || Ok((Basis::new(source, run)?, volumes(target, &survey.neighbourhoods[1], run)?));
         Ok(Self {
             score: PairScore::new(sides, allowed, run)?,
-            basis: has_model.then(|| Basis::new(source, run)).transpose()?,
+            basis: has_model.then(basis).transpose()?,
             shortlist,
             survey,
             clouds,

@@ -23,7 +23,8 @@ fn symmetric(count: usize, dimension: usize, random: &mut Random) -> Matrix {
 #[test]
 fn unrelated_sets_of_any_size_and_dimension_are_rarely_trusted() {
     let mut random = random(1);
-    for (count, dimension) in [(5, 2), (9, 2), (18, 2), (7, 3), (25, 3), (65, 3), (14, 5)] {
+    for (count, dimension) in [(5, 2), (9, 2), (18, 2), (7, 3), (25, 3), (42, 3), (65, 3), (14, 5)]
+    {
         let is_trusted = |_: &usize| {
             let [x, y] = [(); 2].map(|()| uniform(count, dimension, &mut random));
             let found = match_points(&x, &y, &plain()).unwrap();

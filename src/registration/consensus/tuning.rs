@@ -4,7 +4,7 @@
 /// The candidates that agree with an anchor and are compared with each other, at most.
 pub const MOST_MEMBERS: usize = 512;
 /// A candidate is an inlier of a motion that brings it within this many tolerances. Two motions are
-/// one if they move the source apart by less than twice that, on average.
+/// one if they move the source apart by less than twice that, and a third of its radius.
 pub const INLIER_REACH: f64 = 4.0 / 3.0;
 /// By how much noise alone makes the scores of two motions differ, which are logarithms of counts.
 pub const SCORE_NOISE: f64 = 0.19;

@@ -12,12 +12,11 @@ use super::tuning::{
     MOST_ROUNDS, NEARLY_PLAIN, PATIENCE, SIMPLICITY,
 };
 use super::warp::Basis;
-use crate::base::{Result, Run};
+use crate::base::{Result, Run, or_if_stopped};
 use crate::geometry::spread_sample;
 use crate::options::{Mirror, Model};
 use crate::problem::partial::{Pair, PairScore};
 use crate::solve::partial::{Estimator, Hypothesis, Inliers, SideSurvey};
-use crate::solve::race::or_if_stopped;
 
 /// The estimator for points in up to three dimensions.
 pub struct ModelEstimator<'a> {
@@ -36,10 +35,10 @@ impl<'a> ModelEstimator<'a> {
         score: PairScore<'a>,
         survey: &'a SideSurvey<'a>,
         rules: &'a Rules<'a>,
-        basis: &'a Basis,
+        (basis, volumes): &'a (Basis, Vec<f64>),
         run: &Run,
     ) -> Result<Self> {
-        let odds = Odds::new(score, survey, rules.clouds[1], run)?;
+        let odds = Odds::new(score, survey, (rules.clouds[1], volumes), run)?;
         let fewest = (odds.most_pairs() / 3).clamp(3, FEWEST_FOR_WARP);
         Ok(Self { score, survey, rules, basis, odds, fewest })
     }

@@ -14,6 +14,7 @@ mod warp;
 
 pub use estimator::ModelEstimator;
 pub use motion::{BestTurn, Motion};
+pub use odds::volumes;
 pub use plain::narrowed;
 pub use rules::{FittedModel, Found, Rules};
 pub use tuning::{FEWEST_FOR_WARP, MOST_OFFERS};

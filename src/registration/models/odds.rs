@@ -6,7 +6,7 @@ use super::tuning::{LEAST_ODDS, MOST_OFFERS, TAILS};
 use super::warp::Prediction;
 use crate::base::{Result, Run, memory};
 use crate::geometry::{Point, squared_distance};
-use crate::problem::partial::{AllowedPairs, Pair, PairCosts, PairScore};
+use crate::problem::partial::{AllowedPairs, Neighbourhoods, Pair, PairCosts, PairScore};
 use crate::registration::cloud::PointCloud;
 use crate::solve::log_choose;
 use crate::solve::partial::{Offer, SideSurvey, cheapest_offers};
@@ -26,6 +26,8 @@ pub struct Odds<'a> {
     choices: Vec<Choices>,
     /// The sources that may take any target.
     sources: usize,
+    /// See [`volumes`].
+    volumes: &'a [f64],
 }
 
 /// The targets that one source may take.
@@ -61,18 +63,40 @@ fn ball(radius: f64, dimension: usize) -> f64 {
     BALL[dimension - 1] * radius.powi(dimension as i32)
 }
 
+/// For each target, the volume that all targets would fill at the density around it.
+pub fn volumes(
+    target: &PointCloud,
+    neighbourhoods: &Neighbourhoods,
+    run: &Run,
+) -> Result<Vec<f64>> {
+    let mut volumes = vec![f64::NAN; target.len()];
+    // The more points there are, the more neighbours may as well share one estimate. That is a
+    // quarter of the time of a large frame.
+    let sharing = (1 + target.len() / 100).min(9);
+    for j in 0..target.len() {
+        run.check_at(j)?;
+        if volumes[j].is_nan() {
+            let around = neighbourhoods.around(j as u32);
+            let share = around.neighbours().len() as f64 / target.len() as f64;
+            let volume = ball(around.radius, target.rank) / share;
+            around.nodes.iter().take(sharing).for_each(|&k| volumes[k as usize] = volume);
+        }
+    }
+    Ok(volumes)
+}
+
 impl<'a> Odds<'a> {
-    /// For a `target` that has places.
+    /// For a `target` that has places, and its [`volumes`].
     pub fn new(
         score: PairScore<'a>,
         survey: &'a SideSurvey<'a>,
-        target: &'a PointCloud,
+        (target, volumes): (&'a PointCloud, &'a [f64]),
         run: &Run,
     ) -> Result<Self> {
         let of_source = |i| run.check_at(i).map(|()| Choices::of(i as u32, score.allowed, target));
         let choices = (0..score.source.size()).map(of_source).collect::<Result<Vec<_>>>()?;
         let sources = choices.iter().filter(|choices| choices.count > 0.0).count();
-        Ok(Self { score, survey, target, choices, sources })
+        Ok(Self { score, survey, target, choices, sources, volumes })
     }
 
     /// The most pairs that a matching can have.
@@ -94,11 +118,7 @@ impl<'a> Odds<'a> {
     /// The volume in which a source has one false target to choose, around this target.
     fn room(&self, [i, j]: Pair) -> f64 {
         let own = &self.choices[i as usize];
-        let around = self.survey.neighbourhoods[1].around(j);
-        // What all targets would fill at the density around this one.
-        let share = around.neighbours().len() as f64 / self.target.len() as f64;
-        let volume = ball(around.radius, self.dimension()) / share;
-        volume.min(own.volume).max(1e-12) / own.count.max(1.0)
+        self.volumes[j as usize].min(own.volume).max(1e-12) / own.count.max(1.0)
     }
 
     /// The pairs that are plausible, or else within `radius`, each at minus the log of its odds if

@@ -11,15 +11,17 @@ use self::descriptors::candidates;
 use self::overlap::{ClosestPair, Overlap};
 use self::sampling::Sampling;
 use self::thinning::Spacing;
-use self::tuning::{AGREEMENT, ANCHORS, GROWTH, LEAST_STABILITY, MOST_UNEVEN, ODDS, REFINEMENTS};
+use self::tuning::{
+    AGREEMENT, ANCHORS, CHANCE_INLIERS, GROWTH, LEAST_STABILITY, MOST_UNEVEN, ODDS, REFINEMENTS,
+};
 use super::consensus::{Consensus, ConsensusSettings, MotionHypothesis, SCORE_NOISE};
 use super::icp::{Correspondence, IcpSettings, icp};
 use super::mirror::TurnLimits;
 use super::models::Motion;
-use crate::base::{Result, Run};
+use crate::base::{Result, Run, or_if_stopped};
 use crate::geometry::Point;
 use crate::problem::partial::Pair;
-use crate::solve::race::{keep_distinct, or_if_stopped};
+use crate::solve::race::keep_distinct;
 use crate::solve::{confidence, weigh_signs};
 
 /// What is known of two clouds.
@@ -173,5 +175,7 @@ fn confidence_in(poses: &[Pose]) -> f64 {
     // Motions within the noise tie, as those of a bare box do.
     let leads = leads.map(|lead| (lead / SCORE_NOISE - 1.0).max(0.0));
     let slack = (LEAST_STABILITY * (best.inliers + 1.0) / best.stability).powi(2);
-    confidence(weigh_signs(signs, ODDS), leads) / (1.0 + slack)
+    // The regression has seen no small clouds, in which a motion finds a few inliers by chance.
+    let evidence = weigh_signs(signs, ODDS).min(best.inliers - CHANCE_INLIERS);
+    confidence(evidence, leads) / (1.0 + slack)
 }

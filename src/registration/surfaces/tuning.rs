@@ -68,3 +68,5 @@ pub const FREE_SPACE: (f64, f64) = (1.2, 4.0);
 pub const ODDS: [f64; 4] = [-0.9, 2.1, 10.6, 0.9];
 /// With less stability for each inlier, the scans can slide. A bare corridor has a fifth of it.
 pub const LEAST_STABILITY: f64 = 1e-3;
+/// The inliers that prove nothing. Without it, 4 of 100 unrelated clouds of 40 points are trusted.
+pub const CHANCE_INLIERS: f64 = 16.0;
