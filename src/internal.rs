@@ -18,5 +18,5 @@ pub use crate::io::rows::{Row, Rows};
 pub use crate::io::text::plain_text;
 pub use crate::options::{Job, OPTIONS, OptionKind, OptionSpec};
 pub use crate::problem::{Adjacencies, Energy, ExactGradient, Gradient, Pairwise, pairwise_value};
-pub use crate::registration::BestTurn;
+pub use crate::registration::Procrustes;
 pub use crate::solve::race::starts::{shuffled, upsampled};

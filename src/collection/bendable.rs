@@ -1,7 +1,7 @@
 use super::settings::CollectionSettings;
 use super::tuning::NODES;
-use crate::base::{Matrix, Result, Run};
-use crate::geometry::{Mesh, Repaired, Surface, gather, geodesic_distances};
+use crate::base::{Matrix, Result, Run, gather};
+use crate::geometry::{Mesh, Repaired, Surface, geodesic_distances};
 use crate::options::Metric;
 use crate::shapes::PreparedShape;
 

@@ -1,7 +1,7 @@
 //! Generalised Procrustes analysis: the turns that bring sets of points nearest to their mean.
 
 use crate::geometry::Point;
-use crate::registration::BestTurn;
+use crate::registration::Procrustes;
 
 const MOST_ROUNDS: usize = 50;
 
@@ -23,7 +23,7 @@ pub(super) fn superimpose(sets: &mut [Vec<Point>], keep_size: bool) -> Vec<Point
     for _ in 0..MOST_ROUNDS {
         for set in sets.iter_mut() {
             let covariance = set.iter().zip(&mean).map(|(from, to)| to * from.transpose()).sum();
-            let turn = BestTurn::in_space(covariance, Some(false));
+            let turn = Procrustes::in_space(covariance, Some(false));
             set.iter_mut().for_each(|point| *point = turn * *point);
         }
         let before = std::mem::replace(&mut mean, mean_of(sets));

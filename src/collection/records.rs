@@ -1,4 +1,4 @@
-//! The raw results of pairs as bytes. docs/collections.md describes the format.
+//! The raw results of pairs as bytes. docs/files.md describes the format.
 
 use std::collections::BTreeMap;
 

@@ -14,7 +14,7 @@ record! {
         pub embedding: Matrix,
         /// Whether each shape is the mirror image of most others.
         pub mirrored: Vec<bool>,
-        /// The pairs that disagree with the maps through their neighbours, even after mending.
+        /// The pairs that disagree with the maps through their neighbours, even after synchronisation.
         pub doubtful: Vec<[u32; 2]>,
         /// The shape whose samples are the corresponding points. Unless one was chosen, it is the
         /// first of `suggested_templates`.

@@ -5,8 +5,9 @@ use super::fingerprint::{self, Fingerprint};
 use super::settings::CollectionSettings;
 use super::tuning::{NODES, PROBES};
 use crate::base::{Result, Run, invalid};
-use crate::geometry::{Mesh, Point, PointTree, RepairReport, Repaired, Surface};
-use crate::geometry::{principal_axes, second_moment};
+use crate::geometry::{
+    Mesh, Point, PointTree, RepairReport, Repaired, Surface, principal_axes, second_moment,
+};
 use crate::options::Scale;
 
 /// One shape of a collection, prepared once for all its pairs.

@@ -8,8 +8,7 @@ use super::geodesic::join_both_ways;
 use super::mesh::direction;
 use super::winding::SignedVolume;
 use super::{Graph, Point, PointTree};
-use crate::base::gather;
-use crate::base::{Result, Run, memory, quantile};
+use crate::base::{Result, Run, gather, memory, quantile};
 
 /// How many points a tangent plane is fitted to. Few keep limbs that come close apart; more are
 /// taken only where the few lie along a line, as a scanner's often do.

@@ -4,8 +4,7 @@ use super::mesh::area_normal;
 use super::pieces::Pieces;
 use super::weld::SortedFace;
 use super::{Point, PointTree, RepairReport};
-use crate::base::gather;
-use crate::base::{Result, Run, memory};
+use crate::base::{Result, Run, gather, memory};
 
 /// The share of the area that the smallest pieces may have together, and be left out wherever
 /// they lie.

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Lists, Point};
-use crate::base::{Matrix, Result, Run, memory};
+use super::Point;
+use crate::base::{Lists, Matrix, Result, Run, memory};
 
 /// For each vertex, its neighbours and the lengths of the edges to them.
 pub type Graph = Lists<(u32, f32)>;

@@ -1,8 +1,8 @@
 //! The nearest point of a surface, found by walking, so that it is on the limb where the walk began.
 
 use super::geodesic::walk_downhill;
-use super::{Lists, Point, Repaired};
-use crate::base::{Result, Run, UNMATCHED};
+use super::{Point, Repaired};
+use crate::base::{Lists, Result, Run, UNMATCHED};
 
 /// A point on a [`Repaired`] shape.
 #[derive(Clone, Copy, Debug)]

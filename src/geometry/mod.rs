@@ -27,7 +27,6 @@ mod unfolding;
 mod weld;
 mod winding;
 
-pub use crate::base::{Lists, gather};
 pub use axes::{principal_axes, second_moment};
 pub use cells::in_cells;
 pub use cloud::Plane;

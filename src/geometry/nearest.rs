@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::Point;
-use crate::base::gather;
-use crate::base::{Result, Run, memory};
+use crate::base::{Result, Run, gather, memory};
 
 const LEAF_SIZE: usize = 12;
 /// The label of a cell whose points have several.

@@ -1,5 +1,4 @@
-use crate::base::gather;
-use crate::base::{Result, Run};
+use crate::base::{Result, Run, gather};
 
 /// Which vertices hang together: a union-find forest.
 pub struct Pieces {

@@ -11,8 +11,7 @@ use super::strays::without_strays;
 use super::weld::{SortedFace, usable_faces, weld_vertices};
 use super::winding::wind_outward;
 use super::{Graph, Mesh, Point, PointTree, RepairReport};
-use crate::base::gather;
-use crate::base::{Error, Result, Run, UNMATCHED, invalid, memory, quantile};
+use crate::base::{Error, Result, Run, UNMATCHED, gather, invalid, memory, quantile};
 
 /// A mesh or a point cloud in one piece, facing outward, centred, and scaled to area 1.
 /// It numbers its vertices in its own way.

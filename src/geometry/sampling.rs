@@ -3,8 +3,7 @@
 
 use super::geodesic::spread;
 use super::{Point, Repaired};
-use crate::base::gather;
-use crate::base::{Result, Run, memory};
+use crate::base::{Result, Run, gather, memory};
 
 /// Items share one record of their farthest member in blocks of this many.
 const BLOCK: usize = 64;

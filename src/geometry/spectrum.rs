@@ -2,8 +2,8 @@
 
 use nalgebra::DMatrix;
 
-use super::{Graph, Lists, Surface};
-use crate::base::{Matrix, Result, Run, multiply};
+use super::{Graph, Surface};
+use crate::base::{Lists, Matrix, Result, Run, multiply};
 
 const ROUNDS: usize = 3;
 /// How much one round may favour the constant over the last vector, as a logarithm. Single

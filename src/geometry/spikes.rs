@@ -6,8 +6,7 @@
 use super::pieces::Pieces;
 use super::weld::SortedFace;
 use super::{Mesh, Point, RepairReport};
-use crate::base::gather;
-use crate::base::{Result, Run, UNMATCHED, memory};
+use crate::base::{Result, Run, UNMATCHED, gather, memory};
 
 /// An edge is long if it is this many times the shortest at one of its ends.
 const LONG: f64 = 6.0;

@@ -7,8 +7,7 @@ use super::cloud::Plane;
 use super::crumbs::forget_floating;
 use super::pieces::Pieces;
 use super::{Point, PointTree};
-use crate::base::gather;
-use crate::base::{Result, Run, memory, quantile};
+use crate::base::{Result, Run, gather, memory, quantile};
 
 /// A point's *reach* is the distance to the last of this many neighbours.
 const NEIGHBOURS: usize = 10;

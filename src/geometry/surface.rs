@@ -3,9 +3,8 @@
 use super::geodesic::edge_length;
 use super::mesh::direction;
 use super::sampling::{Cells, farthest_cells, farthest_points};
-use super::{Graph, Lists, Point, Repaired};
-use crate::base::gather;
-use crate::base::{Result, Run, memory};
+use super::{Graph, Point, Repaired};
+use crate::base::{Lists, Result, Run, gather, memory};
 
 /// Evenly spread vertices of a [`Repaired`] shape, called nodes, in farthest-point order.
 ///

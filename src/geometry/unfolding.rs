@@ -7,8 +7,7 @@ use std::cmp::Reverse;
 use super::locate::{Location, Locator};
 use super::mesh::{Point, area_normal, direction};
 use super::repair::Repaired;
-use crate::base::gather;
-use crate::base::{Result, Run};
+use crate::base::{Result, Run, gather};
 
 // Set on the flipped triangles of ten pairs of FAUST_r, and checked on a pair of skulls.
 

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Lists, Mesh, RepairReport};
-use crate::base::gather;
-use crate::base::{Error, Result, Run, UNMATCHED, invalid, memory};
+use super::{Mesh, RepairReport};
+use crate::base::{Error, Lists, Result, Run, UNMATCHED, gather, invalid, memory};
 
 /// A face whose corners ascend, so that nothing after it depends on how the file winds it.
 #[derive(Clone, Copy, Default)]

@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 
 use super::mesh::area_normal;
 use super::weld::SortedFace;
-use super::{Lists, Point, RepairReport};
-use crate::base::gather;
-use crate::base::{Result, Run, memory};
+use super::{Point, RepairReport};
+use crate::base::{Lists, Result, Run, gather, memory};
 
 /// A wide open patch has an inside once its volume is this much of its area^1.5. A sphere has 0.094.
 const CLEAR_VOLUME: f64 = 0.004;

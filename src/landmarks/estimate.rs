@@ -5,10 +5,9 @@ use std::sync::OnceLock;
 
 use super::settings::LandmarkSettings;
 use super::tuning::{BENDING_ADVANTAGE, DISTORTION_SAMPLES, SURELY_RIGID};
-use crate::base::{Result, Run};
+use crate::base::{Result, Run, gather};
 use crate::collection::Specimen;
-use crate::geometry::{Mesh, Point, PointTree, Repaired};
-use crate::geometry::{gather, geodesic_distances};
+use crate::geometry::{Mesh, Point, PointTree, Repaired, geodesic_distances};
 use crate::options::Metric;
 use crate::registration::{Deformation, Tiles};
 use crate::shapes::{PreparedShape, ShapeMatch, match_within, transfer_points};

@@ -2,12 +2,11 @@
 
 use super::scene::Scene;
 use super::tuning::MOST_GROUPS;
-use crate::base::{Result, Run, UNMATCHED};
+use crate::base::{Result, Run, UNMATCHED, or_if_stopped};
 use crate::problem::partial::Pair;
 use crate::registration::{FEWEST_FOR_WARP, Found, Rules};
 use crate::solve::confidence;
 use crate::solve::partial::Inliers;
-use crate::solve::race::or_if_stopped;
 
 /// The hypotheses for one object, which exclude each other.
 struct Rivals {

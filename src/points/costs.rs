@@ -6,12 +6,12 @@
 
 use std::borrow::Cow;
 
-use super::candidates::{Listing, listings};
 use super::descriptors::Descriptors;
 use super::tuning::{PENALTY, RANKED, SHORTLIST};
-use crate::base::{Matrix, Result, Run, SparseMatrix, invalid, memory};
-use crate::options::Options;
+use crate::base::{Matrix, Result, Run, SparseMatrix, UNMATCHED, invalid, memory};
+use crate::options::{Candidates, Options};
 use crate::problem::partial::PairCosts;
+use crate::problem::{Listing, listings};
 
 /// What becomes of finite costs that dwarf the others, as 1e9 does.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +49,7 @@ impl PointCosts {
                 |i, j| descriptors.as_ref().map(|descriptors| descriptors.distance(i, j));
             let cost_of =
                 |i, j| linear.map(|linear| linear[(i, j)]).or(described(i, j)).unwrap_or(0.0);
-            let mut entries = listings(shape, options, cost_of)?;
+            let mut entries = candidates(shape, options, cost_of)?;
             entries.retain(|entry| entry.2 < limit);
             return Ok(Self { all: listed(entries, shape, run)?, likeliest: None });
         }
@@ -142,4 +142,31 @@ fn rank(costs: &mut [f64]) {
         let share = count as f64 * weight(*cost) / total;
         *cost = -(0.5 + 0.5 * share).ln();
     }
+}
+
+/// The option `candidates` with its costs. A search for the two nearest gives what looks like pairs.
+fn candidates(
+    (n, m): (usize, usize),
+    options: &Options,
+    cost_of: impl Fn(usize, usize) -> f64,
+) -> Result<Vec<Listing>> {
+    let costs = options.candidate_costs.as_deref();
+    match &options.candidates {
+        Some(Candidates::Pairs(rows)) if is_table(rows, n, costs) => {
+            let table = Matrix::from_vec(n, 2, rows.as_flattened().to_vec())?;
+            listings((n, m), (&Candidates::Nearest(table), costs), cost_of)
+        }
+        given => listings((n, m), (given.as_ref().unwrap_or(&Vec::new().into()), costs), cost_of),
+    }
+}
+
+/// Whether n×2 indices are two targets for each source. Their costs tell, or else their padding.
+fn is_table(rows: &[[u32; 2]], n: usize, costs: Option<&Matrix>) -> bool {
+    let is_padded = || rows.as_flattened().contains(&UNMATCHED);
+    let starts_with_sources = || rows.iter().zip(0..).all(|(row, i)| row[0] == i);
+    rows.len() == n
+        && match costs {
+            Some(costs) => costs.values().len() == 2 * n,
+            None => is_padded() && !starts_with_sources(),
+        }
 }

@@ -4,7 +4,6 @@
 //! best leaves room for doubt, the points may be [`sampled`] from a surface, or be [`lookalikes`].
 //! The hypotheses then compete for the answer ([`choice`]).
 
-mod candidates;
 mod choice;
 mod completion;
 mod costs;

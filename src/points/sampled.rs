@@ -3,7 +3,8 @@
 
 use super::scene::Scene;
 use super::tuning::{EXACT_NOISE, EXACT_SHARE, NEIGHBOURHOODS, RESIZING, SAMPLES, THIN};
-use crate::base::{Result, Run};
+use crate::assignment::{Offer, cheapest_offers};
+use crate::base::{Result, Run, or_if_stopped};
 use crate::geometry::{Plane, spread_nodes};
 use crate::options::Model;
 use crate::problem::partial::{Neighbourhoods, Pair, PairCosts};
@@ -11,8 +12,7 @@ use crate::registration::{
     FittedModel, Found, MOST_OFFERS, Motion, PointCloud, Registration, SurfaceSettings, median,
     narrowed, register_surfaces,
 };
-use crate::solve::partial::{Hypothesis, Offer, cheapest_offers};
-use crate::solve::race::or_if_stopped;
+use crate::solve::partial::Hypothesis;
 
 /// The points of a cloud whose surroundings tell what it samples.
 const PROBES: usize = 32;

@@ -2,9 +2,9 @@
 
 use crate::base::{Error, Matching, Matrix, Result, Run, invalid};
 use crate::options::{Mirror, Model, Options, Scale};
+use crate::problem::Reduction;
 use crate::problem::partial::Pair;
 use crate::registration::{SPACE, TurnLimits};
-use crate::solve::Reduction;
 use crate::solve::partial::PartialSettings;
 
 /// The most points on one side.

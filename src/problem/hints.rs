@@ -1,7 +1,8 @@
 //! The options `candidates` and the descriptors, as allowed pairs and a cost for each.
 
+use super::candidates::listings;
 use super::levels::{sampled_entries, typical_weight};
-use crate::base::{Lists, Matrix, MatrixRef, Result, Run, UNMATCHED, invalid, quantile, random};
+use crate::base::{Lists, Matrix, MatrixRef, Result, Run, invalid, quantile, random};
 use crate::options::{Candidates, EnergyKind, Options};
 
 /// What is known of single pairs. It guides the search, and is no part of the energy.
@@ -20,7 +21,7 @@ impl Hints {
     pub fn bytes(options: &Options) -> f64 {
         let sides = [&options.source_descriptors, &options.target_descriptors];
         let features: usize = sides.into_iter().flatten().map(|side| side.values().len()).sum();
-        (16 * options.candidates.as_ref().map_or(0, Candidates::count) + 4 * features) as f64
+        (28 * options.candidates.as_ref().map_or(0, Candidates::count) + 4 * features) as f64
     }
 
     pub fn new(graphs: [MatrixRef; 2], options: &Options, run: &Run) -> Result<Self> {
@@ -72,22 +73,9 @@ pub fn distance(x: &[f32], y: &[f32]) -> f32 {
     x.iter().zip(y).map(|(x, y)| (x - y) * (x - y)).sum::<f32>().sqrt()
 }
 
-fn candidates((n, m): (usize, usize), given: &Candidates, run: &Run) -> Result<Lists<u32>> {
-    let pair = |at: usize| match given {
-        Candidates::Pairs(pairs) => (pairs[at][0], pairs[at][1]),
-        Candidates::Nearest(table) => ((at / table.cols()) as u32, table.values()[at]),
-    };
-    if let Candidates::Nearest(table) = given
-        && table.rows() != n
-    {
-        let (rows, cols) = (table.rows(), table.cols());
-        return Err(invalid!("candidates is {rows}×{cols}, but must have 2 columns or {n} rows"));
-    }
-    let pairs = || (0..given.count()).map(pair).filter(|pair| pair.1 != UNMATCHED);
-    if let Some((i, j)) = pairs().find(|&(i, j)| i as usize >= n || j as usize >= m) {
-        return Err(invalid!("candidate ({i}, {j}) is out of range for {n} and {m} nodes"; i, j));
-    }
-    Lists::group(n, pairs, run)?.sorted_by(|&j| j, run)
+fn candidates(shape: (usize, usize), given: &Candidates, run: &Run) -> Result<Lists<u32>> {
+    let listed = listings(shape, (given, None), |_, _| 0.0)?;
+    Lists::group(shape.0, || listed.iter().map(|&(i, j, _)| (i, j)), run)
 }
 
 /// Both sides' descriptors, each column with the same spread. `None` if they tell no nodes apart.

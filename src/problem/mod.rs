@@ -1,6 +1,7 @@
 //! What is to be matched. A [`Problem`] is the caller's own; the searches take it as a
 //! [`DenseProblem`] with its energies, or as a [`Network`].
 
+mod candidates;
 mod dense;
 mod description;
 mod energy;
@@ -13,6 +14,7 @@ pub mod partial;
 mod reduction;
 mod tuning;
 
+pub use candidates::{Listing, listings};
 pub use dense::DenseProblem;
 pub use description::{Problem, graph_sizes};
 pub use energy::{

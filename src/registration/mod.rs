@@ -17,6 +17,6 @@ pub use consensus::{Consensus, ConsensusSettings, near_copies};
 pub use deform::{Deformation, Tiles};
 pub use icp::{Correspondence, IcpFit, IcpSettings, icp};
 pub use mirror::{MISFIT_NOISE, TurnLimits, mirror_penalty};
-pub use models::{Basis, BestTurn, FittedModel, Found, ModelEstimator, Motion, Rules};
+pub use models::{Basis, FittedModel, Found, ModelEstimator, Motion, Procrustes, Rules};
 pub use models::{FEWEST_FOR_WARP, MOST_OFFERS, narrowed, volumes};
 pub use surfaces::{Registration, SurfaceSettings, register_surfaces, registration_bytes};

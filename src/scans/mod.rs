@@ -8,13 +8,12 @@ mod tuning;
 use self::scan::Scan;
 use self::settings::scan_settings;
 use self::tuning::{PROBES, THRESHOLDS};
-use crate::base::{Matrix, Result, Run, StopReason, record};
+use crate::base::{Matrix, Result, Run, StopReason, or_if_stopped, record};
 use crate::geometry::{Mesh, Point, PointTree, spread_sample};
 use crate::options::{Job, Options};
 use crate::registration::{
     Correspondence, IcpSettings, Motion, Registration, icp, register_surfaces, registration_bytes,
 };
-use crate::solve::race::or_if_stopped;
 
 record! {
     /// The rigid motion between two scans.

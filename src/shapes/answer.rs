@@ -10,7 +10,7 @@ use crate::base::{Result, Run, StopReason, UNMATCHED};
 use crate::geometry::Mesh;
 use crate::options::Protocol;
 use crate::problem::pairwise_value;
-use crate::solve::race::Scored;
+use crate::solve::Scored;
 
 pub(super) fn write_out(
     pairing: &Pairing,

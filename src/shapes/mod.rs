@@ -28,12 +28,11 @@ use self::prepare::pairing::Pairing;
 use self::prepare::sampled::Sampled;
 use self::search::{choice, paper};
 use self::settings::ShapeSettings;
-use crate::base::{Result, Run};
+use crate::base::{Result, Run, or_if_stopped};
 use crate::geometry::Mesh;
 use crate::options::{Job, Options, Protocol};
 use crate::registration::Deformation;
 use crate::solve::Descent;
-use crate::solve::race::or_if_stopped;
 
 /// The correspondence of two meshes or point clouds.
 ///

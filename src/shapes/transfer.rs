@@ -1,8 +1,8 @@
 //! Carries any points across a match.
 
 use super::result::{ShapeMatch, VertexMap};
-use crate::base::{Result, Run, invalid};
-use crate::geometry::{Location, Mesh, Point, Projector, Repaired, gather, nearest_in_triangle};
+use crate::base::{Result, Run, gather, invalid};
+use crate::geometry::{Location, Mesh, Point, Projector, Repaired, nearest_in_triangle};
 
 /// Edges are cut to this length, at area 1, so that a near vertex leads to the nearest face.
 const LONGEST_EDGE: f64 = 0.04;

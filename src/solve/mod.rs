@@ -15,7 +15,6 @@ pub mod race;
 mod softassign;
 mod tuning;
 
-pub use crate::problem::{Reduction, require_costs};
 pub use algorithm::Algorithm;
 pub use colours::{isomorphism, isomorphism_bytes};
 pub use confidence::{

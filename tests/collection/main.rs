@@ -4,7 +4,6 @@ mod bad_input;
 mod fuzz;
 mod landmarks;
 mod lumps;
-mod mending;
 mod mirror_images;
 #[path = "../support/mutation.rs"]
 mod mutation;
@@ -13,3 +12,4 @@ mod resuming;
 mod shape_space;
 mod stored_format;
 mod study;
+mod synchronisation;

@@ -159,7 +159,7 @@ fn an_edge_or_a_node_more_or_less_costs_only_itself() {
 #[test]
 fn a_long_path_and_a_box_less_an_edge_cost_only_that() {
     let is_beside = |i: usize, k: usize| {
-        (i + 1 == k && k % 6 > 0) || (i + 6 == k && k % 42 >= 6) || i + 42 == k
+        (i + 1 == k && !k.is_multiple_of(6)) || (i + 6 == k && k % 42 >= 6) || i + 42 == k
     };
     for whole in [undirected(600, |i, k| i + 1 == k), undirected(6 * 7 * 8, is_beside)] {
         for i in [25, 130, 302] {

@@ -13,7 +13,7 @@ fn partial() -> Options {
     Options { matching: Matching::Partial, ..plain() }
 }
 
-/// The formula of docs/points.md.
+/// The formula of docs/graphs.md.
 fn pair_score(a: &Matrix, b: &Matrix, options: &Options, found: &Match, map: &[u32]) -> f64 {
     let (pairs, mut total) = (pairs(map), 0.0);
     for &(i, j) in &pairs {

@@ -1,7 +1,7 @@
 //! How two matched shapes are coloured, and from where they are seen.
 
 use nalgebra::{Matrix3, Rotation3};
-use pcgm::internal::{BestTurn, Point, Repaired, View, second_moment};
+use pcgm::internal::{Point, Procrustes, Repaired, View, second_moment};
 use pcgm::{Mesh, Result, Run};
 
 const UNMATCHED_GREY: [u8; 3] = [170; 3];
@@ -22,7 +22,7 @@ pub fn views(meshes: [&Mesh; 2], map: &[u32], run: &Run) -> Result<[View; 2]> {
         products += position(map[origin as usize])
             .map_or_else(Matrix3::zeros, |to| *area * to * from.transpose());
     }
-    let onto_target = BestTurn::in_space(products, None);
+    let onto_target = Procrustes::in_space(products, None);
     let source_turn = facing(&source, Point::new(0.6, 0.1, 0.8), Point::y());
     let carried = |row: usize| onto_target * source_turn.row(row).transpose();
     let target_turn = facing(&target, carried(2), carried(1));

@@ -21,7 +21,8 @@ use crate::collection::tuning::{
 use crate::geometry::Point;
 use crate::options::Mirror;
 use crate::registration::{IcpFit, Motion};
-use crate::solve::race::{Round, Scored, race};
+use crate::solve::Scored;
+use crate::solve::race::{Round, race};
 
 /// Whether two motions are the same but for detail.
 pub fn agree(first: &Motion, second: &Motion) -> bool {

@@ -97,7 +97,7 @@ impl Synchroniser<'_> {
         run: &Run,
     ) -> Result<bool> {
         let changes = run.try_map(self.pairs.len(), |at| {
-            run.report("mending pairs", at as f64 / self.pairs.len() as f64);
+            run.report("synchronising pairs", at as f64 / self.pairs.len() as f64);
             Ok(better(self, at)?.map(Box::new))
         })?;
         let has_changed = changes.iter().any(Option::is_some);

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use nalgebra::{Matrix3, Matrix3x4};
 
 use super::label::Label;
-use crate::base::{Result, Run, memory};
+use crate::base::{Result, Run, gather, memory};
 use crate::collection::{Collection, MeshSource};
-use crate::geometry::{Mesh, Point, Repaired};
-use crate::geometry::{gather, principal_axes, second_moment};
+use crate::geometry::{Mesh, Point, Repaired, principal_axes, second_moment};
 use crate::io::mesh::folder::MEAN_SHAPE;
 use crate::io::mesh::is_mesh_name;
 use crate::io::mesh::write::write_ply;

@@ -2,8 +2,8 @@
 
 use super::tiles::Tile;
 use super::tuning::{NORMAL_REACH, OPPOSED, TILE_WIDTH};
-use crate::base::{Result, Run};
-use crate::geometry::{Point, PointTree, direction, gather};
+use crate::base::{Result, Run, gather};
+use crate::geometry::{Point, PointTree, direction};
 
 /// A tile of the source and one of the target, of which one has chosen the other.
 pub(super) struct Link {

@@ -20,8 +20,8 @@ pub use tiles::Tiles;
 use tuning::{FAR_IN_MEDIANS, FIRST_STIFFNESS, LAST_STIFFNESS, LEAST_FAR, ROUNDS};
 
 use super::models::Motion;
-use crate::base::{Result, Run, memory, quantile};
-use crate::geometry::{Location, Point, Projector, Repaired, gather};
+use crate::base::{Result, Run, gather, memory, quantile};
+use crate::geometry::{Location, Point, Projector, Repaired};
 
 /// A smooth map of space that carries a source onto a target, each centred and at area 1.
 pub struct Deformation {

@@ -5,10 +5,8 @@ use std::collections::BTreeMap;
 use nalgebra::Matrix3;
 
 use super::tuning::TILE_WIDTH;
-use crate::base::{Result, Run};
-use crate::geometry::{
-    Point, Repaired, area_normal, direction, gather, principal_axes, second_moment,
-};
+use crate::base::{Result, Run, gather};
+use crate::geometry::{Point, Repaired, area_normal, direction, principal_axes, second_moment};
 use crate::registration::models::Motion;
 
 /// A piece of a surface.

@@ -1,6 +1,6 @@
 //! The probability of each pair when pairs compete for their points.
 
-use crate::solve::partial::Offer;
+use crate::assignment::Offer;
 
 const SWEEPS: usize = 6;
 

@@ -13,7 +13,7 @@ mod tuning;
 mod warp;
 
 pub use estimator::ModelEstimator;
-pub use motion::{BestTurn, Motion};
+pub use motion::{Motion, Procrustes};
 pub use odds::volumes;
 pub use plain::narrowed;
 pub use rules::{FittedModel, Found, Rules};

@@ -7,7 +7,7 @@ use nalgebra::{DMatrix, Matrix3, Matrix4, Quaternion, UnitQuaternion, Vector3};
 use crate::geometry::Point;
 
 /// The orthogonal matrix that agrees best with a covariance, in any dimension.
-pub struct BestTurn {
+pub struct Procrustes {
     /// The rotation or reflection.
     pub matrix: DMatrix<f64>,
     /// Whether the points lie in a plane that can be turned over, so that a mirror image is also a
@@ -15,7 +15,7 @@ pub struct BestTurn {
     pub is_flat: bool,
 }
 
-impl BestTurn {
+impl Procrustes {
     /// A reflection if `mirrored`, a rotation if not, and with `None` the better of the two,
     /// which for flat points is the rotation.
     pub fn new(covariance: DMatrix<f64>, mirrored: Option<bool>) -> Self {
@@ -88,7 +88,7 @@ impl Motion {
         Self::fitted_by_weight(pairs.map(|pair| (pair, 1.0)), ratio, Some(mirrored))
     }
 
-    /// [`Self::fitted`] with a weight for each pair, and `mirrored` as in [`BestTurn::new`].
+    /// [`Self::fitted`] with a weight for each pair, and `mirrored` as in [`Procrustes::new`].
     pub fn fitted_by_weight(
         pairs: impl Iterator<Item = ([Point; 2], f64)>,
         ratio: f64,
@@ -101,7 +101,8 @@ impl Motion {
             products += weight * to * from.transpose();
         }
         let [from, to] = sums.map(|sum| sum / f64::max(total, f64::MIN_POSITIVE));
-        let linear = ratio * BestTurn::in_space(products - total * to * from.transpose(), mirrored);
+        let linear =
+            ratio * Procrustes::in_space(products - total * to * from.transpose(), mirrored);
         Self { linear, shift: to - linear * from }
     }
 
@@ -157,7 +158,7 @@ mod tests {
         let mut draw = |d| DMatrix::from_fn(d, d, |_, _| normal(&mut random));
         for (dimension, mirrored) in [(2, false), (2, true), (3, false), (3, true), (5, true)] {
             let covariance = draw(dimension);
-            let best = BestTurn::new(covariance.clone(), Some(mirrored)).matrix;
+            let best = Procrustes::new(covariance.clone(), Some(mirrored)).matrix;
             assert!(best.is_orthogonal(1e-12) && (best.determinant() < 0.0) == mirrored);
             let others = (0..2000).map(|_| draw(dimension).qr().q());
             for other in others.filter(|other| (other.determinant() < 0.0) == mirrored) {
@@ -177,7 +178,7 @@ mod tests {
             let pairs = pairs.into_iter().chain([([draw(), draw()], 0.0)]);
             let found = Motion::fitted_by_weight(pairs, 2.0, None);
             assert!((found.linear - linear).norm() + (found.shift - planted.shift).norm() < 1e-12);
-            let quick = BestTurn::quickly(linear.cast(), ratio < 0.0);
+            let quick = Procrustes::quickly(linear.cast(), ratio < 0.0);
             assert!((2.0 * quick - linear.cast()).norm() < 1e-5);
         }
     }

@@ -4,12 +4,13 @@ use super::association::probabilities;
 use super::fitting::Fit;
 use super::tuning::{LEAST_ODDS, MOST_OFFERS, TAILS};
 use super::warp::Prediction;
+use crate::assignment::{Offer, cheapest_offers};
 use crate::base::{Result, Run, memory};
 use crate::geometry::{Point, squared_distance};
 use crate::problem::partial::{AllowedPairs, Neighbourhoods, Pair, PairCosts, PairScore};
 use crate::registration::cloud::PointCloud;
 use crate::solve::log_choose;
-use crate::solve::partial::{Offer, SideSurvey, cheapest_offers};
+use crate::solve::partial::SideSurvey;
 
 /// The volume of the unit ball, and the peak of the noise's density, in 1 to 3 dimensions.
 const BALL: [f64; 3] = [2.0, std::f64::consts::PI, 4.189];

@@ -2,7 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::motion::BestTurn;
+use super::motion::Procrustes;
 use crate::base::Matrix;
 use crate::options::Mirror;
 use crate::problem::partial::Pair;
@@ -67,12 +67,12 @@ fn turn_between(
         return (DMatrix::zeros(0, 0), wants_mirror);
     }
     let covariance = target.tr_mul(source);
-    let free = BestTurn::new(covariance.clone(), None);
+    let free = Procrustes::new(covariance.clone(), None);
     if (free.matrix.determinant() < 0.0) == wants_mirror {
         return (free.matrix, wants_mirror);
     }
     // The two turns differ only along the thinnest direction. In a flat set that holds only noise.
-    let preferred = BestTurn::new(covariance.clone(), Some(wants_mirror)).matrix;
+    let preferred = Procrustes::new(covariance.clone(), Some(wants_mirror)).matrix;
     let thinnest = 0.5 * (&free.matrix - &preferred);
     let spreads = (source * thinnest.transpose()).norm() * (target * &thinnest).norm();
     let explained = (thinnest.dot(&covariance) / spreads).powi(2);

@@ -1,7 +1,6 @@
 //! Where a fused shape is joined, and its distances with those places cut.
 
-use crate::base::{Result, Run};
-use crate::geometry::Lists;
+use crate::base::{Lists, Result, Run};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::sampled::Sampled;
 use crate::shapes::prepare::side::TwoWayMap;

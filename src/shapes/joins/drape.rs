@@ -1,8 +1,8 @@
 //! Bends the clean shape onto the fused one. Of the fused one it reads only where its nodes lie in
 //! space, which no join disturbs.
 
-use crate::base::{Result, Run};
-use crate::geometry::{Graph, Lists};
+use crate::base::{Lists, Result, Run};
+use crate::geometry::Graph;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::Patches;
 use crate::shapes::prepare::side::{Oriented, TwoWayMap};
@@ -10,7 +10,7 @@ use crate::shapes::refine::closest::Features;
 use crate::shapes::refine::skin::{Pull, Skin};
 use crate::shapes::tuning::joins::{Draping, NORMAL_WEIGHT, RELAXATIONS, STRAIN_WEIGHT};
 use crate::shapes::tuning::skin::Stiffening;
-use crate::solve::race::Scored;
+use crate::solve::Scored;
 
 /// What all two-way maps share that are draped on one number of nodes.
 pub(super) struct Drape<'a> {

@@ -13,7 +13,7 @@ use crate::shapes::search::judge::distance_score;
 use crate::shapes::tuning::parts::{
     AREA_WEIGHT, IMBALANCE_WEIGHT, NORMAL, POSITION, RADII, ROUND_TRIP, TEAR,
 };
-use crate::solve::race::Scored;
+use crate::solve::Scored;
 
 pub(super) struct Evidence<'a> {
     pairing: &'a Pairing<'a>,

@@ -12,7 +12,7 @@ mod seeds;
 
 use self::evidence::Evidence;
 use self::growth::OverlapGrowth;
-use crate::base::{Error, Result, Run};
+use crate::base::{Error, Result, Run, or_if_stopped};
 use crate::shapes::prepare::guides::start_on_nodes;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::TwoWayMap;
@@ -24,7 +24,7 @@ use crate::shapes::tuning::RUNNERS_UP;
 use crate::shapes::tuning::parts::{
     CHANCE_FIT, CHANCE_FIT_NOISE, CLOSE_CALL, FINISH, SAME_OVERLAP, SEARCH, SMOOTHING, Stage,
 };
-use crate::solve::race::{Scored, or_if_stopped};
+use crate::solve::Scored;
 
 /// The best two-way map, or the caller's start refined. Nodes outside the overlap are unmatched.
 pub(super) fn choose(pairing: &Pairing, run: &Run) -> Result<Decision> {

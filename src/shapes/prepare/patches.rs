@@ -6,9 +6,8 @@
 use nalgebra::Matrix3;
 
 use super::side::{Oriented, Pair, Side, Vector};
-use crate::base::{Result, Run};
-use crate::geometry::Lists;
-use crate::registration::BestTurn;
+use crate::base::{Lists, Result, Run};
+use crate::registration::Procrustes;
 use crate::shapes::tuning::{LEVER, PATCH_OVERLAP};
 
 pub(crate) struct Patches {
@@ -179,7 +178,7 @@ impl Moments {
         let [from, to] = [1..4, 4..7].map(|at| Vector::from_column_slice(&means[at]));
         let [products, normals] = [8..17, 17..26].map(|at| Matrix3::from_column_slice(&means[at]));
         let positions = products - to * from.transpose();
-        let turn = BestTurn::quickly(positions + normals * (lever * lever), mirrored);
+        let turn = Procrustes::quickly(positions + normals * (lever * lever), mirrored);
         let spread = means[7] - from.norm_squared() - to.norm_squared();
         PatchMotion {
             turn,

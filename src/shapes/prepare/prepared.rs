@@ -2,9 +2,8 @@
 
 use super::outline::Outline;
 use super::sampled::Sampled;
-use crate::base::{Result, Run, UNMATCHED, memory};
-use crate::geometry::{Location, Mesh, RepairReport, Repaired, Surface};
-use crate::geometry::{gather, nearest_in_triangle};
+use crate::base::{Result, Run, UNMATCHED, gather, memory};
+use crate::geometry::{Location, Mesh, RepairReport, Repaired, Surface, nearest_in_triangle};
 use crate::options::{Job, Metric, Options};
 use crate::shapes::settings::ShapeSettings;
 use crate::shapes::tuning::{LONGEST_EDGE, NODES};

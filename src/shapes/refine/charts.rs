@@ -2,9 +2,9 @@
 
 use nalgebra::Matrix3;
 
-use crate::base::{Result, Run, UNMATCHED};
-use crate::geometry::{Lists, Point, Surface, gather};
-use crate::registration::BestTurn;
+use crate::base::{Lists, Result, Run, UNMATCHED, gather};
+use crate::geometry::{Point, Surface};
+use crate::registration::Procrustes;
 use crate::shapes::prepare::side::{Side, TwoWayMap};
 
 /// A neighbour whose image is this many times farther away than it is lies across a tear.
@@ -106,7 +106,7 @@ impl AffineFit {
         let spread = self.spread / self.weight - from * from.transpose();
         let cross = self.cross / self.weight - to * from.transpose();
         let covariance = cross + self.normals * (ratio * ridge / self.weight);
-        let turn = BestTurn::quickly(covariance.cast(), mirrored).cast::<f64>();
+        let turn = Procrustes::quickly(covariance.cast(), mirrored).cast::<f64>();
         let inverse = (spread + Matrix3::identity() * ridge).try_inverse().unwrap_or_default();
         let linear = (cross + turn * (ratio * ridge)) * inverse;
         (linear, to - linear * from)

@@ -1,8 +1,8 @@
 //! Between a mesh and a moved, renumbered copy of it, every vertex has an exact partner, even one
 //! that the repair has welded or left out.
 
-use crate::base::{Result, Run, UNMATCHED, memory};
-use crate::geometry::{Point, PointTree, gather, spread_sample};
+use crate::base::{Result, Run, UNMATCHED, gather, memory};
+use crate::geometry::{Point, PointTree, spread_sample};
 use crate::registration::{Correspondence, IcpSettings, Motion, icp};
 use crate::shapes::prepare::prepared::PreparedShape;
 use crate::shapes::result::VertexMap;

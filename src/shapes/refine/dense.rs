@@ -4,15 +4,14 @@ use super::charts::Charts;
 use super::copy::exact_map;
 use super::detail::fit_detail;
 use super::fitted::fitted_images;
-use crate::base::{Result, Run, UNMATCHED, memory};
-use crate::geometry::{Location, Locator, gather, unfold};
+use crate::base::{Result, Run, UNMATCHED, gather, memory, or_if_stopped};
+use crate::geometry::{Location, Locator, unfold};
 use crate::options::Metric;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::prepared::Image;
 use crate::shapes::prepare::side::{Side, TwoWayMap};
 use crate::shapes::result::VertexMap;
 use crate::shapes::tuning::skin::MOST_VERTICES;
-use crate::solve::race::or_if_stopped;
 
 const NO_IMAGE: Image = (UNMATCHED, UNMATCHED, [0.0; 3]);
 

@@ -2,8 +2,8 @@
 //! is bent onto the other, as a skin.
 
 use super::skin::{Pull, Skin};
-use crate::base::{Result, Run};
-use crate::geometry::{Graph, Location, Locator, Repaired, gather, walk_downhill};
+use crate::base::{Result, Run, gather};
+use crate::geometry::{Graph, Location, Locator, Repaired, walk_downhill};
 use crate::shapes::prepare::side::Oriented;
 use crate::shapes::tuning::skin::{DETAIL, LANDING_LEVER, NORMAL_WEIGHT, Stiffening};
 

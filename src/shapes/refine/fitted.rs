@@ -1,7 +1,7 @@
 //! Between shapes that hardly bend, a fit of the whole surfaces replaces the map of the nodes.
 
-use crate::base::{Result, Run, UNMATCHED, quantile};
-use crate::geometry::{Location, Point, gather};
+use crate::base::{Result, Run, UNMATCHED, gather, quantile};
+use crate::geometry::{Location, Point};
 use crate::options::Metric;
 use crate::registration::{Deformation, Motion, Tiles};
 use crate::shapes::prepare::prepared::PreparedShape;

@@ -7,7 +7,7 @@ use nalgebra::Matrix3;
 
 use crate::base::{Result, Run, conjugate_gradients};
 use crate::geometry::Graph;
-use crate::registration::BestTurn;
+use crate::registration::Procrustes;
 use crate::shapes::prepare::side::{Oriented, Vector};
 use crate::shapes::tuning::skin::{FIRST_NORMAL_WEIGHT, FIRST_TURN_RINGS, SOLVER_STEPS};
 
@@ -135,7 +135,7 @@ impl<'a> Skin<'a> {
             };
             covariances = points.clone().map(shared).collect();
         }
-        let best_turn = |covariance| BestTurn::quickly(covariance, self.mirrored);
+        let best_turn = |covariance| Procrustes::quickly(covariance, self.mirrored);
         self.turns = covariances.into_iter().map(best_turn).collect();
     }
 }

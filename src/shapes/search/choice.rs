@@ -3,14 +3,15 @@
 use super::confidence::among_rivals;
 use super::judge::{Judged, MapJudge};
 use super::race::{round_sizes, survivors};
-use crate::base::{Error, Result, Run};
+use crate::base::{Error, Result, Run, or_if_stopped};
 use crate::registration::{MISFIT_NOISE, mirror_penalty};
 use crate::shapes::prepare::guides::own_start;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::TwoWayMap;
 use crate::shapes::refine::steps::Refinement;
 use crate::shapes::tuning::{RUNNERS_UP, SAME_ANSWER};
-use crate::solve::race::{Scored, keep_distinct, or_if_stopped};
+use crate::solve::Scored;
+use crate::solve::race::keep_distinct;
 
 /// What a protocol settles on.
 pub(crate) struct Decision {

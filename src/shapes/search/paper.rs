@@ -2,15 +2,15 @@
 
 use super::choice::{Decision, refine_and_judge};
 use super::judge::Judged;
-use crate::base::{Error, Result, Run, random};
+use crate::base::{Error, Result, Run, or_if_stopped, random};
 use crate::shapes::prepare::guides::own_start;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::{Patches, misfits};
 use crate::shapes::prepare::side::{TwoWayMap, unweighted_pairs};
 use crate::shapes::tuning::{RANKING_RADII, RUNNERS_UP, SAME_ANSWER};
 use crate::solve::race::starts::{FEATURES, sampled, upsampled};
-use crate::solve::race::{Scored, best_of, or_if_stopped, winner};
-use crate::solve::{Effort, Start};
+use crate::solve::race::{best_of, winner};
+use crate::solve::{Effort, Scored, Start};
 
 /// The lowest energy. Only with `doubt` is it judged against the next lowest.
 pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decision> {

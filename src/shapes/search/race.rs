@@ -11,8 +11,8 @@ use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::{Patches, misfits};
 use crate::shapes::prepare::side::{TwoWayMap, unweighted_pairs};
 use crate::shapes::tuning::{RACE_GROWTH, RANKING_RADII, SAME_ANSWER, SURVIVORS};
-use crate::solve::race::{Round, Scored, descend_all, race};
-use crate::solve::{Effort, Start};
+use crate::solve::race::{Round, descend_all, race};
+use crate::solve::{Effort, Scored, Start};
 
 /// Distinct two-way maps from the race of each kind of matching, the best first. If the job stops,
 /// they are those of the last round that has any, and there may be none.

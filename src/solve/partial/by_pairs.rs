@@ -4,12 +4,11 @@ use super::hypothesis::{Estimator, Hypothesis};
 use super::inliers::Inliers;
 use super::survey::SideSurvey;
 use super::tuning::{CALIBRATING_PAIRS, DEVIATIONS, ENUMERATED_PAIRS, MOST_FITS, TAIL};
-use crate::base::{AnyMatrix, Matching, Matrix, Result, Run};
+use crate::base::{AnyMatrix, Matching, Matrix, Result, Run, or_if_stopped};
 use crate::geometry::spread_sample;
-use crate::problem::General;
 use crate::problem::partial::{Calibration, Pair, PairScore, REWARD, pairs_of};
-use crate::solve::race::or_if_stopped;
-use crate::solve::{Reduction, beyond_chance, enumerate, is_enumerable, log_choose};
+use crate::problem::{General, Reduction};
+use crate::solve::{beyond_chance, enumerate, is_enumerable, log_choose};
 
 /// The estimator for any affinities.
 pub struct PairEstimator<'a> {

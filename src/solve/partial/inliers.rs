@@ -1,10 +1,10 @@
 //! Frank-Wolfe on the pair score. Nearly every entry of its gradient is positive, and so of no use
 //! to a matching that may leave nodes out; only the few others are kept.
 
-use super::offers::{Offer, cheapest_offers};
 use super::tuning::{
     CALIBRATING_PAIRS, GROWTH_BONUS, REACH, SCREENED_TARGETS, SCREENING_LIMIT, SCREENING_PAIRS,
 };
+use crate::assignment::{Offer, cheapest_offers};
 use crate::base::vector::columns_up_to;
 use crate::base::{Result, Run, memory};
 use crate::geometry::spread_sample;

@@ -7,7 +7,6 @@ mod batches;
 mod by_pairs;
 mod hypothesis;
 mod inliers;
-mod offers;
 mod search;
 mod seeds;
 mod settings;
@@ -20,13 +19,12 @@ pub use batches::Batch;
 pub use by_pairs::PairEstimator;
 pub use hypothesis::{Estimator, Hypothesis};
 pub use inliers::Inliers;
-pub use offers::{Offer, cheapest_offers};
 pub use search::Search;
 pub use settings::PartialSettings;
 pub use survey::SideSurvey;
 
-use super::Reduction;
 use crate::base::{Matrix, Result, Run};
+use crate::problem::Reduction;
 use crate::problem::partial::{AllowedPairs, Pair, PairCosts, PairScore, SideAffinities, pairs_of};
 
 /// Matches two matrices as wholes, given what is known about them.

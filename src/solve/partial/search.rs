@@ -6,10 +6,9 @@ use super::inliers::Inliers;
 use super::settings::PartialSettings;
 use super::survey::SideSurvey;
 use super::tuning::{BATCHES, CALIBRATING_PAIRS, FINALISTS, SETTLING_STARTS};
-use crate::base::{Result, Run};
+use crate::base::{Result, Run, or_if_stopped};
 use crate::geometry::spread_sample;
 use crate::problem::partial::{AllowedPairs, Pair, PairScore};
-use crate::solve::race::or_if_stopped;
 
 /// One search for a partial matching.
 pub struct Search<'a, E: Estimator> {

@@ -7,8 +7,6 @@ mod plan;
 mod rounds;
 pub mod starts;
 
-pub use crate::base::or_if_stopped;
-pub use crate::solve::Scored;
 pub use descents::{best_of, descend_all, winner};
 pub use levels::{best_after_stop, race_by_levels};
 pub use plan::RaceSettings;

@@ -1,9 +1,9 @@
 //! The option `candidates`, in either of its forms, as one list with costs.
 
+use super::partial::Pair;
+use super::reduction::require_costs;
 use crate::base::{Matrix, Result, Run, UNMATCHED, invalid, memory};
-use crate::options::{Candidates, Options};
-use crate::problem::partial::Pair;
-use crate::solve::require_costs;
+use crate::options::Candidates;
 
 /// A source, a target and their cost.
 pub type Listing = (u32, u32, f64);
@@ -12,23 +12,16 @@ pub type Listing = (u32, u32, f64);
 /// the option `candidate_costs`, or else from `cost_of`.
 pub fn listings(
     (n, m): (usize, usize),
-    options: &Options,
+    (candidates, costs): (&Candidates, Option<&Matrix>),
     cost_of: impl Fn(usize, usize) -> f64,
 ) -> Result<Vec<Listing>> {
-    let costs = options.candidate_costs.as_deref();
-    let pairs = match &options.candidates {
-        None => Vec::new(),
-        Some(Candidates::Pairs(pairs)) if is_table(pairs, n, costs) => {
-            by_rows(pairs.as_flattened(), 2)?
-        }
-        Some(Candidates::Pairs(pairs)) => pairs.clone(),
-        Some(Candidates::Nearest(table)) if table.rows() == n => {
-            by_rows(table.values(), table.cols())?
-        }
-        Some(Candidates::Nearest(table)) => {
+    let pairs = match candidates {
+        Candidates::Pairs(pairs) => pairs.clone(),
+        Candidates::Nearest(table) if table.rows() == n => by_rows(table.values(), table.cols())?,
+        Candidates::Nearest(table) => {
             let (rows, cols) = (table.rows(), table.cols());
             return Err(invalid!(
-                "candidates is {rows}×{cols}, but must be k×2 pairs, or have a row for each of the {n} source points"
+                "candidates is {rows}×{cols}, but must be k×2 pairs, or have a row for each of the {n} sources"
             ));
         }
     };
@@ -43,7 +36,7 @@ pub fn listings(
         }
         if i as usize >= n || j as usize >= m {
             return Err(
-                invalid!("candidate ({i}, {j}) is out of range for {n} and {m} points"; i, j),
+                invalid!("candidate ({i}, {j}) is out of range for {n} sources and {m} targets"; i, j),
             );
         }
         entries.push((i, j, listed.unwrap_or_else(|| cost_of(i as usize, j as usize))));
@@ -52,17 +45,6 @@ pub fn listings(
     entries.sort_unstable_by(|x, y| (x.0, x.1).cmp(&(y.0, y.1)).then(x.2.total_cmp(&y.2)));
     entries.dedup_by_key(|entry| (entry.0, entry.1));
     Ok(entries)
-}
-
-/// Whether n×2 indices are two targets for each source. Their costs tell, or else their padding.
-fn is_table(rows: &[Pair], n: usize, costs: Option<&Matrix>) -> bool {
-    let is_padded = || rows.as_flattened().contains(&UNMATCHED);
-    let starts_with_sources = || rows.iter().zip(0..).all(|(row, i)| row[0] == i);
-    rows.len() == n
-        && match costs {
-            Some(costs) => costs.values().len() == 2 * n,
-            None => is_padded() && !starts_with_sources(),
-        }
 }
 
 fn by_rows(targets: &[u32], cols: usize) -> Result<Vec<Pair>> {

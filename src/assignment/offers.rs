@@ -1,7 +1,6 @@
 //! Assignment with a way out, on a short list of pairs.
 
 use crate::base::{Result, Run, UNMATCHED};
-use crate::problem::partial::Pair;
 
 /// The auction's ε, as a share of the bidder's greatest gain, so that a huge one drowns no other.
 const PRECISION: f64 = 1e-3;
@@ -10,7 +9,7 @@ const PRECISION: f64 = 1e-3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Offer {
     /// The source and the target.
-    pub pair: Pair,
+    pub pair: [u32; 2],
     /// What choosing it costs. Leaving a node out costs nothing, so only negative costs tempt.
     pub cost: f64,
 }
