@@ -15,7 +15,9 @@ T = TypeVar("T")
 def parser(description: str | None) -> argparse.ArgumentParser:
     """The arguments that every benchmark takes."""
     arguments = argparse.ArgumentParser(description=description)
-    arguments.add_argument("data", type=Path, help="the data folder (see docs/benchmarks.md)")
+    arguments.add_argument(
+        "data", type=Path, help="the data folder (see docs/benchmarks/README.md)"
+    )
     arguments.add_argument("--quick", action="store_true", help="run a small part")
     return arguments
 

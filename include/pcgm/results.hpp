@@ -364,7 +364,7 @@ struct Collection {
   Matrix<double> embedding{};
   /// Whether each shape is the mirror image of most others.
   std::vector<bool> mirrored{};
-  /// The pairs that disagree with the maps through their neighbours, even after mending.
+  /// The pairs that disagree with the maps through their neighbours, even after synchronisation.
   std::vector<std::array<Index, 2>> doubtful{};
   /// The shape whose samples are the corresponding points. Unless one was chosen, it is the first
   /// of `suggested_templates`.

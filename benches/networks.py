@@ -1,4 +1,4 @@
-"""Large sparse networks, with one side shuffled, on one thread. Each runs in a new process."""
+"""Sparse networks, with one side shuffled, on one thread. Each runs in a new process."""
 
 import multiprocessing
 import resource
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.spatial import KDTree
 
 import pcgm
 from timing import duration, machine, parser, print_table
@@ -19,6 +20,7 @@ from timing import duration, machine, parser, print_table
 Indices = NDArray[np.int64]
 
 BANDS = (0, 0.1, 0.5, 0.9, np.inf)
+NEIGHBOUR_SIZES = (400, 800, 1200, 1600, 2060, 2600, 3600)
 
 
 class Problem(NamedTuple):
@@ -79,6 +81,14 @@ def power_law(n: int, lost: float = 0.02, other_seed: int = 2) -> Problem:
     return shuffled(thinned(a, lost, 3), thinned(b, lost, 4), (n, n), None)
 
 
+def nearest_neighbours(n: int) -> Problem:
+    """Random points in the plane, each linked to its 8 nearest, and a copy less 4% of the edges."""
+    points = np.random.default_rng(n).random((n, 2))
+    ends = np.c_[np.arange(n).repeat(8), KDTree(points).query(points, 9)[1][:, 1:].ravel()]
+    edges = edges_of(graph(ends, n))
+    return shuffled(edges, thinned(edges, 0.04, 1), (n, n), None)
+
+
 def measured(make: Any, *arguments: Any) -> tuple[list[object], NDArray[Any], NDArray[Any]]:
     """A row of the table, and the confidence of each known pair and whether it was found."""
     source, target, known, fixed = make(*arguments)
@@ -127,6 +137,8 @@ def main() -> None:
         "Process peak",
     ]
     print_table(header, rows())
+    by_size = (measured(nearest_neighbours, n)[0] for n in NEIGHBOUR_SIZES)
+    print_table([header[at] for at in (1, 2, 4, 5)], ([r[0], r[1], r[3], r[4]] for r in by_size))
     print_table(["Right, at a confidence of", *(f"{low} on" for low in BANDS[:-1])], reliability)
 
 

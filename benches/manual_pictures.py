@@ -1,0 +1,138 @@
+"""Draws the picture on each job's page of the manual, from generated input."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from scipy.spatial import Delaunay
+from scipy.spatial.distance import cdist
+from scipy.spatial.transform import Rotation
+
+import pcgm
+from datasets import Reals
+from shapes_parts_figure import draw
+
+GREY = "0.75"
+
+
+def colours_of(points: Reals) -> Reals:
+    """Colours that change smoothly over the unit square."""
+    x, y = points.T
+    return np.column_stack([x, 0.75 - 0.5 * x * y, y])
+
+
+def dots(axes: Axes, points: Reals, colours: object, title: str, size: float = 22) -> None:
+    axes.scatter(points[:, 0], points[:, 1], size, np.asarray(colours).tolist(), linewidths=0)
+    axes.set(aspect=1, title=title)
+    axes.set_axis_off()
+
+
+def graphs(left: Axes, right: Axes) -> None:
+    random = np.random.default_rng(0)
+    whole = random.random((200, 2))
+    part = whole[np.linalg.norm(whole - [0.6, 0.45], axis=1) < 0.33]
+    part = (part + random.normal(0, 0.003, part.shape)) @ [[0.6, 0.8], [-0.8, 0.6]]
+    found = pcgm.match_graphs(cdist(part, part), cdist(whole, whole)).map
+    dots(left, part, colours_of(whole)[found], "A: the distances in a part")
+    dots(right, whole, GREY, "B: those in the whole")
+    dots(right, whole[found], colours_of(whole)[found], "B: those in the whole")
+
+
+def networks(left: Axes, right: Axes) -> None:
+    random = np.random.default_rng(1)
+    points = random.random((150, 2))
+    faces = Delaunay(points).simplices
+    edges = np.unique(np.sort(np.r_[faces[:, :2], faces[:, 1:], faces[:, ::2]]), axis=0)
+    edges = edges[np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1) < 0.2]
+    thinned = [edges[random.random(len(edges)) > 0.1] for _ in range(2)]
+    a, b = np.zeros((2, 150, 150))
+    for matrix, own, axes in zip((a, b), thinned, (left, right), strict=True):
+        matrix[own[:, 0], own[:, 1]] = matrix[own[:, 1], own[:, 0]] = 1
+        axes.add_collection(LineCollection(list(points[own]), colors=GREY, zorder=0))
+    order = random.permutation(150)
+    found = order[pcgm.match_graphs(a, b[np.ix_(order, order)]).map]
+    dots(left, points, colours_of(points)[found], "A, in the colours of its partners")
+    dots(right, points, colours_of(points), "B, with other edges missing")
+
+
+def points(left: Axes, right: Axes) -> None:
+    random = np.random.default_rng(2)
+    source, clutter = random.random((90, 2)), random.random((30, 2))
+    bent = source[:60] + 0.03 * np.sin(5 * source[:60, ::-1])
+    target = np.vstack([bent, clutter]) @ [[0.8, 0.6], [-0.6, 0.8]]
+    found = pcgm.match_points(source, target).map
+    matched = np.flatnonzero(found >= 0)
+    for axes, own, at, title in (
+        (left, source, matched, "keypoints"),
+        (right, target, found[matched], "turned, bent and among others"),
+    ):
+        dots(axes, own, GREY, title, 8)
+        dots(axes, own[at], colours_of(source)[matched], title)
+
+
+def scans(left: Axes, right: Axes) -> None:
+    surface = pcgm.creature(12_000).target.vertices
+    surface = surface @ np.linalg.svd(surface - surface.mean(axis=0), full_matrices=False)[2].T
+    low, high = np.quantile(surface[:, 0], [0.3, 0.7])
+    target, front = surface[::2][surface[::2, 0] < high], surface[1::2][surface[1::2, 0] > low]
+    source = Rotation.from_euler("zx", [50, 30], degrees=True).apply(front) + [2, 0.5, 0]
+    motion = pcgm.align_scans(source, target).transform
+    moved = source @ motion[:3, :3].T + motion[:3, 3]
+    for axes, own, title in ((left, source, "two scans"), (right, moved, "aligned")):
+        dots(axes, target, "tab:blue", title, 2)
+        dots(axes, own, "tab:orange", title, 2)
+
+
+def landmarks(left: Axes, right: Axes) -> None:
+    template, target, _ = pcgm.creature(4000)
+    placed = template.vertices[pcgm.sample_kernel(template, samples=12).vertices]
+    found = pcgm.transfer_landmarks([(template, placed)], target).points
+    for axes, (vertices, faces), marks, title in (
+        (left, template, placed, "a template"),
+        (right, target, found, "its landmarks on a target"),
+    ):
+        view = np.linalg.svd(vertices - vertices.mean(axis=0), full_matrices=False)[2]
+        draw(axes, (vertices, faces.astype(np.int64)), np.full(vertices.shape, 0.85), title, view)
+        dots(axes, marks @ view.T, [f"C{at % 10}" for at in range(len(marks))], title, 45)
+
+
+def concavity(left: Axes, right: Axes) -> None:
+    random = np.random.default_rng(3)
+    distances = [cdist(own, own) for own in random.random((2, 40, 3))]
+    edges = [np.triu(random.random((40, 40)) < 0.15, 1) for _ in range(2)]
+    adjacencies = [1.0 * (own | own.T) for own in edges]
+    centring = np.eye(40) - 1 / 40
+    for axes, (a, b), name in ((left, distances, "distances"), (right, adjacencies, "networks")):
+        ours, theirs = (np.linalg.eigvalsh(centring @ own @ centring) for own in (a, b))
+        values = -np.outer(*(own[np.abs(own) > 1e-9] for own in (ours, theirs))).ravel()
+        axes.hist(values / np.abs(values).max(), np.linspace(-1, 1, 41).tolist(), log=True)
+        title = f"{name}: bound {pcgm.convexity_bound(a, b).bound:.2g}"
+        axes.set(title=title, xlabel="eigenvalue of the Hessian, scaled", ylabel="count")
+
+
+PICTURES: list[Callable[[Axes, Axes], None]] = [
+    graphs,
+    networks,
+    points,
+    scans,
+    landmarks,
+    concavity,
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    for picture in PICTURES:
+        figure, (left, right) = plt.subplots(1, 2, figsize=(8, 3.4), layout="constrained")
+        picture(left, right)
+        figure.savefig(folder / f"{picture.__name__}.png", dpi=80)
+
+
+if __name__ == "__main__":
+    main()
