@@ -6,14 +6,14 @@ use super::tuning::{
     BACKED_UP_NODES, DENSE_STEPS, DENSE_WORK, DOUBT_PATIENCE, DOUBT_WORK, DOUBTED_NODES,
 };
 use super::{dense, sparse};
-use crate::base::{Matching, Result, Run, UNMATCHED, or_if_stopped};
+use crate::base::{Matching, Result, Run, UNMATCHED, matched_pairs, or_if_stopped};
 use crate::options::{EnergyKind, Strategy};
 use crate::problem::{
     DenseProblem, HARMLESS_GAP, Network, NetworkMap, Problem, RANK, Reduction, WIDEST, WINDOW,
     despite_huge_values, pairwise_value, skeletons,
 };
 use crate::solve::race::{RaceSettings, winner};
-use crate::solve::{Effort, Start, fits, is_enumerable, regrow};
+use crate::solve::{Effort, Start, fits, is_enumerable, left_to_weights, regrow};
 
 /// The peak bytes of [`dense_first`] on one thread, beside those of its problem.
 pub fn dense_bytes(shape @ (n, m): (usize, usize)) -> f64 {
@@ -77,26 +77,34 @@ pub fn sparse_first(network: &Network, settings: &GraphSettings, run: &Run) -> R
         let fallback = (!is_stuck).then(|| found.clone());
         return or_if_stopped(dense_first(&whole, settings, run), fallback);
     }
-    if nodes.is_perfect() && network.cost_work().is_none() {
-        return Ok(found);
-    }
     or_if_stopped(with_dense(&nodes, settings, run), Some(found))
 }
 
 /// The better of `nodes` and what the dense searches make of it.
 fn with_dense(nodes: &NetworkMap, settings: &GraphSettings, run: &Run) -> Result<Vec<u32>> {
-    let (network, fits) = (nodes.network, fits(nodes, run)?);
+    let (network, unexplained) = (nodes.network, nodes.unexplained());
     let (problem, own) = (network.problem, network.named(&nodes.map));
-    let Some(found) = on_doubted(nodes, &fits, settings, run)? else { return Ok(own) };
+    if nodes.is_perfect() && network.cost_work().is_none() && unexplained == 0.0 {
+        return Ok(own);
+    }
+    let mut fits = fits(nodes, run)?;
+    let doubt = sparse::doubt(nodes, &fits);
+    // Links of nearly one weight agree, so where they alone break a symmetry it takes the energy.
+    let tied = if unexplained > 0.0 { left_to_weights(nodes, run)? } else { Vec::new() };
+    fits.iter_mut().zip(&tied).filter(|(_, is_tied)| **is_tied).for_each(|(fit, _)| *fit = 0.0);
+    let tied_share = tied.iter().filter(|&&is_tied| is_tied).count() as f64 / own.len() as f64;
+    let need = doubt.powi(3).max(tied_share * unexplained);
+    let Some(found) = on_doubted(nodes, (&fits, need), settings, run)? else { return Ok(own) };
     let mut spread = sparse::adopted(network, &found, settings.seed, run)?;
     or_if_stopped(regrow(&mut spread, settings.seed, run), Some(()))?;
-    // The lowest energy gives up many light edges for a heavy one, so a sure map keeps to its links.
-    let is_sure = sparse::doubt(nodes, &fits) < 0.5 && nodes.pairs > DOUBTED_NODES;
-    Ok(match is_sure && problem.linear.is_none() {
-        true if spread.standing().beats(nodes.standing()) => network.named(&spread.map),
-        true => own,
-        false => problem.better(problem.better(own, found), network.named(&spread.map)),
-    })
+    // The lowest energy gives up many light edges for a heavy one, so a sure map keeps its links.
+    let is_sure = doubt < 0.5 && nodes.pairs > DOUBTED_NODES && problem.linear.is_none();
+    let keeps_links = |map: &Vec<u32>| {
+        let other = NetworkMap::new(network, matched_pairs(&network.placed(map)));
+        other.broken_links < nodes.broken_links + 0.5
+    };
+    let others = [found, network.named(&spread.map)].into_iter();
+    Ok(others.filter(|map| !is_sure || keeps_links(map)).fold(own, |x, y| problem.better(x, y)))
 }
 
 /// `problem` with a matching that places every node of the smaller side.
@@ -110,11 +118,11 @@ fn holding<'a>(problem: &Problem<'a>, pairs: Vec<u32>) -> Problem<'a> {
     Problem { nodes: Reduction::holding(pairs, m, matching).into(), ..problem.clone() }
 }
 
-/// The dense searches with the sure pairs of `nodes` held fixed. The more is in doubt, the more time
-/// they get. `None` if that, or the memory, is too little for them.
+/// The dense searches with the sure pairs of `nodes` held fixed. They get the share `need` of
+/// their most time. `None` if that, or the memory, is too little for them.
 fn on_doubted(
     nodes: &NetworkMap,
-    fits: &[f64],
+    (fits, need): (&[f64], f64),
     settings: &GraphSettings,
     run: &Run,
 ) -> Result<Option<Vec<u32>>> {
@@ -132,7 +140,7 @@ fn on_doubted(
     let (shape @ (n, m), entries) = (rest.nodes.shape(), 2.0 * network.source.links() as f64);
     let degree = entries / fits.len().max(1) as f64;
     let most = DOUBT_WORK.1 + DOUBT_PATIENCE * entries * degree.min(WINDOW as f64);
-    let work = DOUBT_WORK.0 + most * sparse::doubt(nodes, fits).powi(3);
+    let work = DOUBT_WORK.0 + most * need;
     let steps = ((work - 400.0 * (m * m) as f64) / dense::step_work(shape, degree)) as usize;
     let held =
         sparse::bytes(network.shape(), 2 * (network.source.links() + network.target.links())).0;

@@ -18,7 +18,8 @@ mod tuning;
 pub use algorithm::Algorithm;
 pub use colours::{isomorphism, isomorphism_bytes};
 pub use confidence::{
-    SIGNIFICANT, beyond_chance, confidence, fits, log_choose, share_among, shares, weigh_signs,
+    SIGNIFICANT, beyond_chance, confidence, fits, left_to_weights, log_choose, share_among, shares,
+    weigh_signs,
 };
 pub use descent::{Descent, Effort, Scored, Start};
 pub use enumeration::{enumerate, is_enumerable};

@@ -5,7 +5,9 @@ use pcgm::{Matching, Matrix, Options, match_graphs};
 use rand::RngExt;
 
 use crate::networks::{shuffled, undirected};
-use crate::reference::{distances, energy, is_valid, permutation, plain, random, uniform};
+use crate::reference::{
+    distances, energy, is_valid, permutation, plain, random, symmetric, uniform,
+};
 
 /// The union of random perfect matchings that share no edge.
 fn regular(n: usize, degree: usize, seed: u64) -> Matrix {
@@ -168,6 +170,28 @@ fn a_long_path_and_a_box_less_an_edge_cost_only_that() {
             assert_eq!(least_found(&whole, &cut), 2.0);
         }
     }
+}
+
+#[test]
+fn slight_weights_and_loops_break_the_symmetries_of_a_network() {
+    let is_beside =
+        |i: usize, k: usize| (i + 10) % 100 == k || (i / 10 == k / 10 && (i + 1) % 10 == k % 10);
+    let graphs = [cycles(&[100]), undirected(100, is_beside), undirected(61, |i, _| i == 0)];
+    for (seed, graph) in (0..).zip(graphs) {
+        let (n, random) = (graph.rows(), &mut random(seed));
+        let (spread, noise) = (symmetric(n, random), symmetric(n, random));
+        let [a, b] = [0.0, 1e-4].map(|shake| {
+            let weight = |pair| graph[pair] * (1.0 + 0.05 * spread[pair] + shake * noise[pair]);
+            Matrix::from_fn(n, n, |i, k| weight((i, k))).unwrap()
+        });
+        let planted = energy(&a, &b, &plain(), &Vec::from_iter(0..n as u32));
+        assert!(least_found(&a, &b) < 1.001 * planted, "{seed}");
+    }
+    let (mut tree, random) = (undirected(121, |i, k| i > 0 && (i - 1) / 3 == k), &mut random(3));
+    (0..121).for_each(|i| tree[(i, i)] = f64::from(100 * random.random_range(1..4)));
+    let mut cut = tree.clone();
+    (cut[(100, 33)], cut[(33, 100)]) = (0.0, 0.0);
+    assert!(least_found(&tree, &cut) < 10.0);
 }
 
 #[test]

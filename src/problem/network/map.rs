@@ -1,6 +1,7 @@
 //! An injective map under construction, and what it costs.
 
 use super::gradient::GradientRow;
+use super::graph::Weights;
 use super::pair::Network;
 use crate::base::{Result, Run, UNMATCHED, matched_pairs};
 
@@ -81,6 +82,18 @@ impl<'a> NetworkMap<'a> {
         self.pairs == self.map.len().min(self.owners.len()) && self.broken_links < ROUNDING
     }
 
+    /// How much matched weights differ, as a share of what any two do: of the links or of the loops,
+    /// whichever is more. It is 0 if all weigh the same.
+    pub fn unexplained(&self) -> f64 {
+        let (source, target) = (&self.network.source, &self.network.target);
+        let loops =
+            matched_pairs(&self.map).map(|(i, j)| [[source.loops[i], 0.0], [target.loops[j], 0.0]]);
+        let links = matched_pairs(&self.map).filter(|_| !source.is_plain()).flat_map(|(i, j)| {
+            source.of(i).filter_map(move |(k, ours)| Some([ours, target.between(j, self.map[k])?]))
+        });
+        unexplained(loops).max(unexplained(links))
+    }
+
     pub fn standing(&self) -> Standing {
         Standing(self.pairs, self.broken_links + self.costs)
     }
@@ -129,4 +142,17 @@ impl<'a> NetworkMap<'a> {
         run.for_each_in_bands(&mut results, || GradientRow::new(self.network), task)?;
         Ok(results)
     }
+}
+
+fn unexplained(pairs: impl Iterator<Item = [Weights; 2]>) -> f64 {
+    // One less the agreement, which would round a small difference away.
+    let apart = |[a, b]: Weights, [c, d]: Weights| {
+        f64::from(((a - c).powi(2) + (b - d).powi(2)) / (a * a + b * b + c * c + d * d).max(1e-30))
+    };
+    let (mut matched, mut any, mut earlier) = (0.0, 0.0, None);
+    for [ours, theirs] in pairs {
+        matched += apart(ours, theirs);
+        any += earlier.replace(ours).map_or(0.0, |earlier| apart(ours, earlier));
+    }
+    if any > 0.0 { (matched / any).min(1.0) } else { 0.0 }
 }

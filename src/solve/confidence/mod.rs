@@ -8,4 +8,4 @@ mod evidence;
 mod network;
 
 pub use evidence::{SIGNIFICANT, beyond_chance, confidence, log_choose, share_among, weigh_signs};
-pub use network::{fits, shares};
+pub use network::{fits, left_to_weights, shares};

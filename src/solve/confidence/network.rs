@@ -2,7 +2,7 @@
 
 use super::evidence::{beyond_chance, share_among, weigh_signs};
 use crate::base::{Result, Run, UNMATCHED, random};
-use crate::problem::{GradientRow, NetworkMap};
+use crate::problem::{GradientRow, Graph, NetworkMap};
 use crate::solve::colours::class_sizes;
 use crate::solve::exchange::rivals;
 use crate::solve::tuning::{NETWORK_WEIGHTS, ODDS_OF_A_LINK};
@@ -48,6 +48,16 @@ pub fn shares(nodes: &NetworkMap, run: &Run) -> Result<Vec<f64>> {
         }
     };
     nodes.for_each_source(share, run)
+}
+
+/// For each source, whether only weights can tell it or its target from another node.
+pub fn left_to_weights(nodes: &NetworkMap, run: &Run) -> Result<Vec<bool>> {
+    let twins = |graph: &Graph| {
+        class_sizes(vec![0; graph.nodes()], |i| graph.ends(i).iter().map(|&k| (k, 0)), run)
+    };
+    let (ours, theirs) = (twins(&nodes.network.source)?, twins(&nodes.network.target)?);
+    let is_tied = |(&own, &j): (&u32, &u32)| j != UNMATCHED && own.max(theirs[j as usize]) > 1;
+    Ok(ours.iter().zip(&nodes.map).map(is_tied).collect())
 }
 
 /// For each node of `side` 0 or 1, how many nodes of its graph colour refinement cannot tell from
