@@ -2,8 +2,10 @@
 
 use super::tuning::SETTLED;
 use crate::base::{Result, Run, matched_pairs, or_if_stopped};
-use crate::problem::{Network, NetworkMap, WIDEST, widened};
-use crate::solve::{SPARSE_BYTES, exchange, fits, grow, grow_afresh, regrow, sparse_softassign};
+use crate::problem::{Network, NetworkMap, WIDEST, sharpened, widened};
+use crate::solve::{
+    SPARSE_BYTES, exchange, fits, grow, grow_afresh, left_to_weights, regrow, sparse_softassign,
+};
 
 /// The peak bytes of [`search`] on one thread for graphs with so many `entries`, and those of each
 /// further thread.
@@ -60,7 +62,27 @@ fn look_again(best: &mut NetworkMap, seed: u64, run: &Run) -> Result<()> {
     if was_doubted && (!best.standing().beats(before) || is_doubted(best)?) {
         by_wider_graphs(best, seed, run)?;
     }
-    regrow(best, seed, run)
+    regrow(best, seed, run)?;
+    if best.unexplained() > 0.0 { by_sharper_weights(best, seed, run) } else { Ok(()) }
+}
+
+/// For graphs in which only the weights tell most nodes apart.
+fn by_sharper_weights(best: &mut NetworkMap, seed: u64, run: &Run) -> Result<()> {
+    let network @ Network { source, target, .. } = best.network;
+    let tied = left_to_weights(best, run)?.into_iter().filter(|&is_tied| is_tied).count();
+    let peak = 2.5 * bytes(network.shape(), 2 * (source.links() + target.links())).0;
+    if 2 * tied < best.pairs || !run.has_room(peak) {
+        return Ok(());
+    }
+    let Some([a, b]) = sharpened([source, target], run)? else { return Ok(()) };
+    let sharp = Network::new(network.problem, [(&a).into(), (&b).into()], seed, run)?;
+    let mut found = annealed(&sharp, seed, run)?;
+    grow_afresh(&mut found, true, seed, run)?;
+    let found = NetworkMap::new(network, matched_pairs(&network.placed(&sharp.named(&found.map))));
+    if !best.standing().beats(found.standing()) && found.unexplained() < best.unexplained() {
+        *best = found;
+    }
+    Ok(())
 }
 
 fn by_wider_graphs(best: &mut NetworkMap, seed: u64, run: &Run) -> Result<()> {

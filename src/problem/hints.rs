@@ -1,7 +1,7 @@
 //! The options `candidates` and the descriptors, as allowed pairs and a cost for each.
 
 use super::candidates::listings;
-use super::levels::{sampled_entries, typical_weight};
+use super::levels::{centre_and_spread, sampled_entries, typical_weight};
 use crate::base::{Lists, Matrix, MatrixRef, Result, Run, invalid, quantile, random};
 use crate::options::{Candidates, EnergyKind, Options};
 
@@ -114,13 +114,4 @@ fn descriptors(
         })
     };
     Ok(if varying > 0 { Some([scaled(0)?, scaled(1)?]) } else { None })
-}
-
-/// The mean and the standard deviation, without overflow.
-fn centre_and_spread(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
-    let largest = values.clone().fold(f64::MIN_POSITIVE, |most, value| most.max(value.abs()));
-    let count = values.clone().count().max(1) as f64;
-    let mean = values.clone().map(|value| value / largest).sum::<f64>() / count;
-    let variance = values.map(|value| (value / largest - mean).powi(2)).sum::<f64>() / count;
-    (mean * largest, variance.sqrt() * largest)
 }

@@ -35,3 +35,12 @@ fn weights<'a>(graph: MatrixRef<'a>, background: f64) -> impl Iterator<Item = f6
     let (n, most_rows) = (graph.shape().0, 10_000);
     (0..n).step_by(n / most_rows + 1).flat_map(row).map(move |(_, x)| (x - background).abs())
 }
+
+/// The mean and the standard deviation, without overflow.
+pub fn centre_and_spread(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
+    let largest = values.clone().fold(f64::MIN_POSITIVE, |most, value| most.max(value.abs()));
+    let count = values.clone().count().max(1) as f64;
+    let mean = values.clone().map(|value| value / largest).sum::<f64>() / count;
+    let variance = values.map(|value| (value / largest - mean).powi(2)).sum::<f64>() / count;
+    (mean * largest, variance.sqrt() * largest)
+}

@@ -177,11 +177,13 @@ fn slight_weights_and_loops_break_the_symmetries_of_a_network() {
     let is_beside =
         |i: usize, k: usize| (i + 10) % 100 == k || (i / 10 == k / 10 && (i + 1) % 10 == k % 10);
     let graphs = [cycles(&[100]), undirected(100, is_beside), undirected(61, |i, _| i == 0)];
-    for (seed, graph) in (0..).zip(graphs) {
+    for (seed, graph) in (0..9).zip(graphs.iter().cycle()) {
         let (n, random) = (graph.rows(), &mut random(seed));
         let (spread, noise) = (symmetric(n, random), symmetric(n, random));
         let [a, b] = [0.0, 1e-4].map(|shake| {
-            let weight = |pair| graph[pair] * (1.0 + 0.05 * spread[pair] + shake * noise[pair]);
+            let weight = |pair: (usize, usize)| {
+                graph[pair] * (1.0 + 0.05 * spread[pair] + shake * noise[pair])
+            };
             Matrix::from_fn(n, n, |i, k| weight((i, k))).unwrap()
         });
         let planted = energy(&a, &b, &plain(), &Vec::from_iter(0..n as u32));

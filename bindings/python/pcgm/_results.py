@@ -349,7 +349,7 @@ class Collection:
         embedding: k×2: the classical multidimensional scaling of `dissimilarity`, in its units.
         mirrored: Whether each shape is the mirror image of most others.
         doubtful: The pairs that disagree with the maps through their neighbours, even after
-            mending.
+            synchronisation.
         template_shape: The shape whose samples are the corresponding points. Unless one was chosen,
             it is the first of `suggested_templates`.
         suggested_templates: Up to five shapes with the least sum of dissimilarities, the best

@@ -1,8 +1,8 @@
 //! Sparse graphs that stand in for others whose nodes look alike.
 
 use super::graph::Graph;
-use crate::base::{Lists, Matrix, Result, Run, SparseMatrix};
-use crate::problem::levels::sampled_entries;
+use crate::base::{Lists, Matrix, Result, Run, SparseMatrix, gather};
+use crate::problem::levels::{centre_and_spread, sampled_entries};
 use crate::problem::tuning::{TIED, WIDEST};
 
 /// The weight of a link falls by this factor with each hop.
@@ -49,6 +49,27 @@ fn fits(graph: &Graph, reach: u32, run: &Run) -> Result<bool> {
         left = rest;
     }
     Ok(true)
+}
+
+/// Two graphs, in the caller's numbering, with a power of their weights whose logarithms spread by 1.
+/// Links of nearly one weight all agree. `None` if the weights spread enough, or not at all.
+pub fn sharpened(graphs: [&Graph; 2], run: &Run) -> Result<Option<[SparseMatrix; 2]>> {
+    let weights =
+        (0..graphs[0].nodes()).flat_map(|i| graphs[0].of(i)).map(|(_, link)| f64::from(link[0]));
+    let logs: Vec<f64> = gather(weights.filter(|&x| x != 0.0).map(|x| x.abs().ln()), run)?;
+    let (_, spread) = centre_and_spread(logs.iter().copied());
+    if !(1e-6..0.5).contains(&spread) {
+        return Ok(None);
+    }
+    let raised = |graph: &Graph| {
+        let row = |name: usize, row: &mut Vec<(u32, f64)>| {
+            let edges = graph.of(graph.places[name] as usize).filter(|(_, link)| link[0] != 0.0);
+            let raise = |x: f64| (x.abs().ln() / spread).clamp(-20.0, 20.0).exp().copysign(x);
+            row.extend(edges.map(|(k, link)| (graph.names[k], raise(link[0].into()))));
+        };
+        SparseMatrix::from_rows(Lists::from_fn(graph.nodes(), row, run)?, graph.nodes(), run)
+    };
+    Ok(Some([raised(graphs[0])?, raised(graphs[1])?]))
 }
 
 /// The graphs of the nearest neighbours in two matrices of one unit, if their entries are tied: as
