@@ -2,7 +2,7 @@
 
 use super::tuning::SETTLED;
 use crate::base::{Result, Run, matched_pairs, or_if_stopped};
-use crate::problem::{Network, NetworkMap, WIDEST, sharpened, widened};
+use crate::problem::{Network, NetworkMap, WIDEST, reach, sharpened, widened};
 use crate::solve::{
     SPARSE_BYTES, exchange, fits, grow, grow_afresh, left_to_weights, regrow, sparse_softassign,
 };
@@ -54,13 +54,15 @@ fn finished<'a>(mut nodes: NetworkMap<'a>, seed: u64, run: &Run) -> Result<Netwo
 /// Where nodes look alike, softassign begins in many places, and they clash. Growth begins in one,
 /// and on wider graphs fewer nodes look alike.
 fn look_again(best: &mut NetworkMap, seed: u64, run: &Run) -> Result<()> {
-    let is_doubted = |best: &NetworkMap| {
-        Result::Ok(!best.is_perfect() && doubt(best, &fits(best, run)?) >= SETTLED)
-    };
-    let (before, was_doubted) = (best.standing(), is_doubted(best)?);
-    grow_afresh(best, was_doubted, seed, run)?;
-    if was_doubted && (!best.standing().beats(before) || is_doubted(best)?) {
-        by_wider_graphs(best, seed, run)?;
+    let Network { source, target, .. } = best.network;
+    let reach = if best.is_perfect() { 1 } else { reach([source, target], run)? };
+    // In a small world nodes do not look alike, and doubt has other causes.
+    let may_clash =
+        |best: &NetworkMap| Result::Ok(reach > 1 && doubt(best, &fits(best, run)?) >= SETTLED);
+    let (before, has_clashed) = (best.standing(), may_clash(best)?);
+    grow_afresh(best, has_clashed, seed, run)?;
+    if has_clashed && (!best.standing().beats(before) || may_clash(best)?) {
+        by_wider_graphs(best, reach, seed, run)?;
     }
     regrow(best, seed, run)?;
     if best.unexplained() > 0.0 { by_sharper_weights(best, seed, run) } else { Ok(()) }
@@ -85,12 +87,12 @@ fn by_sharper_weights(best: &mut NetworkMap, seed: u64, run: &Run) -> Result<()>
     Ok(())
 }
 
-fn by_wider_graphs(best: &mut NetworkMap, seed: u64, run: &Run) -> Result<()> {
+fn by_wider_graphs(best: &mut NetworkMap, reach: u32, seed: u64, run: &Run) -> Result<()> {
     let (network, (n, m)) = (best.network, best.network.shape());
     if !run.has_room(1.5 * bytes((n, m), WIDEST * (n + m)).0) {
         return Ok(());
     }
-    let Some([a, b]) = widened([&network.source, &network.target], run)? else { return Ok(()) };
+    let [a, b] = widened([&network.source, &network.target], reach, run)?;
     let wide = Network::new(network.problem, [(&a).into(), (&b).into()], seed, run)?;
     let found = adopted(network, &wide.named(&annealed(&wide, seed, run)?.map), seed, run)?;
     if found.standing().beats(best.standing()) {

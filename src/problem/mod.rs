@@ -26,8 +26,8 @@ pub use hints::Hints;
 pub use huge_values::despite_huge_values;
 pub use levels::typical_weight;
 pub use network::{
-    GradientRow, Graph, Network, NetworkMap, Supported, WINDOW, agreement, keep_first, sharpened,
-    skeletons, widened,
+    GradientRow, Graph, Network, NetworkMap, Supported, WINDOW, agreement, keep_first, reach,
+    sharpened, skeletons, widened,
 };
 pub use reduction::{Reduction, require_costs, require_nodes};
 pub use tuning::{COST_IN_UNLIKENESS, GAP_WIDTHS, HARMLESS_GAP, WIDEST};

@@ -10,15 +10,18 @@ const HOP_DECAY: f64 = 0.25;
 /// A longer link would weigh nothing in single precision.
 const MOST_HOPS: u32 = 8;
 
-/// The powers of two graphs, in the caller's numbering: nodes are linked if they are a few hops
-/// apart. On a lattice or a regular graph, that is where they begin to differ. `None` if two hops
-/// already reach too many.
-pub fn widened(graphs: [&Graph; 2], run: &Run) -> Result<Option<[SparseMatrix; 2]>> {
+/// The most hops within which a node has few others. It is 1 in a small world, and more on a lattice.
+pub fn reach([a, b]: [&Graph; 2], run: &Run) -> Result<u32> {
     let mut reach = 1;
-    while reach < MOST_HOPS && fits(graphs[0], reach + 1, run)? && fits(graphs[1], reach + 1, run)?
-    {
+    while reach < MOST_HOPS && fits(a, reach + 1, run)? && fits(b, reach + 1, run)? {
         reach += 1;
     }
+    Ok(reach)
+}
+
+/// The powers of two graphs, in the caller's numbering: nodes are linked if they are within `reach`
+/// hops. On a lattice or a regular graph, that is where they begin to differ.
+pub fn widened(graphs: [&Graph; 2], reach: u32, run: &Run) -> Result<[SparseMatrix; 2]> {
     let power = |graph: &Graph| {
         let mut is_seen = vec![false; graph.nodes()];
         let row = |name: usize, row: &mut Vec<(u32, f64)>| {
@@ -35,7 +38,7 @@ pub fn widened(graphs: [&Graph; 2], run: &Run) -> Result<Option<[SparseMatrix; 2
         };
         SparseMatrix::from_rows(Lists::from_fn(graph.nodes(), row, run)?, graph.nodes(), run)
     };
-    Ok(if reach > 1 { Some([power(graphs[0])?, power(graphs[1])?]) } else { None })
+    Ok([power(graphs[0])?, power(graphs[1])?])
 }
 
 /// Whether at most [`WIDEST`] nodes lie within `reach` hops of one, on average.

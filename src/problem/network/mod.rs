@@ -10,7 +10,7 @@ mod map;
 mod pair;
 
 pub use super::tuning::WINDOW;
-pub use derived::{sharpened, skeletons, widened};
+pub use derived::{reach, sharpened, skeletons, widened};
 pub use gradient::{GradientRow, Supported, keep_first};
 pub use graph::{Graph, agreement};
 pub use map::NetworkMap;
