@@ -1,8 +1,11 @@
 """Draws the picture on each job's page of the manual, from generated input."""
 
 import argparse
+import contextlib
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -114,6 +117,49 @@ def concavity(left: Axes, right: Axes) -> None:
         axes.set(title=title, xlabel="eigenvalue of the Hessian, scaled", ylabel="count")
 
 
+def painted(axes: Axes, corners: Reals, values: Reals, paint: Callable[[Reals], Reals]) -> None:
+    """Draws k×3×3 `corners`, each pixel in the colour that `paint` gives the blended values."""
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    lights = 0.55 + 0.45 * np.abs(normals[:, 2]) / np.linalg.norm(normals, axis=1)
+    places = (corners - corners.min(axis=(0, 1))) * 900 / np.ptp(corners[..., 0])
+    nearness = np.full(places.max(axis=(0, 1))[:2].astype(int) + 2, -1.0)
+    pixels = np.ones((*nearness.shape, 3))
+    for place, value, light in zip(places, values, lights, strict=True):
+        low, high = place.min(axis=0).astype(int), place.max(axis=0).astype(int) + 2
+        x, y = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1)
+        shares = np.c_[x, y, np.ones(len(x))] @ np.linalg.pinv(np.c_[place[:, :2], np.ones(3)])
+        seen = (shares.min(axis=1) > -1e-9) & (shares @ place[:, 2] > nearness[x, y])
+        nearness[x[seen], y[seen]] = shares[seen] @ place[:, 2]
+        pixels[x[seen], y[seen]] = light * paint(shares[seen] @ value)
+    axes.imshow(pixels.clip(0, 1).transpose(1, 0, 2), origin="lower")
+    axes.set_axis_off()
+
+
+def carrying(left: Axes, right: Axes) -> None:
+    """What the first program of its page makes."""
+    page = (Path(__file__).parents[1] / "docs/carrying.md").read_text()
+    made: dict[str, Any] = {}
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        exec(page.split("```python\n")[1].split("```")[0], made)
+    (V, F), (W, G), images = made["finished"], made["new"], made["match"].images
+    onto = Rotation.align_vectors(images - images.mean(axis=0), W - W.mean(axis=0))[0]
+    tilt = Rotation.from_euler("yx", [-20, 40], degrees=True)
+    hues = plt.get_cmap("tab10")(np.arange(9))[:, :3]
+
+    def texture(uv: Reals) -> Reals:
+        colours: Reals = made["image"][*(511 * uv[:, ::-1]).astype(int).T] / 255
+        return colours
+
+    for axes, corners, uv, weights, title in (
+        (left, tilt.apply(V)[F], made["uv"], made["weights"][F], "finished"),
+        (right, (tilt * onto).apply(W)[G], made["new_uv"], made["new_weights"][G], "carried"),
+    ):
+        axes.set(title=f"{title}: the texture, and the weights")
+        axes.set_axis_off()
+        painted(axes.inset_axes((0, 0.5, 1, 0.5)), corners, uv, texture)
+        painted(axes.inset_axes((0, 0, 1, 0.5)), corners, weights, lambda shares: shares @ hues)
+
+
 PICTURES: list[Callable[[Axes, Axes], None]] = [
     graphs,
     networks,
@@ -121,15 +167,18 @@ PICTURES: list[Callable[[Axes, Axes], None]] = [
     scans,
     landmarks,
     concavity,
+    carrying,
 ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    for picture in PICTURES:
-        figure, (left, right) = plt.subplots(1, 2, figsize=(8, 3.4), layout="constrained")
+    parser.add_argument("--only", choices=[picture.__name__ for picture in PICTURES])
+    folder, only = parser.parse_args().folder, parser.parse_args().only
+    for picture in (each for each in PICTURES if only in (None, each.__name__)):
+        size = (11, 6.5) if picture is carrying else (8, 3.4)
+        figure, (left, right) = plt.subplots(1, 2, figsize=size, layout="constrained")
         picture(left, right)
         figure.savefig(folder / f"{picture.__name__}.png", dpi=80)
 

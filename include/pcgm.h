@@ -226,6 +226,26 @@ typedef int32_t (*pcgm_progress_callback)(const pcgm_progress *progress);
 extern "C" {
 #endif // __cplusplus
 
+// Makes the result of `pcgm_solver_match_shapes` the input of `pcgm_solver_carry` and
+// `pcgm_solver_carry_uv`: its two meshes and its map. If `reverse` is not 0, the source and the
+// target change places.
+pcgm_status pcgm_solver_use_match(pcgm_solver *solver, int32_t reverse);
+
+// The same for a match that you have kept: give its fields of these names, after the two meshes.
+// If `reverse` is not 0, they are those of its part `reverse`, and lead from the target to the
+// source.
+pcgm_status pcgm_solver_set_vertex_map(pcgm_solver *solver,
+                                       const pcgm_matrix *map,
+                                       const pcgm_matrix *faces,
+                                       const pcgm_matrix *barycentric,
+                                       int32_t reverse);
+
+// Sets what is to be carried, after the match. For `pcgm_solver_carry` it has a row for each
+// target vertex, and `blend` is 1 to interpolate, 0 to take the nearest vertex's row, or -1 to
+// interpolate only if the type is not an integer. For `pcgm_solver_carry_uv` it is UVs, as
+// `pcgm_solver_write_mesh` takes them.
+pcgm_status pcgm_solver_set_values(pcgm_solver *solver, const pcgm_matrix *values, int32_t blend);
+
 // Sets the k×2 pairs of slots that `pcgm_solver_match_pairs` matches.
 pcgm_status pcgm_solver_set_pairs(pcgm_solver *solver, const pcgm_matrix *pairs);
 
@@ -363,13 +383,24 @@ pcgm_status pcgm_solver_transfer_landmarks(pcgm_solver *solver);
 // `pcgm_solver_set_images`. The result has `points`.
 pcgm_status pcgm_solver_transfer(pcgm_solver *solver);
 
+// Carries the rows of `pcgm_solver_set_values` from the target's vertices to the source's, along
+// the match of `pcgm_solver_use_match` or `pcgm_solver_set_vertex_map`. The result has `values`,
+// which are NaN where a vertex has no image.
+pcgm_status pcgm_solver_carry(pcgm_solver *solver);
+
+// The same for UVs. The result has `uv`, with the u and v of three corners in a row for each face.
+// No face lies across a seam.
+pcgm_status pcgm_solver_carry_uv(pcgm_solver *solver);
+
 // Reads a .mrk.json, .fcsv, .tps, .pts or .csv file, whose path replaces the input. The result has
 // `points`, and the text `labels` with a line for each.
 pcgm_status pcgm_solver_read_landmarks(pcgm_solver *solver, const char *path);
 
 // Reads an OFF, OBJ, PLY, STL, PCD or XYZ file, whose path replaces the input. The result has
-// `vertices` and `faces`.
-pcgm_status pcgm_solver_read_mesh(pcgm_solver *solver, const char *path);
+// `vertices` and `faces`; `colours` and `uv` as `pcgm_solver_write_mesh` takes them, with no rows if
+// the file has none; and the text `texture`, which is the path of its one image, or empty.
+pcgm_status pcgm_solver_read_mesh(pcgm_solver *solver,
+                                  const char *path);
 
 // Puts the k×3 `points` on the mesh in `slot`, until that is replaced. A row of NaN is not placed.
 pcgm_status pcgm_solver_set_landmarks(pcgm_solver *solver, size_t slot, const pcgm_matrix *points);
@@ -412,12 +443,25 @@ pcgm_status pcgm_solver_get_shape(const pcgm_solver *solver, pcgm_shape **shape)
 // Frees a prepared shape. Null is allowed.
 pcgm_status pcgm_shape_free(pcgm_shape *shape);
 
-// Writes a binary PLY file. `colours` is null, or n×3: integers up to 255, or reals up to 1.
+// Writes a binary PLY file. `colours` is null, or n×3: integers up to 255, or reals up to 1. NaN
+// is grey, and a fourth column must be opaque.
 pcgm_status pcgm_solver_write_ply(pcgm_solver *solver,
                                   const char *path,
                                   const pcgm_matrix *vertices,
                                   const pcgm_matrix *faces,
                                   const pcgm_matrix *colours);
+
+// Writes a PLY, OBJ, OFF or STL file, as the name says. What the format cannot hold is an error.
+// Each of the last four may be null or empty. `colours` is as for `pcgm_solver_write_ply`. `uv` is k×6, with
+// the u and v of each face's three corners, or n×2, with those of each vertex. `texture` is the path
+// of their image; an OBJ file names it in a .mtl file beside it.
+pcgm_status pcgm_solver_write_mesh(pcgm_solver *solver,
+                                   const char *path,
+                                   const pcgm_matrix *vertices,
+                                   const pcgm_matrix *faces,
+                                   const pcgm_matrix *colours,
+                                   const pcgm_matrix *uv,
+                                   const char *texture);
 
 // Generates the demo's creature in two poses, with about `vertices` vertices. The result has
 // `source.vertices`, `source.faces`, the same for `target`, and the true map `truth`.

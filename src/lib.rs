@@ -57,7 +57,8 @@ pub use graphs::{
     Match, concave_search, frank_wolfe, linear_assignment, match_graphs, solve_qap, solve_quadratic,
 };
 pub use graphs::{convexity_bound, convexity_bound_from_eigenvalues, convexity_bound_from_hessian};
-pub use io::{Landmarks, read_landmarks, read_mesh, write_landmarks};
+pub use io::{Appearance, Material, read_mesh, read_painted_mesh, write_mesh};
+pub use io::{Landmarks, read_landmarks, write_landmarks};
 pub use landmarks::{LandmarkTransfer, transfer_landmarks};
 pub use options::{
     Candidates, EnergyKind, Kernel, Metric, Mirror, Model, OptionValue, Options, Protocol, Scale,
@@ -65,5 +66,6 @@ pub use options::{
 };
 pub use points::{PointMatch, match_points};
 pub use scans::{Alignment, align_scans};
+pub use shapes::{Carrier, FaceUv};
 pub use shapes::{Creature, Part, PreparedShape, RunnerUp, SampledKernel, ShapeMatch, VertexMap};
 pub use shapes::{creature, match_prepared, match_shapes, sample_kernel};

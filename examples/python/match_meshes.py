@@ -14,5 +14,5 @@ match = pcgm.match_shapes(source, target)
 print(*match.map, sep="\n")
 
 colours = (target.vertices - target.vertices.min(axis=0)) / np.ptp(target.vertices, axis=0)
-pcgm.write_ply("coloured_source.ply", source, colours[match.map])
-pcgm.write_ply("coloured_target.ply", target, colours)
+pcgm.write_mesh("coloured_source.ply", source, match.carry(colours))
+pcgm.write_mesh("coloured_target.ply", target, colours)

@@ -3,6 +3,7 @@
 #ifndef PCGM_PCGM_HPP
 #define PCGM_PCGM_HPP
 
+#include <pcgm/carry.hpp>
 #include <pcgm/solver.hpp>
 
 namespace pcgm {
@@ -242,6 +243,29 @@ inline SampledKernel sample_kernel(const ShapeView &mesh, const Options &options
 /// Reads an OFF, OBJ, PLY, STL, PCD or XYZ file, in its own order. On Windows, paths are UTF-8.
 inline Mesh read_mesh(const std::string &path, const Options &options = {}) {
   return detail::for_one_job(options).run<Mesh>(pcgm_solver_read_mesh, path.c_str());
+}
+
+/// The same, with the file's colours, UVs and texture.
+inline Mesh read_mesh(const std::string &path, Appearance &appearance,
+                      const Options &options = {}) {
+  Solver solver = detail::for_one_job(options);
+  Mesh mesh = solver.run<Mesh>(pcgm_solver_read_mesh, path.c_str());
+  const detail::Reader result(solver.get());
+  appearance = {result.as<decltype(Appearance::colours)>("colours"),
+                result.as<decltype(Appearance::uv)>("uv"), result.as<std::string>("texture")};
+  return mesh;
+}
+
+/// Writes a PLY, OBJ, OFF or STL file, as the name says. What the format cannot hold is an error.
+/// `colours` is n×3: integers up to 255, or reals up to 1. `uv` is k×6, or n×2 for the vertices.
+/// `texture` is the path of their image, which an OBJ file names in a .mtl file beside it.
+inline Notices write_mesh(const std::string &path, const ShapeView &mesh,
+                          const std::optional<MatrixView> &colours = {},
+                          const std::optional<MatrixView> &uv = {},
+                          const std::string &texture = "") {
+  return detail::write(pcgm_solver_write_mesh, path.c_str(), mesh.vertices(), mesh.faces(),
+                       colours ? colours->get() : nullptr, uv ? uv->get() : nullptr,
+                       texture.c_str());
 }
 
 inline Notices write_ply(const std::string &path, const ShapeView &mesh) {

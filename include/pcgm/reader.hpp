@@ -93,11 +93,15 @@ private:
     }
   }
 
-  /// A text with a line for each entry.
-  void read(const std::string &name, std::vector<std::string> &to) const {
+  void read(const std::string &name, std::string &to) const {
     std::vector<char> text(field(name).length);
     check(pcgm_solver_get_text(solver_, name.c_str(), text.data(), text.size()));
-    to = lines_of(text.data());
+    to = text.data();
+  }
+
+  /// A text with a line for each entry.
+  void read(const std::string &name, std::vector<std::string> &to) const {
+    to = lines_of(as<std::string>(name).c_str());
   }
 
   void read(const std::string &name, PairResults &to) const {

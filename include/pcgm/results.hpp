@@ -246,6 +246,22 @@ struct RunnerUp {
   // end of generated
 };
 
+/// The u and v at each of a face's three corners.
+using FaceUv = std::array<double, 6>;
+
+/// What a mesh file holds beside the geometry. Each member is empty if it has none.
+struct Appearance {
+  /// The red, green and blue of each vertex, from 0 to 1, or NaN.
+  std::vector<std::array<double, 3>> colours{};
+  /// Those of each face, or NaN.
+  std::vector<FaceUv> uv{};
+  /// The path of the image that the UVs refer to, if there is exactly one.
+  std::string texture{};
+};
+
+/// Data go from the target to the source, or in reverse from the source to the target.
+enum class Direction { forward, reverse };
+
 /// The correspondence of two shapes.
 struct ShapeMatch : VertexMap {
   // generated: ShapeMatch beyond VertexMap
@@ -301,6 +317,21 @@ struct ShapeMatch : VertexMap {
 
   /// Where the k×3 `points` of the source lie on the target's surface. NaN stays NaN.
   inline std::vector<std::array<double, 3>> transfer(const MatrixView &points) const;
+
+  /// A row for each source vertex, from one for each target vertex, or NaN where there is no image.
+  /// Reals are interpolated, and integers come from the nearest vertex, unless `blend` is given.
+  inline Matrix<double> carry(const MatrixView &values, Direction direction = Direction::forward,
+                              std::optional<bool> blend = {}) const;
+
+  /// The label of the vertex nearest to each image, or `fill` where there is none.
+  template <class T>
+  std::vector<T> carry_labels(const std::vector<T> &labels,
+                              const typename std::vector<T>::value_type &fill = {},
+                              Direction direction = Direction::forward) const;
+
+  /// UVs for the source's faces, from the target's, which are k×6 or n×2. No face crosses a seam.
+  inline std::vector<FaceUv> carry_uv(const MatrixView &uv,
+                                      Direction direction = Direction::forward) const;
 };
 
 /// The landmarks of some templates, on a target.

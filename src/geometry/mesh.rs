@@ -1,4 +1,4 @@
-use crate::base::record;
+use crate::base::{Result, invalid, record};
 
 record! {
     /// A triangle mesh as the caller numbers it. With no faces it is a point cloud.
@@ -8,6 +8,19 @@ record! {
         pub vertices: Vec<[f64; 3]>,
         /// The three vertices of each face, counted from 0.
         pub faces: Vec<[u32; 3]>,
+    }
+}
+
+impl Mesh {
+    /// Fails if a face has a corner that is no vertex.
+    pub(crate) fn require_corners(&self) -> Result<()> {
+        let count = self.vertices.len();
+        match self.faces.iter().position(|face| face.iter().any(|&v| v as usize >= count)) {
+            Some(at) => Err(invalid!(
+                "face {at} is {corners}, but there are {count} vertices"; corners = self.faces[at], at
+            )),
+            None => Ok(()),
+        }
     }
 }
 

@@ -43,3 +43,4 @@ pub use sampling::{farthest_by, spread_nodes, spread_sample};
 pub use spectrum::Spectrum;
 pub use surface::Surface;
 pub use unfolding::unfold;
+pub use weld::weld_vertices;

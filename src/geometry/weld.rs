@@ -16,7 +16,7 @@ pub(super) struct SortedFace {
 }
 
 /// For each vertex the first one at its position, or [`UNMATCHED`] if it is not finite.
-pub(super) fn weld_vertices(
+pub fn weld_vertices(
     mesh: &Mesh,
     name: &str,
     report: &mut RepairReport,

@@ -17,8 +17,11 @@ pub use graph::{NamedGraph, read_graph, read_graph_within};
 pub use landmarks::{
     Landmarks, parse_landmarks, read_landmarks, read_landmarks_within, write_landmarks,
 };
+pub use mesh::appearance::Appearance;
 pub use mesh::folder::mesh_files;
-pub use mesh::write::write_ply;
-pub use mesh::{parse_mesh, read_mesh, read_mesh_within};
+pub use mesh::material::Material;
+pub use mesh::write::{write_mesh, write_ply};
+pub use mesh::{parse_mesh, parse_painted_mesh, read_mesh, read_mesh_within};
+pub use mesh::{read_painted_mesh, read_painted_mesh_within};
 pub use outputs::{Notice, Notices};
 pub use transfer::{LANDMARK_FORMATS, TransferBatch, TransferFiles, transfer_files};

@@ -13,6 +13,7 @@ const MOST_CLOSING_NULS: usize = 512;
 
 pub(super) const COORDINATES: [&str; 3] = ["an x coordinate", "a y coordinate", "a z coordinate"];
 
+#[derive(Clone)]
 pub(super) struct Text<'a> {
     whole: &'a [u8],
     rest: &'a [u8],

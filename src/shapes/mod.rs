@@ -6,6 +6,8 @@
 //! to be a part and a whole (`second_look`), or one may be fused to itself (`joins`).
 
 mod answer;
+mod atlas;
+mod carry;
 mod creature;
 mod joins;
 mod parts;
@@ -17,12 +19,16 @@ mod second_look;
 mod settings;
 mod transfer;
 mod tuning;
+mod viewpoints;
 
+pub use atlas::{FaceUv, NO_UV};
+pub use carry::Carrier;
 pub use creature::{Creature, creature};
 pub use prepare::prepared::PreparedShape;
 pub use prepare::sampled::{SampledKernel, sample_kernel};
 pub use result::{Part, RunnerUp, ShapeMatch, VertexMap};
 pub use transfer::transfer_points;
+pub use viewpoints::{looking, viewpoints};
 
 use self::prepare::pairing::Pairing;
 use self::prepare::sampled::Sampled;

@@ -144,11 +144,25 @@ impl Host {
         }
     }
 
+    /// Two meshes, a map between them that is no match's, and values or UVs.
+    fn set_cargo(&mut self) -> pcgm_status {
+        let (s, n, m) = (self.solver.0, self.n, self.m);
+        let meshes = self.set_mesh(0).max(self.set_mesh(1));
+        let (map, faces) = (self.matrix(n, 1, Some(m)), self.matrix(n, 1, Some(4)));
+        let (weights, values) = (self.matrix(n, 3, None), self.matrix(m, 2, None));
+        let (reverse, blend) = (self.one_in(8).into(), self.pick(&[-1, 0, 1, 1, 2]));
+        unsafe {
+            meshes
+                .max(pcgm_solver_set_vertex_map(s, &map, &faces, &weights, reverse))
+                .max(pcgm_solver_set_values(s, &values, blend))
+        }
+    }
+
     fn set_input(&mut self) -> pcgm_status {
         let (s, n, m, d) = (self.solver.0, self.n, self.m, self.pick(&[0, 1, 2, 2, 3, 5]));
         let (a, b) = (self.matrix(n, n, None), self.matrix(m, m, None));
         let (jobs, status): (&[&CStr], _) = unsafe {
-            match self.random.random_range(0..14) {
+            match self.random.random_range(0..16) {
                 0..4 => (ON_GRAPHS, pcgm_solver_set_affinities(s, &a, &b)),
                 4 => (&[c"linear_assignment"], pcgm_solver_set_costs(s, &self.matrix(n, m, None))),
                 5 => {
@@ -173,6 +187,7 @@ impl Host {
                     &[c"transfer_landmarks", c"transfer"],
                     self.set_template().max(self.set_mesh(1)),
                 ),
+                11 | 12 => (&[c"carry", c"carry_uv", c"viewpoints"], self.set_cargo()),
                 _ => (ON_SHAPES, self.set_mesh(0).max(self.set_mesh(1))),
             }
         };

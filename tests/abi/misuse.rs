@@ -63,6 +63,9 @@ fn every_export_refuses_null() {
         pcgm_solver_set_transfer_files([seed], [seed], [seed], [seed]);
         pcgm_solver_read_landmarks([seed]); pcgm_solver_write_landmarks([seed], [m], seed);
         pcgm_solver_write_ply([seed], [m], m, m); pcgm_solver_creature(0);
+        pcgm_solver_write_mesh([seed], [m], m, m, m, seed); pcgm_solver_use_match(0);
+        pcgm_solver_set_vertex_map([m], [m], [m], 0); pcgm_solver_set_values([m], 1);
+        pcgm_solver_carry(); pcgm_solver_carry_uv();
         pcgm_solver_set_progress(None, no_data);
         pcgm_solver_run([seed]); pcgm_solver_start([seed]); pcgm_solver_wait(0.0, [ints]);
         pcgm_solver_solve(); pcgm_solver_frank_wolfe(); pcgm_solver_concave_search();

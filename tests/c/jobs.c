@@ -91,6 +91,21 @@ static void shapes(pcgm_solver *solver) {
   OK(pcgm_solver_get_map(solver, map, VERTICES));
   CHECK(number(solver, "energy") < 1e-6 && map[0] >= 0);
 
+  double carried[VERTICES][3];
+  CHECK(pcgm_solver_use_match(solver, 1) == PCGM_OK);
+  CHECK(pcgm_solver_carry(solver) == PCGM_INVALID);
+  CHECK(pcgm_solver_use_match(solver, 0) == PCGM_OUT_OF_ORDER);
+  OK(pcgm_solver_set_values(solver, &V, -1));
+  OK(pcgm_solver_carry(solver));
+  OK(pcgm_solver_get_doubles(solver, "values", &carried[0][0], 3 * VERTICES));
+  CHECK(carried[map[3]][0] == vertices[3][0] && carried[map[3]][2] == vertices[3][2]);
+  pcgm_matrix uv = V;
+  uv.cols = 2;
+  OK(pcgm_solver_write_mesh(solver, "patch.obj", &V, &F, &colours, &uv, "skin.png"));
+  OK(pcgm_solver_read_mesh(solver, "patch.obj"));
+  CHECK(field(solver, "uv").rows == FACES && field(solver, "colours").rows == VERTICES);
+  OK(pcgm_solver_set_mesh(solver, PCGM_SOURCE, &V, NULL));
+
   const int32_t pair[] = {0, 1};
   const pcgm_matrix pairs = pcgm_dense(pair, PCGM_INT32, 1, 2);
   OK(pcgm_solver_set_mesh(solver, 1, &V, &F));

@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod align;
+mod carrying;
 mod collection;
 mod concavity;
 mod graphs;

@@ -147,6 +147,40 @@ static void a_part_is_noticed() {
   }
 }
 
+static void data_are_carried_and_written() {
+  const pcgm::Creature pair = pcgm::creature(1400);
+  const pcgm::ShapeMatch match = match_shapes(pair.source, pair.target);
+  const auto back = pcgm::Direction::reverse;
+  CHECK(std::abs(match.carry(pair.target.vertices)(9, 1) - match.images[9][1]) < 1e-9);
+  CHECK(match.carry(pair.source.vertices, back).rows == pair.target.vertices.size());
+  CHECK(refuses(PCGM_INVALID, "in reverse", [&] { match.carry(pair.source.vertices); }));
+
+  std::vector<int> numbers;
+  std::vector<std::string> names;
+  std::vector<std::array<double, 2>> flat;
+  for (const auto &vertex : pair.target.vertices) {
+    numbers.push_back(static_cast<int>(numbers.size()));
+    names.push_back(std::to_string(names.size()));
+    flat.push_back({vertex[0], vertex[1]});
+  }
+  const pcgm::Matrix<> nearest = match.carry(numbers);
+  CHECK(std::equal(match.map.begin(), match.map.end(), nearest.values.begin()));
+  CHECK(match.carry(numbers, pcgm::Direction::forward, true).values != nearest.values);
+  CHECK(match.carry_labels(names, "none").at(9) == std::to_string(match.map[9]));
+  CHECK(refuses(PCGM_INVALID, "source vertex", [&] { match.carry_labels(names, "", back); }));
+
+  const std::vector<pcgm::FaceUv> uv = match.carry_uv(flat);
+  const auto corner = static_cast<std::size_t>(pair.source.faces[9][2]);
+  CHECK(std::abs(uv.at(9)[5] - match.images[corner][1]) < 1e-9);
+  write_mesh("a.obj", pair.source, {}, uv, "skin.png");
+  pcgm::Appearance look;
+  const auto [vertices, faces] = pcgm::read_mesh("a.obj", look);
+  CHECK(vertices == pair.source.vertices && faces == pair.source.faces);
+  CHECK(look.uv == uv && look.colours.empty());
+  CHECK(std::filesystem::path(look.texture).filename() == "skin.png");
+  CHECK(refuses(PCGM_INVALID, "cannot hold", [&] { write_mesh("a.stl", pair.source, {}, uv); }));
+}
+
 static void landmarks_are_carried_and_stored() {
   const pcgm::Creature pair = pcgm::creature(1400);
   const std::vector<std::array<double, 3>> points{pair.source.vertices[5], pair.source.vertices[900]};
@@ -182,5 +216,6 @@ int main() {
   another_thread_cancels();
   shapes_are_prepared_written_and_collected();
   a_part_is_noticed();
+  data_are_carried_and_written();
   landmarks_are_carried_and_stored();
 }

@@ -1,5 +1,5 @@
 use pcgm::internal::Limits;
-use pcgm::io::{parse_mesh, read_graph_within};
+use pcgm::io::{parse_mesh, parse_painted_mesh, read_graph_within};
 use pcgm::{Error, Run};
 
 use crate::mutation::fuzz;
@@ -10,6 +10,7 @@ fn any_bytes_give_a_valid_mesh_or_an_error_that_names_the_file() {
     let mut seeds = [all_files(&pyramid()), cloud_files(&pyramid())].concat();
     let rich = [("m.off", RICH_OFF), ("m.obj", RICH_OBJ), ("m.ply", RICH_PLY)];
     seeds.extend(rich.map(|(name, text)| (name, text.into())));
+    seeds.extend(crate::appearance::PAINTED.map(|(name, text)| (name, text.into())));
     let tables =
         ["# id x [m] y [m] z [m]\n2\n1 2 3 4\n2 5 6 7\n", "\"V1\",\"V2\",\"V3\"\n\"a\",1,2,3\n"];
     seeds.extend(tables.map(|text| ("m.xyz", text.into())));
@@ -21,6 +22,13 @@ fn any_bytes_give_a_valid_mesh_or_an_error_that_names_the_file() {
             Ok(mesh) => {
                 let count = mesh.vertices.len();
                 assert!(mesh.faces.as_flattened().iter().all(|&corner| (corner as usize) < count));
+                let (same, look) = parse_painted_mesh(bytes, name, &Run::new(&limits)).unwrap();
+                assert!(same.faces == mesh.faces && same.vertices.len() == count);
+                assert!([0, count].contains(&look.colours.len()));
+                assert!(look.colours.as_flattened().iter().all(|x| x.is_nan() || x.abs() <= 1.0));
+                for rows in [look.uv.len(), look.face_materials.len()] {
+                    assert!([0, mesh.faces.len()].contains(&rows));
+                }
                 true
             }
             Err(Error::Format(text) | Error::TooLarge(text)) => {

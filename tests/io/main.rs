@@ -1,5 +1,6 @@
 //! Mesh and landmark files.
 
+mod appearance;
 mod bad_files;
 mod clouds;
 mod creature;

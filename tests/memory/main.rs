@@ -129,6 +129,11 @@ fn jobs_on_shapes() {
     let file = folder.path().join("large.ply");
     let large = creature(60_000).unwrap().source;
     io::write_ply(&file, &large, &vec![[0; 3]; large.vertices.len()]).unwrap();
+    let painted = folder.path().join("painted.ply");
+    let (colours, uv) =
+        (vec![[0.5; 3]; large.vertices.len()], vec![[[0.5; 2]; 3]; large.faces.len()]);
+    io::write_mesh(&painted, &large, &io::Appearance { colours, uv, ..Default::default() })
+        .unwrap();
     let shapes = [source.clone(), target.clone(), source.clone()];
     assert_estimated(&[
         ("match_shapes", few_starts(), &|o| match_shapes(&source, &target, o).map(drop)),
@@ -140,6 +145,9 @@ fn jobs_on_shapes() {
             transfer_landmarks(&[(&source, &source.vertices[..9])], &target, o).map(drop)
         }),
         ("onto a copy", few_starts(), &|o| match_shapes(&source, &source, o).map(drop)),
+        ("with its paint", plain(), &|o| {
+            io::read_painted_mesh_within(&painted, &o.begin()?).map(drop)
+        }),
         ("read_mesh", plain(), &|o| io::read_mesh_within(&file, &o.begin()?).map(drop)),
     ]);
 }

@@ -1,6 +1,7 @@
 //! Matching generated shapes whose true correspondence is known.
 
 mod accuracy;
+mod carrying;
 mod confidence;
 mod damage;
 mod glitches;

@@ -10,6 +10,7 @@
 %   readLandmarks    - Read a .mrk.json, .fcsv, .tps, .pts or .csv file.
 %   writeLandmarks   - Write one.
 %   readMesh         - Read an OFF, OBJ, PLY or STL file.
+%   writeMesh        - Write one, with colours, UVs and a texture.
 %   writePly         - Write a mesh with a colour for each vertex.
 %   plotMatch        - Show two shapes in matching colours.
 %   sampleKernel     - The affinities of a mesh's samples.

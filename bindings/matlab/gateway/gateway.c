@@ -99,6 +99,12 @@ static pcgm_status call(pcgm_solver *s, const char *command, int count, const mx
     return pcgm_solver_set_transfer_files(s, templates, targets, out, format);
   }
   if (IS("set_images", 1)) return pcgm_solver_set_images(s, MATRIX(0, "images"));
+  if (IS("set_vertex_map", 4)) {
+    const pcgm_matrix *map = MATRIX(0, "map"), *faces = MATRIX(1, "faces");
+    const int32_t reverse = to_number(in[3], "reverse") != 0;
+    return pcgm_solver_set_vertex_map(s, map, faces, MATRIX(2, "barycentric"), reverse);
+  }
+  if (IS("set_values", 1)) return pcgm_solver_set_values(s, MATRIX(0, "values"), 1);
   if (IS("write_landmarks", 2) || IS("write_landmarks", 3)) {
     const char *labels = count == 3 ? to_text(in[2], "labels") : NULL;
     return pcgm_solver_write_landmarks(s, to_text(in[0], "path"), MATRIX(1, "points"), labels);
@@ -112,6 +118,11 @@ static pcgm_status call(pcgm_solver *s, const char *command, int count, const mx
     const char *path = to_text(in[0], "path");
     const pcgm_matrix *colours = count == 4 ? MATRIX(3, "colours") : NULL;
     return pcgm_solver_write_ply(s, path, MATRIX(1, "V"), MATRIX(2, "F"), colours);
+  }
+  if (IS("write_mesh", 6)) {
+    const char *path = to_text(in[0], "path"), *texture = to_text(in[5], "texture");
+    const pcgm_matrix *colours = MATRIX(3, "colours"), *uv = MATRIX(4, "uv");
+    return pcgm_solver_write_mesh(s, path, MATRIX(1, "V"), MATRIX(2, "F"), colours, uv, texture);
   }
   fail(PCGM_INVALID, "there is no command %s with %d arguments", command, count);
   return PCGM_INVALID;

@@ -18,7 +18,7 @@ from ._graphs import (
 )
 from ._landmarks import read_landmarks, transfer_files, transfer_landmarks, write_landmarks
 from ._library import InfeasibleError, OutputWarning, StoppedError, __version__
-from ._meshes import read_mesh, write_ply
+from ._meshes import PaintedMesh, read_mesh, write_mesh, write_ply
 from ._networks import NamedMatch
 from ._options import OptionHelp, Options, describe_options
 from ._points import align_scans, match_points
@@ -55,6 +55,7 @@ __all__ = [
     "OptionHelp",
     "Options",
     "OutputWarning",
+    "PaintedMesh",
     "PointMatch",
     "PreparedShape",
     "RunnerUp",
@@ -87,5 +88,6 @@ __all__ = [
     "transfer_files",
     "transfer_landmarks",
     "write_landmarks",
+    "write_mesh",
     "write_ply",
 ]

@@ -1,14 +1,16 @@
 """What the jobs return."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._carry import as_array, blended, filled, uv_view
 from ._handle import Handle
+from ._library import CMatrix
 from ._options import Model
-from ._views import view
+from ._views import Sparse, view
 
 Counts: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -274,12 +276,62 @@ class ShapeMatch(VertexMap):
         A point off the source stands for the nearest one on it, and NaN stays NaN.
         """
         with Handle({}) as handle:
-            for slot, (vertices, faces) in enumerate((self.source, self.target)):
-                handle.call("set_mesh", slot, view(vertices, "V"), view(faces, "F"))
+            self._set_meshes(handle)
             handle.call("set_images", view(self.images, "images"))
             handle.call("set_landmarks", 0, view(points, "points"))
             carried: Reals = handle.run("transfer")["points"]
         return carried
+
+    def carry(
+        self,
+        values: ArrayLike | Sparse,
+        *,
+        reverse: bool = False,
+        blend: bool | None = None,
+        fill: object = None,
+    ) -> NDArray[Any]:
+        """A row for each source vertex, from `values` with one for each target vertex.
+
+        The result has the type and the trailing shape of `values`.
+
+        Args:
+            reverse: Carry from the source to the target.
+            blend: Interpolate over the face that holds each image, or else take the row of the
+                nearest vertex. By default reals are blended, and integers, booleans and text are
+                labels, which are not. Colours in bytes need `blend=True`, and are then rounded.
+            fill: What a vertex with no image gets. By default it is NaN, -1, 0 if the type has no
+                sign, False, "" or None.
+        """
+        along, giver = (self.reverse, self.source) if reverse else (self, self.target)
+        array = as_array(values, len(giver.vertices), "source" if reverse else "target")
+        if array.dtype.kind in "fc" if blend is None else blend:
+            carried = blended(array, lambda rows: self._carry("carry", rows, reverse)["values"])
+        else:
+            carried = array[along.map]
+        return filled(carried, along.map < 0, fill)
+
+    def carry_uv(self, uv: ArrayLike, *, reverse: bool = False) -> Reals:
+        """k×3×2 UVs for the corners of the source's faces, from those of the target.
+
+        `uv` is for each corner too, or for each vertex. A face that lands on a seam stays on one
+        side of it, and one with a corner that has no image gets NaN. With `reverse`, the source's
+        UVs go to the target.
+        """
+        carried: Reals = self._carry("carry_uv", uv_view(uv), reverse)["uv"]
+        return carried.reshape(-1, 3, 2)
+
+    def _carry(self, job: str, values: CMatrix, reverse: bool) -> dict[str, Any]:
+        along = self.reverse if reverse else self
+        fields = (view(getattr(along, name), name) for name in ("map", "faces", "barycentric"))
+        with Handle({}) as handle:
+            self._set_meshes(handle)
+            handle.call("set_vertex_map", *fields, bool(reverse))
+            handle.call("set_values", values, 1)
+            return handle.run(job)
+
+    def _set_meshes(self, handle: Handle) -> None:
+        for slot, (vertices, faces) in enumerate((self.source, self.target)):
+            handle.call("set_mesh", slot, view(vertices, "V"), view(faces, "F"))
 
 
 @dataclass(frozen=True, eq=False)

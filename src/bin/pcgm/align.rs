@@ -1,9 +1,9 @@
 //! `pcgm align`.
 
 use nalgebra::{Matrix4, Point3};
-use pcgm::internal::{write_file, write_picture};
+use pcgm::internal::{Caption, write_file, write_picture};
 use pcgm::io::write_ply;
-use pcgm::{Mesh, Result, align_scans};
+use pcgm::{Alignment, Mesh, Result, align_scans};
 use serde_json::json;
 
 use crate::outputs::require_ending;
@@ -27,7 +27,7 @@ pub fn scans(session: &Session) -> Result<Report> {
     for vertex in &mut source.vertices {
         *vertex = transform.transform_point(&Point3::from(*vertex)).into();
     }
-    write_outputs(session, [&source, &target], &rows)?;
+    write_outputs(session, [&source, &target], &rows, &found)?;
 
     let mut text = String::new();
     for (label, row) in ["transform", "", "", ""].iter().zip(&rows) {
@@ -50,7 +50,12 @@ pub fn scans(session: &Session) -> Result<Report> {
     Ok(Report { text, json, failures: Vec::new() })
 }
 
-fn write_outputs(session: &Session, [moved, target]: [&Mesh; 2], rows: &[&[f64]]) -> Result<()> {
+fn write_outputs(
+    session: &Session,
+    [moved, target]: [&Mesh; 2],
+    rows: &[&[f64]],
+    found: &Alignment,
+) -> Result<()> {
     for path in session.paths("transform") {
         let line = |row: &&[f64]| row.iter().map(f64::to_string).collect::<Vec<_>>().join(" ");
         write_file(path, |file| rows.iter().try_for_each(|row| writeln!(file, "{}", line(row))))?;
@@ -58,7 +63,13 @@ fn write_outputs(session: &Session, [moved, target]: [&Mesh; 2], rows: &[&[f64]]
     session.paths("out").iter().try_for_each(|path| write_ply(path, moved, &[]))?;
     for path in session.paths("picture") {
         let run = session.drawing()?;
-        write_picture(path, &overlay([moved, target], &run)?, &run)?;
+        let (confidence, percent) = (found.confidence, 100.0 * found.overlap);
+        let caption = Caption {
+            titles: ["the source in orange, the target in blue", "from higher up"].map(Into::into),
+            text: format!("confidence {confidence:.2}, overlap {percent:.0}%"),
+            has_scale: false,
+        };
+        write_picture(path, &overlay([moved, target], &run)?, &caption, &run)?;
     }
     Ok(())
 }

@@ -40,20 +40,25 @@ fn demo() -> Command {
 fn matching() -> Command {
     let about = "Find where each vertex of one shape lies on another";
     // Without any of these, the work would be for nothing.
-    let others = ["picture", "ply", "reverse", "barycentric", "json"];
-    let command = subcommand("match", about, &[Job::MatchShapes], &[]).args(meshes());
+    let others = ["picture", "ply", "reverse", "barycentric", "remeshed", "textured", "json"];
+    let textured = file("textured", "FILE", "Write the source with the target's colours or UVs");
+    let command = subcommand("match", about, &[Job::MatchShapes], &[]).args(meshes()).arg(textured);
     command.args(match_outputs()).mut_arg("out", |out| out.required_unless_present_any(others))
 }
 
-fn match_outputs() -> [Arg; 5] {
+fn match_outputs() -> [Arg; 7] {
+    let up = Arg::new("up").long("up").value_name("AXIS").allow_hyphen_values(true);
     [
         file("out", "MAP", "Write each source vertex's target vertex, counted from 0, one a line"),
-        file("picture", "FILE.png", "Draw both shapes in matching colours"),
+        file("picture", "FILE.png", "Draw the target's checkerboard on both shapes"),
+        up.value_parser(["x", "y", "z", "-x", "-y", "-z"])
+            .help("Which way is up in both files, for the picture [default: guessed]"),
         file("ply", "FILE.ply", "Write the source and the target in matching colours")
             .num_args(2)
             .value_names(["SOURCE.ply", "TARGET.ply"]),
         file("reverse", "MAP", "Write the map from the target to the source"),
         file("barycentric", "FILE", "Write each source vertex's target triangle and three weights"),
+        file("remeshed", "FILE", "Write the source's connectivity on the target's surface"),
     ]
 }
 

@@ -2,6 +2,7 @@
 
 mod align;
 mod arguments;
+mod carrying;
 mod collection;
 mod concavity;
 mod errors;

@@ -113,10 +113,10 @@ impl<'a> Session<'a> {
         require_writable(outputs)
     }
 
-    /// The values of the argument `name`.
+    /// The values of the argument `name`, if the command has it.
     pub fn paths(&self, name: &str) -> Vec<&'a Path> {
-        let paths = self.arguments.get_many::<PathBuf>(name).unwrap_or_default();
-        paths.map(PathBuf::as_path).collect()
+        let paths = self.arguments.try_get_many::<PathBuf>(name).unwrap_or_default();
+        paths.unwrap_or_default().map(PathBuf::as_path).collect()
     }
 
     /// The paths SOURCE and TARGET.

@@ -135,6 +135,21 @@ pub unsafe extern "C" fn pcgm_solver_transfer(solver: *mut pcgm_solver) -> pcgm_
     unsafe { run(solver, c"transfer") }
 }
 
+/// Carries the rows of `pcgm_solver_set_values` from the target's vertices to the source's, along
+/// the match of `pcgm_solver_use_match` or `pcgm_solver_set_vertex_map`. The result has `values`,
+/// which are NaN where a vertex has no image.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_carry(solver: *mut pcgm_solver) -> pcgm_status {
+    unsafe { run(solver, c"carry") }
+}
+
+/// The same for UVs. The result has `uv`, with the u and v of three corners in a row for each face.
+/// No face lies across a seam.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_carry_uv(solver: *mut pcgm_solver) -> pcgm_status {
+    unsafe { run(solver, c"carry_uv") }
+}
+
 /// Reads a .mrk.json, .fcsv, .tps, .pts or .csv file, whose path replaces the input. The result has
 /// `points`, and the text `labels` with a line for each.
 #[unsafe(no_mangle)]
@@ -146,7 +161,8 @@ pub unsafe extern "C" fn pcgm_solver_read_landmarks(
 }
 
 /// Reads an OFF, OBJ, PLY, STL, PCD or XYZ file, whose path replaces the input. The result has
-/// `vertices` and `faces`.
+/// `vertices` and `faces`; `colours` and `uv` as `pcgm_solver_write_mesh` takes them, with no rows if
+/// the file has none; and the text `texture`, which is the path of its one image, or empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_read_mesh(
     solver: *mut pcgm_solver,

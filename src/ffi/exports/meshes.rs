@@ -6,15 +6,17 @@ use libc::c_char;
 
 use super::handle::{pcgm_solver, with_idle};
 use super::results::with_result;
-use crate::base::{Run, memory};
+use crate::base::{Run, gather, memory};
 use crate::ffi::pointers;
+use crate::ffi::state::carry::corner_uv;
 use crate::ffi::state::problem::Input;
 use crate::ffi::state::record::Record;
 use crate::ffi::state::solver::State;
 use crate::ffi::status::{Outcome, fail, guard, pcgm_status};
 use crate::ffi::view::{MatrixView, pcgm_matrix};
 use crate::geometry::Mesh;
-use crate::io::{Label, write_ply};
+use crate::io::mesh::write::colour_bytes;
+use crate::io::{Appearance, Label, Material, write_mesh, write_ply};
 use crate::shapes;
 use crate::shapes::PreparedShape;
 
@@ -122,21 +124,29 @@ pub unsafe extern "C" fn pcgm_shape_free(shape: *mut pcgm_shape) -> pcgm_status 
     })
 }
 
-fn colour_bytes(colours: &MatrixView, run: &Run) -> Outcome<Vec<[u8; 3]>> {
+fn colour_shares(colours: &MatrixView, run: &Run) -> Outcome<Vec<[f64; 3]>> {
     let most = if colours.holds_integers() { 255.0 } else { 1.0 };
-    let given = colours.to_rows::<3>(run)?;
-    let mut bytes = memory::filled(given.len(), [0; 3])?;
-    for (at, &value) in given.as_flattened().iter().enumerate() {
-        let (i, j) = (at / 3, at % 3);
+    let (rows, cols) = colours.shape();
+    if rows > 0 && cols != 3 && cols != 4 {
+        fail!(PCGM_INVALID, "colours is {rows}×{cols}, but must have 3 columns");
+    }
+    let given = colours.to_dense(run)?;
+    let mut shares = memory::filled(rows, [f64::NAN; 3])?;
+    for (at, &value) in given.values().iter().enumerate().filter(|(_, value)| !value.is_nan()) {
+        let (i, j) = (at / cols, at % cols);
         if !(0.0..=most).contains(&value) {
             fail!(PCGM_INVALID, "colours{at} is {value}, but must be from 0 to {most}"; at = [i, j]);
+        } else if j < 3 {
+            shares[i][j] = value / most;
+        } else if value < most {
+            fail!(PCGM_INVALID, "colours{at} is {value}, but no transparency is written"; at = [i, j]);
         }
-        bytes[i][j] = (value * 255.0 / most).round() as u8;
     }
-    Ok(bytes)
+    Ok(shares)
 }
 
-/// Writes a binary PLY file. `colours` is null, or n×3: integers up to 255, or reals up to 1.
+/// Writes a binary PLY file. `colours` is null, or n×3: integers up to 255, or reals up to 1. NaN
+/// is grey, and a fourth column must be opaque.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_write_ply(
     solver: *mut pcgm_solver,
@@ -150,10 +160,44 @@ pub unsafe extern "C" fn pcgm_solver_write_ply(
         let colours = match colours.is_null() {
             true => Vec::new(),
             false => {
-                colour_bytes(&unsafe { MatrixView::new(colours, "colours") }?, &state.copying())?
+                let run = &state.copying();
+                let shares = colour_shares(&unsafe { MatrixView::new(colours, "colours") }?, run)?;
+                gather(shares.into_iter().map(colour_bytes), run)?
             }
         };
         Ok(state.notices.watch(|| write_ply(path, &mesh, &colours))?)
+    };
+    unsafe { with_idle(solver, write) }
+}
+
+/// Writes a PLY, OBJ, OFF or STL file, as the name says. What the format cannot hold is an error.
+/// Each of the last four may be null or empty. `colours` is as for `pcgm_solver_write_ply`. `uv` is k×6, with
+/// the u and v of each face's three corners, or n×2, with those of each vertex. `texture` is the path
+/// of their image; an OBJ file names it in a .mtl file beside it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_write_mesh(
+    solver: *mut pcgm_solver,
+    path: *const c_char,
+    vertices: *const pcgm_matrix,
+    faces: *const pcgm_matrix,
+    colours: *const pcgm_matrix,
+    uv: *const pcgm_matrix,
+    texture: *const c_char,
+) -> pcgm_status {
+    let write = |state: &mut State| {
+        let (path, mesh) = unsafe { (pointers::path(path)?, copy_mesh(state, vertices, faces)?) };
+        let (mut look, run) = (Appearance::default(), &state.copying());
+        if !colours.is_null() {
+            look.colours = colour_shares(&unsafe { MatrixView::new(colours, "colours") }?, run)?;
+        }
+        if !uv.is_null() {
+            let uv = unsafe { MatrixView::new(uv, "uv") }?.to_dense(run)?;
+            look.uv = if uv.rows() == 0 { Vec::new() } else { corner_uv(&uv, &mesh, run)? };
+        }
+        if !texture.is_null() && unsafe { *texture } != 0 {
+            look.materials.push(Material::textured(unsafe { pointers::path(texture) }?));
+        }
+        Ok(state.notices.watch(|| write_mesh(path, &mesh, &look))?)
     };
     unsafe { with_idle(solver, write) }
 }

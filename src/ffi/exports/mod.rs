@@ -1,5 +1,6 @@
 //! The exported functions, which check their arguments and then work on the state.
 
+mod carry;
 mod collection;
 mod handle;
 mod inputs;
@@ -10,6 +11,7 @@ mod options;
 mod results;
 mod running;
 
+pub use carry::*;
 pub use collection::*;
 pub use handle::*;
 pub use inputs::*;

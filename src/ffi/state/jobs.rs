@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::landmarks;
 use super::problem::{Input, Problem};
 use super::record::Record;
 use super::shapes::Shapes;
+use super::{carry, landmarks};
 use crate::ffi::status::{Outcome, fail};
 use crate::io::transfer::keep_targets;
 use crate::options::{Job, Options};
@@ -102,6 +102,15 @@ const JOBS: &[NamedJob] = jobs! { |problem, options|
     transfer as Transfer needs "two meshes" {
         Input::Shapes(all) if all.count() == 2 => landmarks::along_images(all, options),
     }
+    carry as Transfer needs "two meshes" {
+        Input::Shapes(all) if all.count() == 2 => carry::values(all, options),
+    }
+    carry_uv as Transfer needs "two meshes" {
+        Input::Shapes(all) if all.count() == 2 => carry::uv(all, options),
+    }
+    viewpoints as Transfer needs "two meshes" {
+        Input::Shapes(all) if all.count() == 2 => carry::turns(all, options),
+    }
     transfer_files as TransferLandmarks needs "the files of a transfer" {
         Input::TransferFiles(files) => landmarks::between_files(files, options),
     }
@@ -119,9 +128,18 @@ const JOBS: &[NamedJob] = jobs! { |problem, options|
         Input::File(folder) => mesh_files(folder, options),
     }
     read_mesh as ReadMesh needs "a path" {
-        Input::File(path) => io::read_mesh_within(path, &Job::ReadMesh.begin(options)?),
+        Input::File(path) => read_mesh(path, options),
     }
 };
+
+fn read_mesh(path: &Path, options: &Options) -> Outcome<Record> {
+    let (mesh, look) = io::read_painted_mesh_within(path, &Job::ReadMesh.begin(options)?)?;
+    let texture = look.texture().map(|path| path.to_string_lossy().into()).unwrap_or_default();
+    let mut record = Record::from(mesh);
+    record.fields.extend(Record::named("colours", look.colours).fields);
+    record.fields.extend(Record::named("uv", bytemuck::cast_vec::<_, [f64; 6]>(look.uv)).fields);
+    Ok(record.with_text("texture", texture))
+}
 
 fn mesh_files(folder: &Path, options: &Options) -> Outcome<Record> {
     Job::ReadMesh.begin(options)?;

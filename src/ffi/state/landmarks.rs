@@ -4,8 +4,7 @@ use std::path::Path;
 
 use super::record::Record;
 use super::shapes::Shapes;
-use crate::base::{Matrix, NamedArray, Values};
-use crate::ffi::pointers;
+use crate::base::Matrix;
 use crate::ffi::status::{Outcome, fail};
 use crate::io::transfer::missing_targets;
 use crate::io::{Landmarks, TransferBatch, TransferFiles, read_landmarks_within, transfer_files};
@@ -65,13 +64,10 @@ pub fn between_files(files: &TransferFiles, options: &Options) -> Outcome<Record
 
 /// `record` with a text called `name`, which has a line for each of `entries`.
 fn with_lines(
-    mut record: Record,
+    record: Record,
     name: &str,
     entries: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> Record {
     let line = |entry: &str| entry.replace(['\n', '\0'], " ") + "\n";
-    let values = Values::Text(entries.into_iter().map(|entry| line(entry.as_ref())).collect());
-    let array = NamedArray { name: name.into(), shape: Vec::new(), values };
-    record.fields.push((pointers::c_string(name), array));
-    record
+    record.with_text(name, entries.into_iter().map(|entry| line(entry.as_ref())).collect())
 }

@@ -1,6 +1,7 @@
 //! What a solver holds, and the jobs on it. Nothing here is exported but constants and types.
 
 pub mod background;
+pub mod carry;
 pub mod jobs;
 pub mod landmarks;
 pub mod problem;

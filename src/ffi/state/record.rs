@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::base::{NamedArray, Recorded};
+use crate::base::{NamedArray, Recorded, Values};
 use crate::ffi::pointers::c_string;
 use crate::shapes::PreparedShape;
 
@@ -21,6 +21,13 @@ impl Record {
         let arrays = value.into_arrays(name).into_iter();
         let fields = arrays.map(|array| (c_string(array.name.as_str()), array)).collect();
         Self { fields, shape: None }
+    }
+
+    /// With one more field, which is a text.
+    pub fn with_text(mut self, name: &str, text: String) -> Self {
+        let array = NamedArray { name: name.into(), shape: Vec::new(), values: Values::Text(text) };
+        self.fields.push((c_string(name), array));
+        self
     }
 
     /// The bytes `paths`, in which each ends with a NUL. A file's name may hold any other byte.

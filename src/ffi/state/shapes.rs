@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::base::Result;
+use crate::base::{Matrix, Result};
 use crate::ffi::status::{Outcome, fail};
 use crate::geometry::Mesh;
 use crate::io::Label;
 use crate::options::{Job, Options};
 use crate::shapes;
-use crate::shapes::{PreparedShape, ShapeMatch};
+use crate::shapes::{PreparedShape, ShapeMatch, VertexMap};
 
 /// The slot of the source shape.
 pub const PCGM_SOURCE: usize = 0;
@@ -24,6 +24,17 @@ pub struct Shapes {
     pub landmarks: Vec<Option<Vec<[f64; 3]>>>,
     /// Where a match has sent the vertices of the source.
     pub images: Vec<[f64; 3]>,
+    pub cargo: Cargo,
+}
+
+/// What is carried between the two meshes, and along which map.
+#[derive(Clone, Default)]
+pub struct Cargo {
+    pub along: VertexMap,
+    /// Whether that leads from the target to the source.
+    pub is_reversed: bool,
+    pub values: Matrix,
+    pub blends: bool,
 }
 
 impl Shapes {
@@ -35,7 +46,8 @@ impl Shapes {
         let bytes = |mesh: &Mesh| size_of_val(&mesh.vertices[..]) + size_of_val(&mesh.faces[..]);
         let points = self.landmarks.iter().flatten().chain([&self.images]);
         let points = points.map(|points| size_of_val(&points[..]));
-        self.meshes.iter().map(bytes).chain(points).sum()
+        let cargo = 32 * self.cargo.along.map.len() + self.cargo.values.own_bytes();
+        self.meshes.iter().map(bytes).chain(points).sum::<usize>() + cargo
     }
 
     pub fn meshes(&self) -> Outcome<&[Mesh]> {

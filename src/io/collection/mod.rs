@@ -2,6 +2,7 @@
 
 mod folder;
 mod label;
+mod names;
 mod plot;
 mod store;
 mod surfaces;

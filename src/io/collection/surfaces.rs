@@ -13,7 +13,7 @@ use crate::io::mesh::folder::MEAN_SHAPE;
 use crate::io::mesh::is_mesh_name;
 use crate::io::mesh::write::write_ply;
 use crate::io::outputs::Outputs;
-use crate::io::picture::{View, write_picture};
+use crate::io::picture::{Caption, View, write_picture};
 use crate::registration::{Deformation, Motion, Tiles};
 
 pub const ALIGNED: &str = "aligned";
@@ -73,7 +73,10 @@ pub fn write_surfaces(
     save(MEAN_SHAPE.as_ref(), with_moved(&mesh, moved, false, run)?)?;
     for (component, name) in PICTURES.iter().enumerate().take(found.scores.cols()) {
         let views = morph.extremes(component, run)?;
-        outputs.write(|| write_picture(&folder.join(name), &views, run))?;
+        let titles = ["lowest score", "highest score"].map(Into::into);
+        let text = format!("PC{}: red is what differs most", component + 1);
+        let caption = Caption { titles, text, has_scale: false };
+        outputs.write(|| write_picture(&folder.join(name), &views, &caption, run))?;
     }
     Ok(())
 }
@@ -150,7 +153,7 @@ impl<'a> Morph<'a> {
         Ok([least, greatest].map(|positions| {
             let origins = (0..positions.len() as u32).collect();
             let shape = Repaired { positions, origins, ..self.shape.clone() };
-            View { shape, colours: colours.clone(), turn: axes.transpose() }
+            View { shape, colours: colours.clone(), board: Vec::new(), turn: axes.transpose() }
         }))
     }
 }

@@ -86,7 +86,10 @@ fn embedding(path: &Path, found: &Collection, labels: &[Label]) -> Result<()> {
 }
 
 fn embedding_plot(path: &Path, found: &Collection, labels: &[Label]) -> Result<()> {
-    let captions = Captions { title: "Shape space (classical MDS)", unit: "dissimilarity" };
+    let captions = Captions {
+        title: "Shape space (classical MDS), in units of dissimilarity",
+        axes: ["MDS 1", "MDS 2"].map(Into::into),
+    };
     write_file(path, |file| write_plot(file, &found.embedding, labels, &captions))
 }
 
@@ -144,9 +147,9 @@ fn scores(path: &Path, found: &Collection, labels: &[Label]) -> Result<()> {
 fn scores_plot(path: &Path, found: &Collection, labels: &[Label]) -> Result<()> {
     let score = |i: usize, axis: usize| found.scores.row(i).get(axis).copied().unwrap_or(0.0);
     let plane = Matrix::from_fn(labels.len(), 2, score)?;
-    let [first, second] = [0, 1].map(|at| 100.0 * found.variance_shares.get(at).unwrap_or(&0.0));
-    let title = format!("PC1 across ({first:.0}% of the variance), PC2 up ({second:.0}%)");
-    let captions = Captions { title: &title, unit: "Procrustes distance" };
+    let percent = |at: usize| 100.0 * found.variance_shares.get(at).unwrap_or(&0.0);
+    let axes = [0, 1].map(|at| format!("PC{} ({:.0}% of the variance)", at + 1, percent(at)));
+    let captions = Captions { title: "Principal components, in Procrustes distance", axes };
     write_file(path, |file| write_plot(file, &plane, labels, &captions))
 }
 

@@ -1,6 +1,10 @@
 //! Collects a mesh as it is parsed. Memory follows what a file holds, never what it claims.
 
+use std::path::Path;
+
+use super::appearance::Appearance;
 use super::frame::AnatomicalFrame;
+use super::paint::Paint;
 use super::polygons::mend_fans;
 use crate::base::{Error, Result, Run, memory};
 use crate::geometry::Mesh;
@@ -23,11 +27,15 @@ pub(super) struct Builder<'a> {
     pub extra_vertex_bytes: usize,
     /// The first and the latest corner of the polygon in hand, and how many it has so far.
     polygon: (u32, u32, usize),
+    /// None if only the geometry is wanted.
+    paint: Option<Paint>,
+    /// The size of the paint at which the memory is next checked.
+    paint_allowance: usize,
     pub run: &'a Run,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(file_bytes: usize, run: &'a Run) -> Self {
+    pub fn new(file_bytes: usize, paint: Option<Paint>, run: &'a Run) -> Self {
         let (mesh, polygons) = Default::default();
         Self {
             mesh,
@@ -36,12 +44,31 @@ impl<'a> Builder<'a> {
             held_bytes: file_bytes,
             extra_vertex_bytes: 0,
             polygon: (0, 0, 0),
+            paint,
+            paint_allowance: 1 << 16,
             run,
         }
     }
 
     pub fn clear(&mut self) {
         (self.mesh, self.polygons) = Default::default();
+        self.paint.iter_mut().for_each(|paint| *paint = Paint::default());
+    }
+
+    /// Lets `add` add to the paint, if that is wanted.
+    #[inline]
+    pub fn paint(&mut self, add: impl FnOnce(&mut Paint) -> Result<()>) -> Result<()> {
+        let Some(paint) = &mut self.paint else { return Ok(()) };
+        add(paint)?;
+        if paint.bytes() > self.paint_allowance {
+            self.paint_allowance = paint.bytes() + paint.bytes() / 8;
+            self.require_room(0)?;
+        }
+        Ok(())
+    }
+
+    pub fn face_count(&self) -> usize {
+        self.mesh.faces.len()
     }
 
     pub fn vertex_count(&self) -> usize {
@@ -95,17 +122,29 @@ impl<'a> Builder<'a> {
     /// How much a full list of `count` items grows, if doubling the mesh stays within the limit.
     fn growth(&self, count: usize, most: usize, what: &str) -> Result<usize> {
         require_at_most(count as u64 + 1, most, what)?;
+        self.require_room(0).map(|()| count.max(64))
+    }
+
+    /// Fails unless every list can double, with `more` bytes beside them.
+    fn require_room(&self, more: usize) -> Result<()> {
         let vertex_bytes = size_of::<[f64; 3]>() + self.extra_vertex_bytes;
         let held = self.vertex_count() as f64 * vertex_bytes as f64
             + size_of_val(self.mesh.faces.as_slice()) as f64
-            + size_of_val(self.polygons.as_slice()) as f64;
-        self.run.require_memory("reading it", self.held_bytes as f64 + 2.0 * held)?;
-        Ok(count.max(64))
+            + size_of_val(self.polygons.as_slice()) as f64
+            + self.paint.as_ref().map_or(0, Paint::bytes) as f64;
+        self.run.require_memory("reading it", self.held_bytes as f64 + 2.0 * held + more as f64)
     }
 
-    pub fn finish(mut self) -> Result<Mesh> {
-        mend_fans(&mut self.mesh, &self.polygons, self.run)?;
-        Ok(self.mesh)
+    /// `path` is that of the file.
+    pub fn finish(mut self, path: &Path) -> Result<(Mesh, Appearance)> {
+        let points = self.paint.as_mut().map_or(&mut [][..], |paint| &mut paint.corners);
+        mend_fans(&mut self.mesh, points, &self.polygons, self.run)?;
+        if let Some(more @ 1..) = self.paint.as_ref().map(|paint| paint.finished_bytes(&self.mesh))
+        {
+            self.require_room(more)?;
+        }
+        let appearance = self.paint.map(|paint| paint.finish(&self.mesh, path, self.run));
+        Ok((self.mesh, appearance.transpose()?.unwrap_or_default()))
     }
 }
 

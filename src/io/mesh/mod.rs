@@ -1,22 +1,27 @@
 //! Meshes and point clouds.
 
+pub(super) mod appearance;
 mod builder;
 pub(crate) mod folder;
 pub(super) mod frame;
+pub(super) mod material;
 mod obj;
 mod off;
+mod paint;
 mod pcd;
 mod ply;
 mod ply_header;
 mod polygons;
 mod scalar;
 mod stl;
-pub(super) mod write;
+pub(crate) mod write;
 mod xyz;
 
 use std::path::Path;
 
+use appearance::Appearance;
 use builder::Builder;
+use paint::Paint;
 
 use super::file::{in_file, load};
 use crate::base::{Error, Result, Run};
@@ -45,24 +50,48 @@ pub fn read_mesh(path: impl AsRef<Path>) -> Result<Mesh> {
 
 /// [`read_mesh`] under the cancel flag and the limits on time and memory of `run`.
 pub fn read_mesh_within(path: impl AsRef<Path>, run: &Run) -> Result<Mesh> {
-    let path = path.as_ref();
-    let bytes =
-        parser_for(path).and_then(|_| load(path, run)).map_err(|error| in_file(path, error))?;
-    parse_mesh(&bytes, path, run)
+    parse_mesh(&content_of(path.as_ref(), run)?, path, run)
 }
 
 /// Reads the content of a file. `name` gives the format by its extension, and stands in errors.
 pub fn parse_mesh(bytes: &[u8], name: impl AsRef<Path>, run: &Run) -> Result<Mesh> {
+    Ok(parse(bytes, name.as_ref(), None, run)?.0)
+}
+
+/// [`read_mesh`], with the colours, the UVs and the materials of an OBJ, PLY or OFF file.
+pub fn read_painted_mesh(path: impl AsRef<Path>) -> Result<(Mesh, Appearance)> {
+    read_painted_mesh_within(path, &Run::serial())
+}
+
+/// [`read_painted_mesh`] under the cancel flag and the limits on time and memory of `run`.
+pub fn read_painted_mesh_within(path: impl AsRef<Path>, run: &Run) -> Result<(Mesh, Appearance)> {
+    parse_painted_mesh(&content_of(path.as_ref(), run)?, path, run)
+}
+
+/// [`parse_mesh`], with the appearance. The `.mtl` files that it names are read from beside `name`.
+pub fn parse_painted_mesh(
+    bytes: &[u8],
+    name: impl AsRef<Path>,
+    run: &Run,
+) -> Result<(Mesh, Appearance)> {
+    parse(bytes, name.as_ref(), Some(Paint::default()), run)
+}
+
+fn content_of(path: &Path, run: &Run) -> Result<Vec<u8>> {
+    parser_for(path).and_then(|_| load(path, run)).map_err(|error| in_file(path, error))
+}
+
+fn parse(bytes: &[u8], name: &Path, paint: Option<Paint>, run: &Run) -> Result<(Mesh, Appearance)> {
     let parse = || {
-        let parser = parser_for(name.as_ref())?;
+        let parser = parser_for(name)?;
         if bytes.is_empty() {
             return Err(Error::Format("the file is empty".into()));
         }
-        let mut builder = Builder::new(bytes.len(), run);
+        let mut builder = Builder::new(bytes.len(), paint, run);
         parser(bytes, &mut builder)?;
-        builder.finish()
+        builder.finish(name)
     };
-    parse().map_err(|error| in_file(name.as_ref(), error))
+    parse().map_err(|error| in_file(name, error))
 }
 
 /// Whether `path` has the extension of a format that is read.

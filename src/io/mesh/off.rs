@@ -1,6 +1,7 @@
 //! The Object File Format: counts, then the vertices, then the faces.
 
 use super::builder::{Builder, require_claim, vertex_among};
+use super::paint::{Paint, numbers_left};
 use crate::base::{Error, Result};
 use crate::io::text::{self, Text};
 
@@ -13,6 +14,27 @@ enum Layout {
     Free,
     /// The same, but a face's colour runs to the end of its line.
     FreeWithFaceColours,
+}
+
+/// What the keyword announces for each vertex.
+#[derive(Default)]
+struct Record {
+    dimension: usize,
+    /// How many numbers follow for its normal, its colour and its UV, in this order.
+    extras: [usize; 3],
+}
+
+impl Record {
+    /// Takes the colour and the UV of `vertex` from the `numbers` after its position.
+    fn paint(&self, vertex: usize, numbers: &[f64], paint: &mut Paint) -> Result<()> {
+        let mut colour = numbers.get(self.extras[0]..).unwrap_or_default();
+        if self.extras[2] > 0 {
+            let Some((before, &point)) = colour.split_last_chunk() else { return Ok(()) };
+            paint.set_vertex_point(vertex, point)?;
+            colour = before;
+        }
+        paint.colour_vertex(vertex, colour)
+    }
 }
 
 struct OffReader<'a> {
@@ -39,7 +61,7 @@ pub(super) fn parse(bytes: &[u8], mesh: &mut Builder) -> Result<()> {
 
 impl OffReader<'_> {
     fn read(&mut self, mesh: &mut Builder) -> Result<()> {
-        let (dimension, extra_values, vertices) = self.keyword_and_vertex_count()?;
+        let (record, vertices) = self.keyword_and_vertex_count()?;
         let faces = self.count("the number of faces")?;
         require_claim(&self.text.place(), vertices, faces)?;
         if self.layout != Layout::RecordPerLine {
@@ -48,12 +70,20 @@ impl OffReader<'_> {
         for vertex in 1..=vertices {
             self.start_record(format_args!("vertex {vertex} of {vertices}"))?;
             let mut position = [0.0; 3];
-            for (coordinate, name) in position[..dimension].iter_mut().zip(text::COORDINATES) {
+            for (coordinate, name) in position[..record.dimension].iter_mut().zip(text::COORDINATES)
+            {
                 *coordinate = self.number(name)?;
             }
             mesh.add_vertex(position)?;
-            if self.layout != Layout::RecordPerLine {
-                (0..extra_values).try_for_each(|_| self.number("a number").map(drop))?;
+            let (at, mut numbers) = (vertex as usize - 1, [0.0; 10]);
+            if self.layout == Layout::RecordPerLine {
+                mesh.paint(|paint| {
+                    record.paint(at, numbers_left(&self.text, &mut numbers), paint)
+                })?;
+            } else {
+                let numbers = &mut numbers[..record.extras.iter().sum()];
+                numbers.iter_mut().try_for_each(|to| self.number("a number").map(|x| *to = x))?;
+                mesh.paint(|paint| record.paint(at, numbers, paint))?;
             }
         }
         for face in 1..=faces {
@@ -68,10 +98,15 @@ impl OffReader<'_> {
         if corners < 3 && self.layout != Layout::RecordPerLine {
             return Err(self.text.error("a face has too few corners"));
         }
+        let first = mesh.face_count();
         mesh.start_polygon();
         for _ in 0..corners {
             let vertex = vertex_among(self.number("a vertex of a face")?, vertices);
             mesh.add_corner(vertex.map_err(|cause| self.text.error(cause))?)?;
+        }
+        if self.layout != Layout::Free {
+            let faces = first..mesh.face_count();
+            mesh.paint(|paint| paint.colour_faces(faces, numbers_left(&self.text, &mut [0.0; 5])))?;
         }
         if self.layout == Layout::FreeWithFaceColours {
             while self.text.word().is_some() {}
@@ -92,14 +127,15 @@ impl OffReader<'_> {
         }
     }
 
-    /// How many coordinates and other values a vertex has, and the number of vertices. The keyword
+    /// What a vertex has, and the number of vertices. The keyword
     /// may be missing, or have the first number joined to it.
-    fn keyword_and_vertex_count(&mut self) -> Result<(usize, usize, u64)> {
+    fn keyword_and_vertex_count(&mut self) -> Result<(Record, u64)> {
         self.text.require_line("the keyword OFF")?;
         let first = self.text.word().unwrap_or_default();
         let Some(at) = first.windows(3).position(|word| word.eq_ignore_ascii_case(b"OFF")) else {
             let expected = || self.text.expected("the keyword OFF", Some(first));
-            return Ok((3, 0, text::count(first).ok_or_else(expected)?));
+            let record = Record { dimension: 3, ..Record::default() };
+            return Ok((record, text::count(first).ok_or_else(expected)?));
         };
         let mut joined = Some(&first[at + 3..]).filter(|joined| !joined.is_empty());
         let mut next_count = |what: &str| {
@@ -119,8 +155,9 @@ impl OffReader<'_> {
             return Err(self.text.error("only two- and three-dimensional OFF files are read"));
         }
         let announced = [(b'N', dimension as usize), (b'C', 4), (b'T', 2)];
-        let extra_values = announced.iter().filter(|(letter, _)| prefix.contains(letter));
-        Ok((dimension as usize, extra_values.map(|(_, count)| count).sum(), vertices))
+        let extras =
+            announced.map(|(letter, count)| if prefix.contains(&letter) { count } else { 0 });
+        Ok((Record { dimension: dimension as usize, extras }, vertices))
     }
 
     fn start_record(&mut self, what: std::fmt::Arguments) -> Result<()> {

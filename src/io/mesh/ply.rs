@@ -1,14 +1,21 @@
 //! The body of a PLY file, as text or in either byte order.
 
+use std::ops::Range;
+
 use super::builder::{Builder, vertex_among};
+use super::paint::Paint;
 use super::ply_header::{Element, Encoding, PlyHeader, Role};
 use super::scalar::Scalar;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, UNMATCHED, memory};
 use crate::io::text::{Text, check_now_and_then};
 
 pub(super) fn parse(bytes: &[u8], mesh: &mut Builder) -> Result<()> {
     let mut text = Text::new(bytes, mesh.run)?;
-    let header = PlyHeader::parse(&mut text)?;
+    let header = PlyHeader::parse(&mut text, bytes)?;
+    mesh.paint(|paint| {
+        header.textures.iter().for_each(|name| paint.add_texture(name.clone()));
+        Ok(())
+    })?;
     mesh.read_frame(text.passed());
     let Encoding::Binary { big_endian } = header.encoding else {
         return read_elements(&header, &mut text, mesh);
@@ -26,12 +33,13 @@ trait PlyBody {
 
 fn read_elements(header: &PlyHeader, body: &mut impl PlyBody, mesh: &mut Builder) -> Result<()> {
     let vertices = header.vertex_count();
-    let mut values_read = 0;
+    let (mut values_read, mut extras) = (0, Extras::default());
     // Every other item uses up some of the file, so no count can keep this loop going.
     for element in header.elements.iter().filter(|element| !element.properties.is_empty()) {
         for item in 0..element.count {
             body.start_item(element, item)?;
-            let mut position = [0.0; 3];
+            let (mut position, first_face) = ([0.0; 3], mesh.face_count());
+            extras.clear();
             for property in &element.properties {
                 let length = property.length.map_or(Ok(1.0), |scalar| body.value(scalar))?;
                 if !(length >= 0.0 && length == (length as u64) as f64) {
@@ -48,6 +56,9 @@ fn read_elements(header: &PlyHeader, body: &mut impl PlyBody, mesh: &mut Builder
                         Role::Strips if value == -1.0 => strip = Strip::default(),
                         Role::Strips => strip.add_corner(vertex()?, mesh)?,
                         Role::Unused => {}
+                        role => {
+                            mesh.paint(|paint| extras.add(role, property.scalar, value, paint))?
+                        }
                     }
                     values_read += 1;
                     check_now_and_then(values_read, mesh.run)?;
@@ -55,6 +66,10 @@ fn read_elements(header: &PlyHeader, body: &mut impl PlyBody, mesh: &mut Builder
             }
             if element.name == "vertex" {
                 mesh.add_vertex(position)?;
+                mesh.paint(|paint| extras.paint_vertex(item as usize, paint))?;
+            } else {
+                let faces = first_face..mesh.face_count();
+                mesh.paint(|paint| extras.paint_faces(faces, paint))?;
             }
             check_now_and_then(item as usize, mesh.run)?;
         }
@@ -62,6 +77,63 @@ fn read_elements(header: &PlyHeader, body: &mut impl PlyBody, mesh: &mut Builder
     match body.has_more()? {
         true => Err(body.fault("more data than the header lists")),
         false => Ok(()),
+    }
+}
+
+/// What the vertex or the face in hand has beside its geometry.
+#[derive(Default)]
+struct Extras {
+    /// The fourth stands in for an alpha, and gives the least scale.
+    colour: [Option<f64>; 4],
+    uv: [Option<f64>; 2],
+    texture: Option<f64>,
+    /// The points in the atlas of its corners.
+    points: Vec<u32>,
+}
+
+impl Extras {
+    fn clear(&mut self) {
+        (self.colour, self.uv, self.texture) = Default::default();
+        self.points.clear();
+    }
+
+    fn add(&mut self, role: Role, scalar: Scalar, value: f64, paint: &mut Paint) -> Result<()> {
+        match role {
+            Role::Colour(channel) => {
+                self.colour[channel] = Some(value);
+                // Whole numbers go up to 255 at least, however dark the mesh is.
+                self.colour[3] = Some(if matches!(scalar, Scalar::Float(_)) { 1.0 } else { 255.0 });
+            }
+            Role::Uv(axis) => self.uv[axis] = Some(value),
+            Role::TextureNumber => self.texture = Some(value),
+            _ => match self.uv[0].take() {
+                None => self.uv[0] = Some(value),
+                Some(u) => {
+                    memory::reserve(&mut self.points, 1)?;
+                    self.points.push(paint.point_count().try_into().unwrap_or(UNMATCHED));
+                    paint.add_point([u, value])?;
+                }
+            },
+        }
+        Ok(())
+    }
+
+    fn paint_vertex(&self, vertex: usize, paint: &mut Paint) -> Result<()> {
+        if let [Some(u), Some(v)] = self.uv {
+            paint.set_vertex_point(vertex, [u, v])?;
+        }
+        paint.colour_vertex(vertex, &self.colour.map(|x| x.unwrap_or(f64::NAN)))
+    }
+
+    fn paint_faces(&self, faces: Range<usize>, paint: &mut Paint) -> Result<()> {
+        if let Some(number) = self.texture {
+            paint.set_material(
+                faces.clone(),
+                if number >= 0.0 { number as u32 } else { UNMATCHED },
+            )?;
+        }
+        paint.colour_faces(faces.clone(), &self.colour.map(|x| x.unwrap_or(f64::NAN)))?;
+        paint.set_polygon_points(faces, &self.points)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The header of a PLY file: how its body is encoded, and what it lists.
 
 use super::builder::require_claim;
+use super::material::name_in;
 use super::scalar::Scalar;
 use crate::base::Result;
 use crate::io::text::Text;
@@ -21,6 +22,14 @@ pub(super) enum Role {
     Polygon,
     /// Triangle strips, with −1 between them.
     Strips,
+    /// Red, green or blue, of a vertex or a face.
+    Colour(usize),
+    /// A vertex's u or v.
+    Uv(usize),
+    /// The u and v of each corner of a face.
+    CornerUvs,
+    /// Which of the textures a face has.
+    TextureNumber,
     Unused,
 }
 
@@ -40,14 +49,17 @@ pub(super) struct Element {
 pub(super) struct PlyHeader {
     pub encoding: Encoding,
     pub elements: Vec<Element>,
+    /// The names of the images.
+    pub textures: Vec<String>,
 }
 
 impl PlyHeader {
-    /// Reads up to the word `end_header`.
-    pub fn parse(text: &mut Text) -> Result<Self> {
+    /// Reads up to the word `end_header`. `bytes` are all that `text` is made of.
+    pub fn parse(text: &mut Text, bytes: &[u8]) -> Result<Self> {
         text.require_line("the keyword ply")?;
         choose(text, "the keyword ply", |word| (word == "ply").then_some(()))?;
         let (mut encoding, mut elements) = (None, Vec::<Element>::new());
+        let mut textures = Vec::new();
         for _ in 0..MOST_DECLARATIONS {
             text.require_line("\"end_header\"")?;
             let word = text.word();
@@ -59,10 +71,16 @@ impl PlyHeader {
                     let element = elements.last_mut().ok_or_else(before)?;
                     element.properties.push(property(text, &element.name)?);
                 }
+                "comment" => {
+                    let mut ahead = text.clone();
+                    if name(ahead.word()) == "texturefile" {
+                        textures.push(name_in(&bytes[ahead.passed().len()..]));
+                    }
+                }
                 "end_header" => {
                     let encoding =
                         encoding.ok_or_else(|| text.error("the header has no format"))?;
-                    let header = Self { encoding, elements };
+                    let header = Self { encoding, elements, textures };
                     return header.require_mesh().map(|()| header).map_err(|why| text.error(why));
                 }
                 // Passing over a damaged declaration would shift the columns after it.
@@ -119,6 +137,13 @@ fn property(text: &mut Text, element: &str) -> Result<Property> {
         ("vertex", "z", None) => Role::Coordinate(2),
         ("face", "vertex_indices" | "vertex_index", Some(_)) => Role::Polygon,
         ("tristrips", "vertex_indices" | "vertex_index", Some(_)) => Role::Strips,
+        ("vertex" | "face", "red" | "r" | "diffuse_red", None) => Role::Colour(0),
+        ("vertex" | "face", "green" | "g" | "diffuse_green", None) => Role::Colour(1),
+        ("vertex" | "face", "blue" | "b" | "diffuse_blue", None) => Role::Colour(2),
+        ("vertex", "s" | "u" | "texture_s" | "texture_u", None) => Role::Uv(0),
+        ("vertex", "t" | "v" | "texture_t" | "texture_v", None) => Role::Uv(1),
+        ("face", "texcoord" | "texcoords", Some(_)) => Role::CornerUvs,
+        ("face", "texnumber", None) => Role::TextureNumber,
         _ => Role::Unused,
     };
     Ok(Property { length, scalar, role })

@@ -10,4 +10,6 @@ maps = reshape(num2cell(others.map', 1), [], 1);
 match.runners_up = struct('map', maps(1:numel(others.misfit), :), ...
     'mirrored', num2cell(others.mirrored), 'misfit', num2cell(others.misfit));
 match.transfer = pcgm.internal.Transfer(match);
+match.carry = pcgm.internal.Carry(match, 'carry');
+match.carryUv = pcgm.internal.Carry(match, 'carry_uv');
 end
