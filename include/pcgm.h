@@ -345,8 +345,8 @@ pcgm_status pcgm_solver_solve_qap(pcgm_solver *solver);
 // `transform`, `groups`, `match_confidence` and more.
 pcgm_status pcgm_solver_match_points(pcgm_solver *solver);
 
-// The rigid motion between two meshes, which need no faces. The result has `transform`, `overlap`,
-// `rmse` and `confidence`.
+// The rigid motion between two meshes, which need no faces. The result has `transform`, `scale`,
+// `overlap`, `rmse` and `confidence`.
 pcgm_status pcgm_solver_align_scans(pcgm_solver *solver);
 
 // Minimises the quadratic energy plus the option `linear`.

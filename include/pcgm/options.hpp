@@ -148,8 +148,8 @@ struct Options {
   Candidates candidates;
   /// The descriptor distance of each candidate. Default: none.
   std::optional<MatrixView> candidate_costs;
-  /// Whether a difference in size counts. auto removes it, except from part to whole. Default:
-  /// auto.
+  /// Whether a difference in size counts. auto removes it, except from part to whole and between
+  /// scans. Default: auto.
   std::optional<Scale> scale;
   /// How the points moved. auto is the simplest that explains the matches. Default: auto.
   std::optional<Model> model;

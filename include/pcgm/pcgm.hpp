@@ -102,7 +102,8 @@ inline PointMatch match_points(const MatrixView &x, const MatrixView &y,
   return detail::for_one_job(options).match_points(x, y);
 }
 
-/// The rigid motion that lays one raw scan on another, in any pose and at partial overlap.
+/// The rigid motion that lays one raw scan on another, in any pose and at partial overlap. With the
+/// option `scale` = remove it is a similarity.
 inline Alignment align_scans(const ShapeView &source, const ShapeView &target,
                              const Options &options = {}) {
   return detail::for_one_job(options).align_scans(source, target);

@@ -92,22 +92,29 @@ struct Alignment {
   // generated: Alignment
   /// The 4×4 matrix that takes a source point, as a homogeneous column, onto the target.
   Matrix<double> transform{};
+  /// How many times larger the target is: 1, unless the option `scale` is remove.
+  double scale{};
   /// The share of the source that then lies within `spacing` of the target.
   double overlap{};
   /// The root mean square distance from that share to the nearest points of the target.
   double rmse{};
   /// The probability that the motion is right. It is low where the scans do not fix it.
   double confidence{};
-  /// The distance to which the scans were thinned.
+  /// Whether the source's mirror image would fit far better, as when one file has an axis reversed.
+  /// That lowers the confidence.
+  bool mirror_fits_better{};
+  /// The distance to which the scans were thinned, in the target's units.
   double spacing{};
   /// Why the job ended.
   StopReason stop_reason{};
 
   template <class Visitor> void for_each_field(Visitor visit) {
     visit("transform", transform);
+    visit("scale", scale);
     visit("overlap", overlap);
     visit("rmse", rmse);
     visit("confidence", confidence);
+    visit("mirror_fits_better", mirror_fits_better);
     visit("spacing", spacing);
     visit("stop_reason", stop_reason);
   }

@@ -138,8 +138,10 @@ options! {
     /// The descriptor distance of each candidate.
     candidate_costs: Option<Arc<Matrix>> = "none", for [MatchPoints];
 
-    /// Whether a difference in size counts. auto removes it, except from part to whole.
-    scale: Option<Scale> = "auto", for [MatchGraphs, MatchPoints, MatchShapes, MatchCollection];
+    /// Whether a difference in size counts. auto removes it, except from part to whole and
+    /// between scans.
+    scale: Option<Scale> = "auto",
+        for [MatchGraphs, MatchPoints, MatchShapes, MatchCollection, AlignScans];
 
     /// How the points moved. auto is the simplest that explains the matches.
     model: Option<Model> = "auto", for [MatchPoints];

@@ -1,8 +1,8 @@
 //! Matching two sets of points, with outliers on both sides.
 //!
 //! Seeds and other [`starts`] grow into hypotheses under a model of the motion ([`scene`]). If the
-//! best leaves room for doubt, the points may be [`sampled`] from a surface, or be [`lookalikes`].
-//! The hypotheses then compete for the answer ([`choice`]).
+//! best leaves room for doubt, the points may be [`sampled`] from a surface, be [`stretched`], or be
+//! [`lookalikes`]. The hypotheses then compete for the answer ([`choice`]).
 
 mod choice;
 mod completion;
@@ -15,6 +15,7 @@ mod sampled;
 mod scene;
 mod settings;
 mod starts;
+mod stretched;
 mod tuning;
 
 pub use result::PointMatch;
@@ -26,6 +27,7 @@ use self::lookalikes::as_lookalikes;
 use self::sampled::SampledPair;
 use self::scene::Scene;
 use self::settings::PointSettings;
+use self::stretched::as_stretched;
 use crate::base::{Error, Matching, Matrix, Result, Run};
 use crate::options::{Job, Options};
 use crate::problem::partial::{AllowedPairs, map_of};
@@ -71,6 +73,7 @@ fn solve(
         Some(sampled) => sampled.search(run)?,
         None => scene.search(usize::MAX, run)?,
     };
+    let hypotheses = as_stretched(&scene, hypotheses, run)?;
     let hypotheses = as_lookalikes(&scene, hypotheses, run)?;
     let groups = Groups::new(&scene, hypotheses, run)?;
 

@@ -9,8 +9,8 @@ use crate::geometry::{Plane, spread_nodes};
 use crate::options::Model;
 use crate::problem::partial::{Neighbourhoods, Pair, PairCosts};
 use crate::registration::{
-    FittedModel, Found, MOST_OFFERS, Motion, PointCloud, Registration, SurfaceSettings, median,
-    narrowed, register_surfaces,
+    FittedModel, Found, MOST_OFFERS, Motion, PointCloud, Registration, SurfaceSettings,
+    drop_repeats, median, narrowed, register_surfaces,
 };
 use crate::solve::partial::Hypothesis;
 
@@ -73,6 +73,11 @@ impl<'a> SampledPair<'a> {
         found.is_significant() && found.fitted.noise < EXACT_NOISE * self.gap
     }
 
+    /// Whether `found` may only have slid the points along their curves or surfaces.
+    pub fn may_slide(&self, found: &Found) -> bool {
+        self.is_evident && !(self.is_close(found) && found.fitted.model <= Model::Affine)
+    }
+
     fn is_whole(&self, found: &Found) -> bool {
         let (n, m) = self.scene.score.shape();
         found.inliers.pairs.len() as f64 > EXACT_SHARE * n.max(m) as f64
@@ -90,11 +95,13 @@ impl<'a> SampledPair<'a> {
     /// Each point's nearest free target, once the clouds are laid on each other.
     fn lay(&self, run: &Run) -> Result<Option<Found>> {
         let (Scene { clouds, rules, settings, .. }, on_curves) = (self.scene, self.on_curves);
+        let mut places = clouds.map(|cloud| cloud.places.clone());
+        places.iter_mut().for_each(drop_repeats);
         let attempt = |scale: f64, fits_scale: bool| {
             let samples = if on_curves { SAMPLES.0 } else { SAMPLES.1 };
             let (limits, seed) = (rules.limits, settings.partial.seed);
             let settings = SurfaceSettings { samples, scale, fits_scale, on_curves, limits, seed };
-            register_surfaces(clouds.map(|cloud| &cloud.places[..]), settings, &run.quiet())
+            register_surfaces([&places[0], &places[1]], settings, &run.quiet())
         };
         let is_plausible = !rules.fits_scale || rules.same_units.ln().abs() < 1.0;
         let rigid = if is_plausible { attempt(rules.same_units, false)? } else { None };
@@ -112,7 +119,7 @@ impl<'a> SampledPair<'a> {
     fn hypothesis(&self, best: &Registration, model: Model, run: &Run) -> Result<Found> {
         let Scene { clouds: [source, target], rules, survey, score, .. } = self.scene;
         let reach =
-            survey.tolerance.map_or(best.spacing, |tolerance| tolerance * best.motion.ratio());
+            survey.tolerance.map_or(best.spacings[1], |tolerance| tolerance * best.motion.ratio());
         let (tree, mut near, mut offers) =
             (survey.neighbourhoods[1].tree(), Vec::new(), Vec::new());
         for (i, point) in (0..).zip(&source.places) {

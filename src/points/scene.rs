@@ -20,7 +20,7 @@ pub struct Scene<'a> {
     /// The energy on all allowed pairs.
     pub score: PairScore<'a>,
     /// If all pairs have costs, each point's likeliest few.
-    shortlist: Option<&'a AllowedPairs<'a>>,
+    pub shortlist: Option<&'a AllowedPairs<'a>>,
     pub survey: SideSurvey<'a>,
     pub rules: Rules<'a>,
     /// A warp's basis and the targets' volumes. `None` if the points have too many dimensions, or
@@ -64,7 +64,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The distinct hypotheses from up to `batches` of seeds, best first. There is at least one,
-    /// which may have no pairs.
+    /// which may have no pairs. With no batches, only near copies are found.
     pub fn search(&self, batches: usize, run: &Run) -> Result<Vec<Found>> {
         let estimator = self.estimator(self.score, run);
         if let Some(estimator) = or_if_stopped(estimator, Some(None))? {
@@ -138,7 +138,9 @@ impl<'a> Scene<'a> {
                 let start = || whole(self.clouds, self.survey.overall_scale, partial.seed, run);
                 may_help.then(start).into_iter().collect::<Result<_>>().map(proposals)
             });
-            plan.insert(plan.len().min(1), as_wholes);
+            if batches > 0 {
+                plan.insert(plan.len().min(1), as_wholes);
+            }
         }
         // Even a start that holds may be one of several symmetric maps, or a lattice's shift.
         let copies =

@@ -48,6 +48,15 @@ pub const EXACT_SHARE: f64 = 0.9;
 /// How many times more of the clouds must meet for a change of size to be believed.
 pub const RESIZING: f64 = 1.15;
 
+// Stretched clouds.
+
+/// The ratio of the most to the least stretch that seeds and a warp bear.
+pub const BORNE_STRETCH: f64 = 1.35;
+/// A match is a mere slice if it spreads by less than this many times its noise in some direction.
+pub const SLICE: f64 = 4.0;
+/// The batches of seeds between clouds whose proportions differ.
+pub const STRETCHED_BATCHES: usize = 3;
+
 // The choice.
 
 /// The most objects that move separately.

@@ -5,6 +5,7 @@ use rand::RngExt;
 use super::tuning::MESH_POINTS;
 use crate::base::{Result, Run, invalid, memory, quantile, random};
 use crate::geometry::{Mesh, Point, spread_sample};
+use crate::registration::drop_repeats;
 
 /// The finite points of a scan, around their median, which keeps map coordinates precise.
 pub struct Scan {
@@ -20,6 +21,7 @@ impl Scan {
     }
 
     /// From the argument `name`. Depth cameras write NaN where they saw nothing, so such points are skipped.
+    /// Others write one point again and again, which counts once.
     pub fn new(mesh: &Mesh, name: &str, run: &Run) -> Result<Self> {
         let count = mesh.vertices.len();
         for (face, corners) in mesh.faces.iter().enumerate() {
@@ -32,6 +34,7 @@ impl Scan {
         let mut points = memory::with_capacity(Self::size(mesh))?;
         let vertices = mesh.vertices.iter().map(|&vertex| Point::from(vertex));
         points.extend(vertices.filter(|point| point.iter().all(|c| c.is_finite())));
+        drop_repeats(&mut points);
         if count < MESH_POINTS {
             draw_on_faces(mesh, &mut points, run)?;
         }

@@ -41,3 +41,16 @@ fn a_part_is_laid_on_its_turned_whole_and_written() {
     desk.assert_fails("align part.xyz whole.off --out moved.off", "must end in .ply");
     desk.assert_fails("align part.xyz whole.off --transform part.xyz", "is an input");
 }
+
+#[test]
+fn other_units_are_doubted_in_words_or_else_removed() {
+    let (desk, mut body) = (Desk::new(), creature(6000).unwrap().target);
+    desk.save("metres.off", &body);
+    body.vertices.iter_mut().flatten().for_each(|c| *c *= 40.0);
+    desk.save("inches.off", &body);
+    assert!(desk.text("align inches.off metres.off").contains("low confidence"));
+    let command = "align metres.off inches.off --scale remove";
+    let text = desk.text(command);
+    assert!(text.contains("\nscale ") && !text.contains("low confidence"), "{text}");
+    assert!((desk.json(command)["scale"].as_f64().unwrap() - 40.0).abs() < 0.05);
+}

@@ -17,4 +17,6 @@ V = pair.target.vertices;
 alignment = pcgm.alignScans(pair.target, V(:, [2 3 1]) + 1, 'samples', 1000);
 assert(norm(alignment.transform - [0 1 0 1; 0 0 1 1; 1 0 0 1; 0 0 0 1]) < 0.01);
 assert(alignment.confidence > 0.9);
+alignment = pcgm.alignScans(V, 50 * V, 'samples', 1000, 'scale', 'remove');
+assert(abs(alignment.scale - 50) < 0.1);
 end

@@ -8,6 +8,7 @@ mod models;
 mod near_copies;
 mod options;
 mod outliers;
+mod raw_scans;
 #[allow(dead_code)]
 #[path = "../solver/reference.rs"]
 mod reference;

@@ -113,3 +113,16 @@ fn options_that_contradict_each_other_are_refused() {
         );
     }
 }
+
+#[test]
+fn an_axis_in_other_units_is_an_affine_model() {
+    let warps: [fn(&mut [f64]); 2] = [|p| p[0] *= 6.0, |p| p[1] *= 0.2];
+    for (seed, (dimension, outliers)) in (0..).zip([(3, [0, 0]), (3, [30, 20]), (2, [20, 30])]) {
+        for warp in warps {
+            let scene = Plan { dimension, outliers, noise: 0.001, warp, ..FRAME }.scene(seed);
+            let found = scene.assert_solved(&plain());
+            assert!(found.model == Model::Affine && found.match_confidence > 0.9, "{found:?}");
+            assert!(error(&scene, &found.transform) < 0.01 && !found.mirrored, "{found:?}");
+        }
+    }
+}

@@ -7,16 +7,16 @@ use crate::reference::{plain, random};
 use crate::scene::{gap, moved};
 use crate::shapes::{Cloud, any_pose, ground, posed, walls};
 
-fn scan(cloud: &Cloud) -> Mesh {
+pub fn scan(cloud: &Cloud) -> Mesh {
     Mesh { vertices: cloud.iter().map(|&point| point.into()).collect(), faces: Vec::new() }
 }
 
-fn align(source: &Cloud, target: &Cloud) -> Alignment {
+pub fn align(source: &Cloud, target: &Cloud) -> Alignment {
     align_scans(&scan(source), &scan(target), &plain()).unwrap()
 }
 
 /// How far the found motion takes any of `points` from where `pose` does.
-fn error(found: &Alignment, pose: &Isometry3<f64>, points: &[Point3<f64>]) -> f64 {
+pub fn error(found: &Alignment, pose: &Isometry3<f64>, points: &[Point3<f64>]) -> f64 {
     let error = |x: &Point3<f64>| {
         gap(&moved(&found.transform, x.coords.as_slice()), (pose * x).coords.as_slice())
     };

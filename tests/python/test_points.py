@@ -69,3 +69,10 @@ def test_scans_are_points_or_meshes():
         found = pcgm.align_scans(vertices, target, samples=1000)
         assert found.confidence > 0.9 and found.overlap > 0.99 and found.rmse < found.spacing / 10
         assert np.allclose(found.transform[:3], np.c_[np.eye(3)[[1, 2, 0]], np.ones(3)], atol=1e-3)
+
+
+def test_the_scale_between_scans_can_be_removed():
+    vertices = pcgm.creature(3000).target.vertices
+    found = pcgm.align_scans(vertices, 50 * vertices[:, [1, 2, 0]], samples=1000, scale="remove")
+    assert found.confidence > 0.9 and abs(found.scale - 50) < 0.1
+    assert np.allclose(found.transform[:3, :3], 50 * np.eye(3)[[1, 2, 0]], atol=0.1)

@@ -196,6 +196,7 @@ class TransferLandmarksOptions(CommonOptions, total=False):
 
 
 class AlignScansOptions(CommonOptions, total=False):
+    scale: Scale | None
     max_turn: float | None
     samples: int | None
 

@@ -77,7 +77,7 @@ def align_scans(
     """The rigid motion that lays one raw scan on another, in any pose and at partial overlap.
 
     A scan is n×3 points, a mesh `(V, F)`, a file, or a cloud or mesh of Open3D or trimesh. Both
-    must be in the same units.
+    must be in the same units, unless `scale="remove"` asks for a similarity.
     """
     with Handle(options) as handle:
         for slot, scan in enumerate((source, target)):

@@ -91,18 +91,23 @@ class Alignment:
     Attributes:
         transform: The 4×4 matrix that takes a source point, as a homogeneous column, onto the
             target.
+        scale: How many times larger the target is: 1, unless the option `scale` is remove.
         overlap: The share of the source that then lies within `spacing` of the target.
         rmse: The root mean square distance from that share to the nearest points of the target.
         confidence: The probability that the motion is right. It is low where the scans do not fix
             it.
-        spacing: The distance to which the scans were thinned.
+        mirror_fits_better: Whether the source's mirror image would fit far better, as when one file
+            has an axis reversed. That lowers the confidence.
+        spacing: The distance to which the scans were thinned, in the target's units.
         stop_reason: Why the job ended.
     """
 
     transform: Reals
+    scale: float
     overlap: float
     rmse: float
     confidence: float
+    mirror_fits_better: bool
     spacing: float
     stop_reason: StopReason
     # end of generated

@@ -6,6 +6,7 @@ use pcgm::io::write_ply;
 use pcgm::{Alignment, Mesh, Result, align_scans};
 use serde_json::json;
 
+use crate::doubt::check_line;
 use crate::outputs::require_ending;
 use crate::session::{Report, Session, duration, wrote};
 use crate::view::overlay;
@@ -34,15 +35,27 @@ pub fn scans(session: &Session) -> Result<Report> {
         let entries: String = row.iter().map(|entry| format!(" {entry:13.8}")).collect();
         text += &format!("{label:9}{entries}\n");
     }
+    if found.scale != 1.0 {
+        text += &format!("scale       {:.6}\n", found.scale);
+    }
     text += &format!("overlap     {:.1}% of the source\n", 100.0 * found.overlap);
     text += &format!("rmse        {:.3e}\nconfidence  {:.2}\n", found.rmse, found.confidence);
+    let advice = match found.mirror_fits_better {
+        true => "the mirror image fits far better, so one file may have an axis reversed",
+        false => {
+            "the scans may overlap too little, look alike in several poses, or differ in units"
+        }
+    };
+    text += &check_line(found.confidence, advice);
     text += &format!("aligned     {}\n", duration(seconds, found.stop_reason));
     text += &wrote(&outputs);
     let json = json!({
         "transform": rows,
+        "scale": found.scale,
         "overlap": found.overlap,
         "rmse": found.rmse,
         "confidence": found.confidence,
+        "mirror_fits_better": found.mirror_fits_better,
         "spacing": found.spacing,
         "stop_reason": found.stop_reason.name(),
         "seconds": seconds,

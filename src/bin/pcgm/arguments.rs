@@ -63,7 +63,7 @@ fn match_outputs() -> [Arg; 7] {
 }
 
 fn align() -> Command {
-    let about = "Find the rigid motion that lays one scan on another";
+    let about = "Find the motion that lays one scan on another";
     subcommand("align", about, &[Job::AlignScans], &[]).args(meshes()).args([
         file("out", "FILE.ply", "Write the source, moved onto the target"),
         file("transform", "FILE", "Write the 4×4 matrix, a row on each line"),

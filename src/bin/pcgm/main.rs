@@ -5,6 +5,7 @@ mod arguments;
 mod carrying;
 mod collection;
 mod concavity;
+mod doubt;
 mod errors;
 mod graphs;
 mod labels;

@@ -64,8 +64,8 @@ pub unsafe extern "C" fn pcgm_solver_match_points(solver: *mut pcgm_solver) -> p
     unsafe { run(solver, c"match_points") }
 }
 
-/// The rigid motion between two meshes, which need no faces. The result has `transform`, `overlap`,
-/// `rmse` and `confidence`.
+/// The rigid motion between two meshes, which need no faces. The result has `transform`, `scale`,
+/// `overlap`, `rmse` and `confidence`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_align_scans(solver: *mut pcgm_solver) -> pcgm_status {
     unsafe { run(solver, c"align_scans") }

@@ -2,6 +2,8 @@
 //! do not. One pair is the anchor. Few of the others agree with it, and among those few the true
 //! ones stand out, so an anchor costs little more than one pass over the candidates.
 
+use std::ops::Range;
+
 use super::tuning::MOST_MEMBERS;
 use crate::geometry::{Point, spread_sample};
 use crate::registration::models::Motion;
@@ -69,10 +71,14 @@ impl Columns {
         set
     }
 
-    /// The scale at which most candidates agree with `anchor`, beyond those that do at any.
-    pub fn likeliest_scale(&self, anchor: usize) -> f32 {
+    /// The `believed` scale at which most candidates agree with `anchor`, beyond those that do at any.
+    /// Their axes must agree within `cosine`.
+    pub fn likeliest_scale(&self, anchor: usize, cosine: f32, believed: &Range<f64>) -> f32 {
         let mut bins = vec![0; self.ids.len()];
         bin_ratios(&self.places, anchor, &mut bins);
+        if !self.axes[0].is_empty() {
+            clear_unlike_angles([&self.places, &self.axes], anchor, cosine, &mut bins);
+        }
         let mut counts = [0.0_f32; (OCTAVES << BIN_BITS) as usize];
         bins.iter().for_each(|&bin| counts[bin as usize] += 1.0);
         // Bins are even steps between powers of 2, so their widths in the logarithm differ.
@@ -86,8 +92,9 @@ impl Columns {
             (peak - all / 5.0) / (all + 1e3).sqrt()
         };
         let peaks = counts[1..counts.len() - 1].windows(10).map(excess).zip(6..);
-        let edge: u32 = peaks.max_by(|x, y| x.0.total_cmp(&y.0)).map_or(0, |peak| peak.1);
-        f32::from_bits((edge + FIRST_BIN) << BIN_SHIFT).sqrt()
+        let scale = |edge: u32| f32::from_bits((edge + FIRST_BIN) << BIN_SHIFT).sqrt();
+        let peaks = peaks.filter(|peak| believed.contains(&scale(peak.1).into()));
+        scale(peaks.max_by(|x, y| x.0.total_cmp(&y.0)).map_or(0, |peak| peak.1))
     }
 
     /// How many candidates `motion` brings within `reach` of each other.
@@ -218,6 +225,28 @@ fn count_within(places: &[Vec<f32>; 6], [x, y, z]: [Triple; 3], shift: Triple, r
         count += u32::from(dot(gap, gap) < reach * reach);
     }
     count
+}
+
+/// Moves the candidates whose angles differ from those of `at`, at any scale, to the first bin.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn clear_unlike_angles(
+    [places, axes]: [&[Vec<f32>; 6]; 2],
+    at: usize,
+    cosine: f32,
+    bins: &mut [u32],
+) {
+    let (places, axes) = (trimmed(places, bins.len()), trimmed(axes, bins.len()));
+    let (origin, own) = (row(&places, at, ORIGIN), row(&axes, at, ORIGIN));
+    for (k, bin) in (0..bins.len()).zip(bins) {
+        let ([here, there], other) = (row(&places, k, origin), row(&axes, k, ORIGIN));
+        let lengths = [dot(here, here).sqrt(), dot(there, there).sqrt()];
+        let along_line = |[from, to]: [Triple; 2]| {
+            let gap = dot(from, here).abs() * lengths[1] - dot(to, there).abs() * lengths[0];
+            gap.abs() < cosine * lengths[0] * lengths[1]
+        };
+        let between = dot(own[0], other[0]).abs() - dot(own[1], other[1]).abs();
+        *bin *= u32::from(along_line(own) & along_line(other) & (between.abs() < cosine));
+    }
 }
 
 /// The bits of a float are nearly its logarithm.

@@ -11,12 +11,13 @@ mod tuning;
 pub use triples::near_copies;
 pub use tuning::SCORE_NOISE;
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use rand::seq::SliceRandom;
 
 use self::cliques::{Columns, Tolerances};
-use self::tuning::INLIER_REACH;
+use self::tuning::{INLIER_REACH, MIRRORED_CLIQUES};
 use super::mirror::TurnLimits;
 use super::models::Motion;
 use crate::base::{Result, Run, random};
@@ -82,7 +83,9 @@ impl<'a> Consensus<'a> {
         let around = |at: usize| {
             let (anchor, settings) = (anchors.start + at, &self.settings);
             let estimated = settings.estimated_scales.as_ref().and_then(|believed| {
-                Some(self.columns.likeliest_scale(anchor).into()).filter(|x| believed.contains(x))
+                let cosine = settings.cosine_tolerance as f32;
+                Some(self.columns.likeliest_scale(anchor, cosine, believed).into())
+                    .filter(|x| believed.contains(x))
             });
             Ok([estimated, settings.known_scale].map(|scale| self.hypothesis(anchor, scale?)))
         };
@@ -95,22 +98,19 @@ impl<'a> Consensus<'a> {
 
     /// How many candidates `motion` brings together.
     pub fn inliers(&self, motion: &Motion) -> f64 {
-        self.columns.inliers(motion, self.reach(motion) as f32).into()
+        self.columns.inliers(motion, reach(self.settings.tolerance, motion) as f32).into()
     }
 
-    /// Whether two motions are one answer.
-    pub fn are_alike(&self, first: &Motion, second: &Motion) -> bool {
-        let marks = spread_sample(self.points[0], 16);
-        let gaps = marks.iter().map(|mark| (first.apply(mark) - second.apply(mark)).norm());
-        // A cloud that is only a few reaches wide must have rivals too.
-        let centre = marks.iter().sum::<Point>() / marks.len() as f64;
-        let radii = first.ratio() * marks.iter().map(|mark| (mark - centre).norm()).sum::<f64>();
-        gaps.sum::<f64>() < (2.0 * self.reach(first) * marks.len() as f64).min(radii / 3.0)
-    }
-
-    /// In the target's units.
-    fn reach(&self, motion: &Motion) -> f64 {
-        INLIER_REACH * self.settings.tolerance * motion.ratio().min(1.0)
+    /// The most inliers of the reflections that suit the largest cliques of `hypotheses`. Distances do
+    /// not tell left from right, so those may be of a mirror image.
+    pub fn mirrored_inliers(&self, hypotheses: &[MotionHypothesis]) -> f64 {
+        let mut largest = Vec::from_iter(hypotheses);
+        largest.sort_by_key(|hypothesis| Reverse(hypothesis.clique.len()));
+        let inliers = |MotionHypothesis { motion, clique, .. }: &MotionHypothesis| {
+            let pairs = clique.iter().map(|&pair| ends(self.points, pair));
+            self.inliers(&Motion::fitted(pairs, motion.ratio(), true))
+        };
+        largest.into_iter().take(MIRRORED_CLIQUES).map(inliers).fold(0.0, f64::max)
     }
 
     fn hypothesis(&self, anchor: usize, scale: f64) -> Option<MotionHypothesis> {
@@ -127,6 +127,25 @@ impl<'a> Consensus<'a> {
         let score = self.inliers(&motion).ln() - limits.penalty_of(&motion, SCORE_NOISE);
         score.is_finite().then_some(MotionHypothesis { motion, clique, score })
     }
+}
+
+/// Whether two motions between `clouds` are one answer, if distances may differ by `tolerance`.
+pub fn are_alike(clouds: [&[Point]; 2], tolerance: f64, [first, second]: [&Motion; 2]) -> bool {
+    // A small cloud fixes the motion only around itself.
+    let marks = match clouds[0].len() > 2 * clouds[1].len() {
+        true => spread_sample(clouds[1], 16).iter().map(|x| first.inverse().apply(x)).collect(),
+        false => spread_sample(clouds[0], 16),
+    };
+    let gaps = marks.iter().map(|mark| (first.apply(mark) - second.apply(mark)).norm());
+    // A cloud that is only a few reaches wide must have rivals too.
+    let centre = marks.iter().sum::<Point>() / marks.len() as f64;
+    let radii = first.ratio() * marks.iter().map(|mark| (mark - centre).norm()).sum::<f64>();
+    gaps.sum::<f64>() < (2.0 * reach(tolerance, first) * marks.len() as f64).min(radii / 3.0)
+}
+
+/// That of an inlier of `motion`, in the target's units.
+fn reach(tolerance: f64, motion: &Motion) -> f64 {
+    INLIER_REACH * tolerance * motion.ratio().min(1.0)
 }
 
 fn ends(sides: [&[Point]; 2], [i, j]: Pair) -> [Point; 2] {

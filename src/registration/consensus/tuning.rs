@@ -8,6 +8,8 @@ pub const MOST_MEMBERS: usize = 512;
 pub const INLIER_REACH: f64 = 4.0 / 3.0;
 /// By how much noise alone makes the scores of two motions differ, which are logarithms of counts.
 pub const SCORE_NOISE: f64 = 0.19;
+/// The cliques that are also tried as mirror images, where those are forbidden.
+pub const MIRRORED_CLIQUES: usize = 16;
 
 /// The partners that are tried for each of three corners. A cube has 8, 3 and 2. Without them, a
 /// block of voxels with a small notch is matched wrongly, in 25 times the time.

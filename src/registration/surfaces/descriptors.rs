@@ -93,15 +93,21 @@ impl TopFew {
 pub fn candidates([source, target]: [&Sampling; 2], run: &Run) -> Result<Vec<Pair>> {
     let ((sources, here), (targets, there)) =
         (distinctive(source, run)?, distinctive(target, run)?);
-    let count = (CANDIDATES / (sources.len() + targets.len())).clamp(1, MOST_PER_POINT);
-    let empty = TopFew(vec![(-1.0, 0); count.min(sources.len()).min(targets.len())]);
+    // The points of a far smaller side are the likelier to have a partner.
+    let empty = |own: usize| {
+        let count = CANDIDATES / (sources.len() + targets.len()).min(3 * own);
+        TopFew(vec![
+            (-1.0, 0);
+            count.clamp(1, MOST_PER_POINT).min(sources.len()).min(targets.len())
+        ])
+    };
     let (mut of_targets, mut bars) =
-        (vec![empty.clone(); targets.len()], vec![-1.0; targets.len()]);
-    let mut pairs = Vec::new();
+        (vec![empty(targets.len()); targets.len()], vec![-1.0; targets.len()]);
+    let (mut forward, mut backward) = (Vec::new(), Vec::new());
     for (block, rows) in sources.chunks(BLOCK).zip(here.values().chunks(BLOCK * LENGTH)) {
         let likeness = multiply(Factor::new(rows, block.len(), LENGTH), there.t(), run)?;
         for (row, &i) in block.iter().enumerate() {
-            let (mut of_source, mut bar) = (empty.clone(), -1.0);
+            let (mut of_source, mut bar) = (empty(sources.len()), -1.0);
             for (at, (&likeness, target_bar)) in likeness.row(row).iter().zip(&mut bars).enumerate()
             {
                 if likeness > bar {
@@ -111,12 +117,18 @@ pub fn candidates([source, target]: [&Sampling; 2], run: &Run) -> Result<Vec<Pai
                     *target_bar = of_targets[at].enter(likeness, i);
                 }
             }
-            pairs.extend(of_source.0.iter().map(|&(_, j)| [i, j]));
+            forward.extend(of_source.0.iter().map(|&(likeness, j)| (likeness, [i, j])));
         }
     }
     for (best, &j) in of_targets.iter().zip(&targets) {
-        pairs.extend(best.0.iter().map(|&(_, i)| [i, j]));
+        backward.extend(best.0.iter().map(|&(likeness, i)| (likeness, [i, j])));
     }
+    let most = CANDIDATES.max(sources.len().min(targets.len()));
+    let likest = |mut pairs: Vec<(f32, Pair)>| {
+        pairs.sort_by(|x, y| y.0.total_cmp(&x.0));
+        pairs.into_iter().take(most).map(|(_, pair)| pair)
+    };
+    let mut pairs: Vec<Pair> = likest(forward).chain(likest(backward)).collect();
     pairs.sort_unstable();
     pairs.dedup();
     Ok(pairs)

@@ -13,6 +13,8 @@ pub struct Spacing {
     pub own: f64,
     /// Once they are thinned to about the count that was asked for.
     pub thinned: f64,
+    /// If they were thinned to one: the root of their area, or their length.
+    pub extent: f64,
 }
 
 impl Spacing {
@@ -40,26 +42,57 @@ impl Spacing {
         let of_sample =
             quantile(&mut radii, 0.5).unwrap_or(0.0) * (ball / neighbours as f64).powf(power);
         let (own, thinned) = (of_sample * share.powf(power), of_sample * per_cell.powf(power));
-        Ok(own.is_normal().then_some(Self { own, thinned }))
+        let extent = of_sample * (sample.len() as f64).powf(power);
+        Ok(own.is_normal().then_some(Self { own, thinned, extent }))
     }
+}
+
+/// The points in one cube of a grid.
+pub struct Cube {
+    sum: Point,
+    pub count: f64,
+}
+
+impl Cube {
+    pub fn mean(&self) -> Point {
+        self.sum / self.count
+    }
+}
+
+/// The place of `point` in a grid of cubes of side `spacing`.
+pub fn cube_of(point: &Point, spacing: f64) -> [i32; 3] {
+    (point / spacing).map(|c| c.floor() as i32).into()
+}
+
+/// The cubes of side `spacing` that hold any of `points`.
+pub fn cubes(points: &[Point], spacing: f64, run: &Run) -> Result<Vec<Cube>> {
+    let (mut numbers, mut cubes) = (HashMap::new(), Vec::new());
+    for (step, point) in points.iter().enumerate() {
+        run.check_at(step)?;
+        let number = *numbers.entry(cube_of(point, spacing)).or_insert(cubes.len() as u32) as usize;
+        if number == cubes.len() {
+            memory::reserve(&mut cubes, 1)?;
+            cubes.push(Cube { sum: Point::zeros(), count: 0.0 });
+        }
+        cubes[number].sum += point;
+        cubes[number].count += 1.0;
+    }
+    Ok(cubes)
+}
+
+/// The geometric mean, over the points, of their cube's count. No cube has more say than a hundredth
+/// of the points, so that a clump does not make all else look faint.
+pub fn usual_count(cubes: &[Cube]) -> f64 {
+    let most = cubes.iter().map(|cube| cube.count).sum::<f64>() / 100.0;
+    let weights = cubes.iter().map(|cube| cube.count.min(most));
+    let logs: f64 =
+        cubes.iter().zip(weights.clone()).map(|(x, weight)| weight * x.count.ln()).sum();
+    (logs / weights.sum::<f64>()).exp()
 }
 
 /// The mean of the points in each cube of side `spacing`, but for cubes with far fewer than usual.
 pub fn thin(points: &[Point], spacing: f64, run: &Run) -> Result<Vec<Point>> {
-    let (mut numbers, mut cubes) = (HashMap::new(), Vec::<(Point, f64)>::new());
-    for (step, point) in points.iter().enumerate() {
-        run.check_at(step)?;
-        let corner: [i32; 3] = (point / spacing).map(|c| c.floor() as i32).into();
-        let number = *numbers.entry(corner).or_insert(cubes.len() as u32) as usize;
-        if number == cubes.len() {
-            memory::reserve(&mut cubes, 1)?;
-            cubes.push((Point::zeros(), 0.0));
-        }
-        cubes[number] = (cubes[number].0 + point, cubes[number].1 + 1.0);
-    }
-    // The geometric mean, over the points, of their cube's count.
-    let logs: f64 = cubes.iter().map(|(_, count)| count * count.ln()).sum();
-    let usual = (logs / points.len() as f64).exp();
-    let solid = cubes.into_iter().filter(|&(_, count)| count >= FAINT * usual);
-    Ok(solid.map(|(sum, count)| sum / count).collect())
+    let cubes = cubes(points, spacing, run)?;
+    let least = FAINT * usual_count(&cubes);
+    Ok(cubes.iter().filter(|cube| cube.count >= least).map(Cube::mean).collect())
 }

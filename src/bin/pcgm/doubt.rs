@@ -1,0 +1,12 @@
+//! The words for a result that needs a look.
+
+/// Below this confidence, a summary asks for one.
+pub const SURE: f64 = 0.8;
+
+/// The line of a summary whose `confidence` is low, with the `advice` for that job.
+pub fn check_line(confidence: f64, advice: &str) -> String {
+    match confidence < SURE {
+        true => format!("check       low confidence, so the result may be wrong: {advice}\n"),
+        false => String::new(),
+    }
+}
