@@ -1,4 +1,4 @@
-"""Keypoints of real photos: SIFT matches, different cars, and how far confidence can be trusted."""
+"""Keypoints of real photos: SIFT matches, and different cars."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -14,6 +14,7 @@ from points import Reals, Scene, disguised, house_frames
 from timing import cpu_timed, duration, machine, parser, print_table
 
 CARS = range(1, 31)
+HELD_OUT = CARS[2::3]
 
 
 def sift_matches(data: Path, kind: str) -> Iterator[tuple[Scene, Reals]]:
@@ -64,7 +65,7 @@ def solved(scenes: list[Scene]) -> list[tuple[Scene, pcgm.PointMatch]]:
 
 
 def cars(data: Path, numbers: range) -> Iterator[list[object]]:
-    is_held_out = np.array(numbers) % 3 == 0
+    is_held_out = np.isin(numbers, HELD_OUT)
     for outliers in (0, 10):
         runs, seconds = cpu_timed(partial(solved, [car(data, k, outliers) for k in numbers]))
         right = np.array([scene.rates(found.map)[0] for scene, found in runs])
@@ -74,7 +75,7 @@ def cars(data: Path, numbers: range) -> Iterator[list[object]]:
 
 
 def related(data: Path, numbers: range) -> list[tuple[Scene, pcgm.PointMatch]]:
-    """Cars, houses, SIFT matches, and cars that are made symmetric by a half turn or a mirror."""
+    """Cars, houses, and cars that are made symmetric by a half turn or a mirror."""
     frames, random = house_frames(data), np.random.default_rng(0)
     scenes = [car(data, k, outliers) for k in numbers for outliers in (0, 5, 10)]
     scenes += [disguised(frames[k], frames[k + 80], 30, random) for k in numbers]
@@ -84,8 +85,7 @@ def related(data: Path, numbers: range) -> list[tuple[Scene, pcgm.PointMatch]]:
         whole = np.r_[half, half * ([-1, -1] if k % 2 else [-1, 1])]
         x, y = whole + random.normal(0, 1, (2, *whole.shape))
         scenes.append(disguised(x, y, len(whole), random))
-    photos = [scene for kind in "HF" for scene, _ in sift_matches(data, kind)]
-    return solved(scenes) + [(scene, one_to_one(scene.x, scene.y)) for scene in photos]
+    return solved(scenes)
 
 
 def unrelated(data: Path, numbers: range) -> list[tuple[Scene, pcgm.PointMatch]]:
@@ -100,20 +100,17 @@ def unrelated(data: Path, numbers: range) -> list[tuple[Scene, pcgm.PointMatch]]
     return runs
 
 
-def reliability(runs: list[tuple[Scene, pcgm.PointMatch]]) -> Iterator[list[object]]:
-    """A match is right if most of its pairs are. Large photos count at most 100 pairs each."""
-    pairs, matches = [], []
-    for scene, found in runs:
-        matched = np.flatnonzero(found.map >= 0)
-        outcomes = np.c_[found.confidence[matched], (found.map == scene.truth)[matched]]
-        pairs.append(outcomes[:: len(matched) // 100 + 1])
-        matches.append([found.match_confidence, 2 * outcomes[:, 1].sum() > len(matched)])
-    for low, high in ((0.99, 1.01), (0.9, 0.99), (0.5, 0.9), (0.1, 0.5), (0.0, 0.1)):
-        row: list[object] = [f"{low:g} to {min(high, 1):g}"]
-        for confidence, right in (np.vstack(pairs).T, np.transpose(matches)):
-            here = right[(confidence >= low) & (confidence < high)]
-            row += [len(here), f"{here.mean():.1%}" if len(here) else ""]
-        yield row
+def outcomes(data: Path) -> list[tuple[float, bool]]:
+    """The confidence of each match, and whether most of its pairs are right, for the cars that were
+    held out and the sets that are made with them."""
+
+    def is_right(scene: Scene, found: pcgm.PointMatch) -> bool:
+        return bool(
+            2 * np.sum((found.map == scene.truth) & (found.map >= 0)) > np.sum(found.map >= 0)
+        )
+
+    runs = related(data, HELD_OUT) + unrelated(data, HELD_OUT)
+    return [(found.match_confidence, is_right(scene, found)) for scene, found in runs]
 
 
 def main() -> None:
@@ -123,11 +120,6 @@ def main() -> None:
     print_table(["Kind", "Pairs", "pcgm F1", "Mirrored", "Time", "MAGSAC F1"], adelaide(data))
     header = ["Outliers a side", "Right", "Tuned on", "Held out", "Mirrored", "Time"]
     print_table(header, cars(data, numbers))
-    strangers = unrelated(data, numbers)
-    header = ["Confidence", "Pairs", "Right", "Matches", "Right"]
-    print_table(header, reliability(related(data, numbers) + strangers))
-    sure = sum(found.confidence.max() > 0.5 for _, found in strangers)
-    print(f"{sure} of {len(strangers)} unrelated sets have a pair above 0.5")
 
 
 if __name__ == "__main__":

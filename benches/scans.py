@@ -1,9 +1,11 @@
-"""Aligning the depth scans of 3DMatch and 3DLoMatch beside Open3D and KISS-Matcher."""
+"""Aligning the depth scans of 3DMatch and 3DLoMatch beside Open3D and KISS-Matcher, the scans of
+the Stanford bunny, and generated lidar sweeps."""
 
 import resource
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 import pcgm
+from sweeps import two_sweeps
 from timing import cpu_timed, duration, machine, parser, print_table
 
 Reals = NDArray[np.float64]
@@ -20,19 +23,38 @@ Aligner = Callable[[Reals, Reals], tuple[Reals, float]]
 
 ROOMS, HELD_OUT = ("kitchen", "lab", "hotel1", "home1"), "home1"
 #: An alignment is right within these, in degrees and metres.
-MOST_TURN, MOST_SHIFT = 15.0, 0.3
+IN_ROOMS, OF_BUNNY, IN_STREETS = (15.0, 0.3), (5.0, 0.02), (2.0, 0.5)
+#: The streets below this number were used in tuning.
+FIRST_STREET = 1000
 #: The voxel that the peers are told, in metres.
 VOXEL = 0.05
 
 
 @dataclass
 class ScanPair:
-    """`truth` takes the source onto the target. It is None for scans of different rooms."""
+    """`truth` takes the source onto the target. It is None for scans of different places."""
 
-    room: str
-    source: Path
-    target: Path
+    source: Reals
+    target: Reals
     truth: Reals | None
+    limits: tuple[float, float] = IN_ROOMS
+
+    def changed(self, linear: Reals) -> "ScanPair":
+        """With the source turned or resized."""
+        back = np.eye(4)
+        back[:3, :3] = np.linalg.inv(linear)
+        truth = None if self.truth is None else self.truth @ back
+        return replace(self, source=self.source @ linear.T, truth=truth)
+
+    def is_right(self, transform: Reals) -> bool:
+        """A size must be right within 5%."""
+        if self.truth is None:
+            return False
+        left = transform[:3, :3] @ np.linalg.inv(self.truth[:3, :3])
+        size = np.cbrt(np.linalg.det(left))
+        turn = np.degrees(Rotation.from_matrix(left / size).magnitude())
+        shift = np.linalg.norm(transform[:3, 3] - self.truth[:3, 3])
+        return bool(turn < self.limits[0] and shift < self.limits[1] and abs(size - 1) < 0.05)
 
 
 @cache
@@ -43,10 +65,10 @@ def points(path: Path) -> Reals:
 def listed(data: Path, room: str, name: str) -> list[ScanPair]:
     folder = data / "scans" / room
     rows = np.array((folder / f"{name}.log").read_text().split(), float).reshape(-1, 19)
-    path = [[folder / f"{int(number)}.ply" for number in row[:2]] for row in rows]
+    scans = [[points(folder / f"{int(number)}.ply") for number in row[:2]] for row in rows]
     return [
-        ScanPair(room, source, target, row[3:].reshape(4, 4))
-        for (target, source), row in zip(path, rows, strict=True)
+        ScanPair(source, target, row[3:].reshape(4, 4))
+        for (target, source), row in zip(scans, rows, strict=True)
     ]
 
 
@@ -55,11 +77,35 @@ def unrelated(data: Path, count: int) -> Iterator[ScanPair]:
     for _ in range(count):
         rooms = (HELD_OUT, str(random.choice(ROOMS[:3])))
         source, target = (data / "scans" / room / f"{random.integers(36)}.ply" for room in rooms)
-        yield ScanPair(HELD_OUT, source, target, None)
+        yield ScanPair(points(source), points(target), None)
 
 
-def ours(source: Reals, target: Reals) -> tuple[Reals, float]:
-    found = pcgm.align_scans(source, target, threads=1)
+def bunny(data: Path) -> Iterator[ScanPair]:
+    """All pairs of the ten scans of Turk and Levoy (1994). Some hardly overlap."""
+    scans = []
+    for line in (data / "bunny/bun.conf").read_text().splitlines():
+        if line.startswith("bmesh"):
+            _, name, *numbers = line.split()
+            pose, values = np.eye(4), np.array(numbers, float)
+            pose[:3, :3], pose[:3, 3] = Rotation.from_quat(values[3:]).as_matrix().T, values[:3]
+            scans.append((points(data / "bunny" / name), pose))
+    for (source, here), (target, there) in combinations(scans, 2):
+        yield ScanPair(source, target, np.linalg.inv(there) @ here, OF_BUNNY)
+
+
+def streets(count: int, is_one_street: bool, first: int = FIRST_STREET) -> Iterator[ScanPair]:
+    for seed in range(first, first + count):
+        source, target, truth = two_sweeps(seed, is_one_street)
+        yield ScanPair(source, target, truth if is_one_street else None, IN_STREETS)
+
+
+def resized(pairs: Iterable[ScanPair]) -> Iterator[ScanPair]:
+    random = np.random.default_rng(2)
+    return (pair.changed(100 ** random.uniform(-1, 1) * np.eye(3)) for pair in pairs)
+
+
+def ours(source: Reals, target: Reals, **options: Any) -> tuple[Reals, float]:
+    found = pcgm.align_scans(source, target, threads=1, **options)
     return found.transform, found.confidence
 
 
@@ -97,35 +143,50 @@ def kiss(source: Reals, target: Reals) -> tuple[Reals, float]:
     return transform, np.nan
 
 
-def tried(aligner: Aligner, pairs: list[ScanPair]) -> Reals:
+def tried(aligner: Aligner, pairs: Iterable[ScanPair]) -> Reals:
     """For each pair, with its source turned at random: right or not, confidence, seconds."""
     rows = []
     for seed, pair in enumerate(pairs):
-        turn = Rotation.random(random_state=seed).as_matrix()
-        job = partial(aligner, points(pair.source) @ turn.T, points(pair.target))
-        (transform, confidence), seconds = cpu_timed(job)
-        is_right = False
-        if pair.truth is not None:
-            cosine = (np.trace(transform[:3, :3] @ turn @ pair.truth[:3, :3].T) - 1) / 2
-            shift = np.linalg.norm(transform[:3, 3] - pair.truth[:3, 3])
-            is_right = bool(cosine > np.cos(np.radians(MOST_TURN)) and shift < MOST_SHIFT)
-        rows.append([is_right, confidence, seconds])
+        turned = pair.changed(Rotation.random(random_state=seed).as_matrix())
+        (transform, confidence), seconds = cpu_timed(partial(aligner, turned.source, turned.target))
+        rows.append([turned.is_right(transform), confidence, seconds])
     return np.array(rows)
 
 
-def reliability(runs: Reals) -> Iterator[list[object]]:
-    right, confidence = runs[:, 0], runs[:, 1]
-    for low, high in ((0.9, 1.01), (0.5, 0.9), (0.0, 0.5)):
-        here = right[(confidence >= low) & (confidence < high)]
-        shares = (here.sum() / max(len(here), 1), here.sum() / right.sum())
-        yield [f"{low:g} to {min(high, 1):g}", len(here), *(f"{share:.1%}" for share in shares)]
+def outcomes(data: Path) -> list[tuple[float, bool]]:
+    """The confidence of each alignment, and whether it is right, on scans that tuning never saw."""
+    pairs = [pair for name in ("3DMatch", "3DLoMatch") for pair in listed(data, HELD_OUT, name)]
+    pairs = [*pairs[::6], *unrelated(data, 15), *streets(9, True), *streets(9, False)]
+    return [(float(confidence), bool(right)) for right, confidence, _ in tried(ours, pairs)]
+
+
+def kinds(data: Path, every: int) -> Iterator[list[object]]:
+    """On the room that was held out, the bunny and the streets."""
+    close, apart = (listed(data, HELD_OUT, name)[::every] for name in ("3DMatch", "3DLoMatch"))
+    count, at_any_size = 90 // every, partial(ours, scale="remove")
+    bunnies = list(bunny(data))[:: every // 4 + 1]
+    jobs: dict[str, tuple[Aligner, Iterable[ScanPair]]] = {
+        "3DMatch": (ours, close),
+        "3DLoMatch": (ours, apart),
+        "different rooms": (ours, unrelated(data, count)),
+        "bunny": (ours, bunnies),
+        "one street": (ours, streets(count, True)),
+        "different streets": (ours, streets(count, False)),
+        "3DMatch, resized": (at_any_size, resized(close[::2])),
+        "different rooms, resized": (at_any_size, resized(unrelated(data, count // 3 + 1))),
+    }
+    for name, job in jobs.items():
+        right, confidence, seconds = tried(*job).T
+        sure, misled = right[confidence >= 0.9].sum(), (1 - right)[confidence > 0.5].sum()
+        counts = (len(right), right.sum(), sure, misled)
+        yield [name, *map(int, counts), duration(np.median(seconds))]
 
 
 def million(pair: ScanPair) -> str:
     random = np.random.default_rng(0)
     source, target = (
-        random.choice(points(path), 10**6) + random.normal(0, 0.006, (10**6, 3))
-        for path in (pair.source, pair.target)
+        random.choice(scan, 10**6) + random.normal(0, 0.006, (10**6, 3))
+        for scan in (pair.source, pair.target)
     )
     seconds = cpu_timed(partial(ours, source, target))[1]
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
@@ -135,17 +196,24 @@ def million(pair: ScanPair) -> str:
 def main() -> None:
     grammar = parser(__doc__)
     grammar.add_argument("--every", type=int, default=1, help="take every so many pairs")
-    grammar.add_argument("--held-out", action="store_true", help=f"only pcgm, only on {HELD_OUT}")
+    grammar.add_argument("--held-out", action="store_true", help="only pcgm, on each kind of scan")
     arguments = grammar.parse_args()
     every = 60 if arguments.quick else arguments.every
-    rooms = (HELD_OUT,) if arguments.held_out else ROOMS
-    peers: dict[str, Aligner] = {"Open3D, FPFH + RANSAC": open3d_ransac, "KISS-Matcher": kiss}
-    aligners = {"pcgm": ours} | ({} if arguments.held_out else peers)
+    print(machine(), flush=True)
+    if arguments.held_out:
+        header = ["Scans", "Pairs", "Right", "Right at 0.9 or more", "Wrong above 0.5", "Time"]
+        print_table(header, kinds(arguments.data, every))
+        return
+    aligners: dict[str, Aligner] = {
+        "pcgm": ours,
+        "Open3D, FPFH + RANSAC": open3d_ransac,
+        "KISS-Matcher": kiss,
+    }
     sets = [
-        [pair for room in rooms for pair in listed(arguments.data, room, name)][::every]
+        [pair for room in ROOMS for pair in listed(arguments.data, room, name)][::every]
         for name in ("3DMatch", "3DLoMatch")
     ]
-    print(machine(), million(sets[0][0]), sep="\n", flush=True)
+    print(million(sets[0][0]), flush=True)
 
     runs = {name: [tried(aligner, pairs) for pairs in sets] for name, aligner in aligners.items()}
     rows = (
@@ -158,11 +226,6 @@ def main() -> None:
     )
     header = ["Method", f"3DMatch, {len(sets[0])} pairs", f"3DLoMatch, {len(sets[1])}", "Time"]
     print_table(header, rows)
-
-    strangers = tried(ours, list(unrelated(arguments.data, len(sets[1]) // 4 + 1)))
-    header = ["Confidence", "Alignments", "Right", "Of all right ones"]
-    print_table(header, reliability(np.vstack([*runs["pcgm"], strangers])))
-    print(f"{np.sum(strangers[:, 1] > 0.5)} of {len(strangers)} unrelated pairs are above 0.5")
 
 
 if __name__ == "__main__":
