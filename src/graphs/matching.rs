@@ -2,16 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::confidence::{dense_confidences, network_confidences, network_fits};
 use super::outcome::Match;
 use super::settings::{GraphSettings, NAMES};
-use super::{partial, search, sparse};
-use crate::base::{
-    Matching, MatrixRef, Result, Run, SparseMatrix, UNMATCHED, invalid, matched_pairs,
-    or_if_stopped,
-};
+use super::{partial, search, second_look, sparse};
+use crate::base::{Matching, MatrixRef, Result, Run, SparseMatrix, invalid, or_if_stopped};
 use crate::options::{EnergyKind, Job, Options, Strategy};
-use crate::problem::{DenseProblem, Hints, Network, NetworkMap, Problem, graph_sizes};
-use crate::solve::{fits, isomorphism, isomorphism_bytes, shares};
+use crate::problem::{DenseProblem, Hints, Network, Problem, graph_sizes};
+use crate::solve::{isomorphism, isomorphism_bytes};
 
 /// The best map between the graphs with affinity matrices `a` (n×n) and `b` (m×m), from many starts.
 ///
@@ -54,10 +52,11 @@ pub fn match_graphs<'a>(
         search::dense_first(
             &Problem { start: problem.start.or(copy), ..problem.clone() },
             &settings,
-            run,
+            &run.part(0.0, 0.8),
         )
     };
-    Ok(Match::of(&problem, copy_or(&problem, search, run)?, run))
+    let map = copy_or(&problem, search, run)?;
+    second_look::if_in_doubt(&problem, map, options, &run.part(0.8, 1.0))
 }
 
 fn match_networks(
@@ -70,7 +69,7 @@ fn match_networks(
         (GraphSettings::new(options), options.matching == Matching::Partial);
     run.report("describing the nodes", 0.0);
     let network = &Network::new(problem, problem.graphs, options.seed, run)?;
-    let is_geometric = || or_if_stopped(search::is_geometric(problem, entries, run), Some(false));
+    let is_geometric = or_if_stopped(search::is_geometric(problem, entries, run), Some(false))?;
     let search = |_: Option<&[u32]>| {
         let run = &run.part(0.05, 0.9);
         if options.strategy != Strategy::Auto && !is_partial {
@@ -80,7 +79,7 @@ fn match_networks(
             return Ok(problem.better(found, exchanged));
         }
         let found = search::sparse_first(network, &settings, run)?;
-        if is_partial || !is_geometric()? {
+        if is_partial || !is_geometric {
             return Ok(found);
         }
         let raced =
@@ -90,20 +89,15 @@ fn match_networks(
     let map = copy_or(problem, search, run)?;
 
     run.report("weighing the pairs", 0.9);
-    let weighed = run.check().and_then(|()| {
-        let nodes = NetworkMap::new(network, matched_pairs(&network.placed(&map)));
-        Ok([fits(&nodes, run)?, shares(&nodes, run)?])
-    });
-    let fixed: Vec<f64> = network.fixed.iter().map(|&j| f64::from(j != UNMATCHED)).collect();
-    let [fits, shares] = or_if_stopped(weighed, Some([fixed.clone(), fixed]))?
-        .map(|values| Vec::from_iter(network.source.places.iter().map(|&i| values[i as usize])));
-    let confidence = fits.iter().zip(shares).map(|(fit, share)| fit * share).collect();
-    match is_partial {
-        true => {
-            partial::of_networks(problem, (map, fits, confidence), is_geometric()?, options, run)
-        }
-        false => Ok(Match { confidence, ..Match::of(problem, map, run) }),
+    let fits = network_fits(network, &map, run)?;
+    if is_partial {
+        return partial::of_networks(problem, (map, fits), network, is_geometric, options, run);
     }
+    let sure = match is_geometric {
+        true => dense_confidences(problem, &map, run)?,
+        false => network_confidences(network, &map, &fits, run)?,
+    };
+    Ok(Match::of(problem, map, run).with(sure))
 }
 
 /// A map under which the graphs are equal, where no other can be better. Otherwise the best of that,

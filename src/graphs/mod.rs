@@ -1,6 +1,7 @@
 //! The jobs on bare matrices.
 
 mod bound;
+mod confidence;
 mod dense;
 mod linear;
 mod matching;
@@ -9,6 +10,7 @@ mod partial;
 mod qap;
 mod quadratic;
 mod search;
+mod second_look;
 mod settings;
 mod single_run;
 mod sparse;

@@ -1,5 +1,6 @@
 use crate::base::{Run, StopReason, record};
 use crate::problem::Problem;
+use crate::solve::Confidences;
 
 record! {
     /// The answer of a matching job.
@@ -11,12 +12,14 @@ record! {
         pub energy: f64,
         /// Why the job ended.
         pub stop_reason: StopReason,
-        /// For a partial matching, how many times larger the target is.
+        /// How many times larger the target is: for a partial matching, and for a part in other units.
         pub scale: Option<f64>,
         /// For a partial matching, the difference at which two of the source's affinities stop agreeing.
         pub tolerance: Option<f64>,
-        /// For each source node, the estimated probability that its match is right; 0 if it has none. Of the jobs on matrices, only `match_graphs` on sparse graphs fills it.
+        /// For each source node, the estimated probability that its match is right; 0 if it has none. Of the jobs on matrices, only `match_graphs` fills it.
         pub confidence: Vec<f64>,
+        /// For `match_graphs`, the probability that most pairs are right. Maps that fit equally well share it.
+        pub match_confidence: Option<f64>,
     }
 }
 
@@ -34,6 +37,11 @@ impl Match {
             scale: None,
             tolerance: None,
             confidence: Vec::new(),
+            match_confidence: None,
         }
+    }
+
+    pub(super) fn with(self, Confidences { nodes, whole, .. }: Confidences) -> Self {
+        Self { confidence: nodes, match_confidence: Some(whole), ..self }
     }
 }

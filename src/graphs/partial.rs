@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use super::confidence::{dense_confidences, network_confidences};
 use super::outcome::Match;
 use super::search::{dense_bytes, dense_first};
 use super::settings::{GraphSettings, NAMES, fits_scale};
 use super::tuning::{PAIR_SCORE_NODES, TAKEN_HOLD};
 use crate::base::{Matching, Matrix, Result, Run, UNMATCHED, matched_pairs};
 use crate::options::Options;
-use crate::problem::partial::{Pair, map_of, pairs_of};
-use crate::problem::{DenseProblem, Pairwise, Problem, linear_value, typical_weight};
-use crate::solve::isomorphism;
+use crate::problem::partial::{Calibration, Pair, map_of, pairs_of};
+use crate::problem::{DenseProblem, Network, Pairwise, Problem, linear_value, typical_weight};
 use crate::solve::partial::{PartialSettings, SideSurvey, match_matrices};
+use crate::solve::{beyond_chance, isomorphism};
 
 /// What [`by_pair_score`] takes beside a search for a whole map.
 pub fn bytes((n, m): (usize, usize)) -> f64 {
@@ -36,15 +37,30 @@ pub fn by_pair_score(
     };
     let (best, energy) =
         match_matrices([&a, &b], problem.linear, &problem.nodes, &settings, &whole, run)?;
-    let (scale, tolerance) = (Some(best.calibration.scale), Some(best.calibration.tolerance));
-    Ok(Match { scale, tolerance, ..Match::new(map_of(&best.pairs, a.rows()), energy, run) })
+    let (map, Calibration { scale, tolerance }) =
+        (map_of(&best.inliers.pairs, a.rows()), best.inliers.calibration);
+    let mut sure = dense_confidences(problem, &map, run)?;
+    // A few nodes of any two graphs agree well, and only the evidence counts the ways to pick them.
+    if map != problem.nodes.fixed {
+        let related = beyond_chance(best.evidence);
+        let open =
+            sure.nodes.iter_mut().zip(&problem.nodes.fixed).filter(|(_, j)| **j == UNMATCHED);
+        open.for_each(|(confidence, _)| *confidence *= related);
+        sure.whole *= related;
+    }
+    Ok(Match {
+        scale: Some(scale),
+        tolerance: Some(tolerance),
+        ..Match::new(map, energy, run).with(sure)
+    })
 }
 
 /// The pairs of a whole `map` between networks that probably belong together, by how each source
 /// `fits`. If too few do to trust that, the search on the pair score has a try.
 pub fn of_networks(
     problem: &Problem,
-    (mut map, fits, mut confidence): (Vec<u32>, Vec<f64>, Vec<f64>),
+    (mut map, fits): (Vec<u32>, Vec<f64>),
+    network: &Network,
     is_geometric: bool,
     options: &Options,
     run: &Run,
@@ -61,8 +77,9 @@ pub fn of_networks(
     }
     let is_copy = n == m && problem.sum_over_edges(&map, |a, b| f64::from(a != b)).total() == 0.0;
     for i in (0..n).filter(|&i| fits[i] < 0.5 && !is_copy) {
-        (map[i], confidence[i]) = (UNMATCHED, 0.0);
+        map[i] = UNMATCHED;
     }
+    let sure = network_confidences(network, &map, &fits, run)?;
     let [ours, theirs] = problem.graphs.map(|graph| typical_weight(graph, 0.0));
     let scale = if fits_scale(options) { theirs / ours } else { 1.0 };
     let tolerance = options.tolerance.unwrap_or(0.5 * ours);
@@ -71,7 +88,7 @@ pub fn of_networks(
     let energy = problem.sum_over_edges(&map, misfit).total() + linear_value(problem.linear, &map)
         - 0.5 * (matched_pairs(&map).count() as f64).powi(2);
     let (scale, tolerance) = (Some(scale), Some(tolerance));
-    Ok(Match { scale, tolerance, confidence, ..Match::new(map, energy, run) })
+    Ok(Match { scale, tolerance, ..Match::new(map, energy, run).with(sure) })
 }
 
 /// The start that is best if there are few outliers.

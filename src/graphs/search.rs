@@ -32,7 +32,7 @@ pub fn dense_first(problem: &Problem, settings: &GraphSettings, run: &Run) -> Re
     in_dense_form(problem, search, run)
 }
 
-fn in_dense_form(
+pub fn in_dense_form(
     problem: &Problem,
     search: impl Fn(&DenseProblem, &Run) -> Result<Vec<u32>>,
     run: &Run,

@@ -18,6 +18,15 @@ pub const TABU_STEPS: f64 = 100.0;
 /// The multiply-adds of all that, and as many again of further softassigns.
 pub const DENSE_WORK: f64 = 2e9;
 
+// The second look: `benches/matrices.py`.
+
+/// A map that fits with a lower probability gets one.
+pub const DOUBTED_FIT: f64 = 0.9;
+/// The paper's starts pin down three nodes, which is enough in up to so many dimensions.
+pub const PINNED_DIMENSIONS: f64 = 4.0;
+/// Matched affinities whose ratio has a greater logarithm may be in other units.
+pub const OTHER_UNITS: f64 = 0.05;
+
 // Networks: `benches/networks.py`.
 
 /// A map is searched no further if less than this share of its pairs is in doubt.

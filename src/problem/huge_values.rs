@@ -1,5 +1,7 @@
 //! Two graphs with their [gaps](super::gaps) narrowed, and a heavy diagonal made a linear term.
 
+use std::borrow::Cow;
+
 use super::dense::DenseProblem;
 use super::description::Problem;
 use super::energy::{largest_magnitude, term};
@@ -43,6 +45,16 @@ pub fn despite_huge_values(
     best_at_any_width(&widths, problem.valid_start(), at_width, |map| problem.cost(map), run)
 }
 
+/// The graphs, dense and with their gaps narrowed, so that the small entries count.
+pub fn without_huge_values<'a>(problem: &Problem<'a>, run: &Run) -> Result<[Cow<'a, Matrix>; 2]> {
+    let [a, b] = [problem.graphs[0].to_dense()?, problem.graphs[1].to_dense()?];
+    let survey = Survey::new([&a, &b], problem.nodes.matching, problem.energy, run)?;
+    if !survey.has_gap(HARMLESS_GAP) {
+        return Ok([a, b]);
+    }
+    Ok(survey.graphs_at(GAP_WIDTHS[0], run)?.map(Cow::Owned))
+}
+
 struct Survey<'a> {
     graphs: [&'a Matrix; 2],
     diagonals: [Vec<f64>; 2],
@@ -78,6 +90,10 @@ impl<'a> Survey<'a> {
         Ok(Self { graphs, diagonals, magnitudes, matching, kind })
     }
 
+    fn has_gap(&self, width: usize) -> bool {
+        self.magnitudes.iter().any(|side| side.narrowing(width).is_needed)
+    }
+
     fn has_heavy_diagonal(&self, width: usize) -> bool {
         let mut sides = self.magnitudes.iter().zip(&self.diagonals);
         sides.any(|(rest, diagonal)| rest.is_far_below(largest_magnitude(diagonal), width))
@@ -85,27 +101,32 @@ impl<'a> Survey<'a> {
 
     /// The widths that each make a new problem, if anything stands out by over `harmless` octaves.
     fn widths(&self, harmless: usize) -> Vec<usize> {
-        let has_gap = |width| self.magnitudes.iter().any(|side| side.narrowing(width).is_needed);
+        let has_gap = |width| self.has_gap(width);
         if !has_gap(harmless) && !self.has_heavy_diagonal(harmless) {
             return Vec::new();
         }
         GAP_WIDTHS.into_iter().filter(|&width| width == GAP_WIDTHS[0] || has_gap(width)).collect()
     }
 
-    /// The graphs with gaps of `width`, and the linear term if it is no longer the given one.
-    fn narrowed(
-        &self,
-        width: usize,
-        linear: Option<&Matrix>,
-        run: &Run,
-    ) -> Result<([Matrix; 2], Option<Matrix>)> {
+    /// The graphs with gaps of `width`.
+    fn graphs_at(&self, width: usize, run: &Run) -> Result<[Matrix; 2]> {
         let narrow = |side: usize| {
             let (graph, narrowing) = (self.graphs[side], self.magnitudes[side].narrowing(width));
             Matrix::from_fn_in((graph.rows(), graph.rows()), run, |i, k| {
                 narrowing.apply(graph[(i, k)])
             })
         };
-        let mut graphs = [narrow(0)?, narrow(1)?];
+        Ok([narrow(0)?, narrow(1)?])
+    }
+
+    /// The same, and the linear term if it is no longer the given one.
+    fn narrowed(
+        &self,
+        width: usize,
+        linear: Option<&Matrix>,
+        run: &Run,
+    ) -> Result<([Matrix; 2], Option<Matrix>)> {
+        let mut graphs = self.graphs_at(width, run)?;
         if !self.has_heavy_diagonal(HARMLESS_GAP) {
             return Ok((graphs, None));
         }

@@ -18,8 +18,8 @@ mod tuning;
 pub use algorithm::Algorithm;
 pub use colours::{isomorphism, isomorphism_bytes};
 pub use confidence::{
-    SIGNIFICANT, beyond_chance, confidence, fits, left_to_weights, log_choose, share_among, shares,
-    weigh_signs,
+    Confidences, SIGNIFICANT, beyond_chance, confidence, fits, left_to_weights, log_choose,
+    of_dense, of_network, share_among, weigh_signs,
 };
 pub use descent::{Descent, Effort, Scored, Start};
 pub use enumeration::{enumerate, is_enumerable};

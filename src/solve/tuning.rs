@@ -158,6 +158,24 @@ pub const ODDS_OF_A_LINK: f32 = 3.0;
 /// `confidence/network.rs`. They are a logistic fit to 24 pairs of real and random graphs: related,
 /// partly overlapping and unrelated.
 pub const NETWORK_WEIGHTS: [f64; 4] = [-15.5, 5.8, 2.1, 14.9];
+/// Matched weights that differ by this share of what any two do may be the best of many symmetric
+/// maps, on noise alone.
+pub const NOISY_WEIGHTS: f64 = 0.25;
+
+// The confidence on dense graphs: `benches/matrices.py`.
+
+/// The log odds that a pair is right but for its rivals: a constant, and a weight for each sign in
+/// `confidence/dense`. They are a logistic fit to the generated trials below seed 900.
+pub const DENSE_WEIGHTS: [f64; 5] = [3.2, 0.9, 1.6, -2.3, -10.3];
+/// The columns into which a line is hashed, to look for its rivals: time against missed ones.
+pub const HASHED_WIDTH: usize = 96;
+/// The pairs that stand for a map in the search for symmetries.
+pub const ANCHORS: usize = 32;
+/// The targets that this search may try in vain, for each pair of a source and a target.
+pub const SYMMETRY_PATIENCE: usize = 4;
+/// The standard deviation of the log of the energies of symmetric maps, times the root of their
+/// nodes, and how many of those the best of them may lead by.
+pub const TIE_DEVIATIONS: (f64, f64) = (1.3, 2.0);
 
 // Exact searches, which no benchmark reaches. These bound their time and memory.
 

@@ -4,8 +4,12 @@
 //! *lead* is the log of how many times likelier the answer is than one rival. A job whose scores are
 //! in other units divides their differences by what noise alone makes them differ by.
 
+mod dense;
 mod evidence;
 mod network;
 
-pub use evidence::{SIGNIFICANT, beyond_chance, confidence, log_choose, share_among, weigh_signs};
-pub use network::{fits, left_to_weights, shares};
+pub use dense::of_dense;
+pub use evidence::{
+    Confidences, SIGNIFICANT, beyond_chance, confidence, log_choose, share_among, weigh_signs,
+};
+pub use network::{fits, left_to_weights, of_network};

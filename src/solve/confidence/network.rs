@@ -1,11 +1,14 @@
 //! The probability that each pair of a map between two networks is right.
 
-use super::evidence::{beyond_chance, share_among, weigh_signs};
+use super::evidence::{Confidences, beyond_chance, most_are_right, share_among, weigh_signs};
 use crate::base::{Result, Run, UNMATCHED, random};
 use crate::problem::{GradientRow, Graph, NetworkMap};
 use crate::solve::colours::class_sizes;
 use crate::solve::exchange::rivals;
-use crate::solve::tuning::{NETWORK_WEIGHTS, ODDS_OF_A_LINK};
+use crate::solve::tuning::{NETWORK_WEIGHTS, NOISY_WEIGHTS, ODDS_OF_A_LINK};
+
+/// A share below this is not worth dividing further.
+const NEGLIGIBLE: f64 = 1e-3;
 
 /// For each source, the probability that it belongs at its target or at one that fits as well.
 pub fn fits(nodes: &NetworkMap, run: &Run) -> Result<Vec<f64>> {
@@ -35,19 +38,48 @@ pub fn fits(nodes: &NetworkMap, run: &Run) -> Result<Vec<f64>> {
     nodes.for_each_source(fit, run)
 }
 
-/// For each source, its pair's share among the targets that fit as well.
-pub fn shares(nodes: &NetworkMap, run: &Run) -> Result<Vec<f64>> {
-    let twins = [twins(nodes, 0, run)?, twins(nodes, 1, run)?];
-    let share = |row: &mut GradientRow, i: usize| match nodes.map[i] {
-        j if j == nodes.network.fixed[i] || j == UNMATCHED => 1.0,
-        j => {
-            let leads = rivals(nodes, i, row)
-                .into_iter()
-                .map(|(_, gain)| f64::from(-ODDS_OF_A_LINK * gain));
-            share_among(leads).min(f64::from(twins[0][i].max(twins[1][j as usize])).recip())
-        }
+/// The confidences in the pairs of `nodes`, given their `fits`. Both are in the network's order.
+pub fn of_network(nodes: &NetworkMap, fits: &[f64], run: &Run) -> Result<Confidences> {
+    let is_open = |&i: &usize| nodes.map[i] != nodes.network.fixed[i];
+    let open: Vec<usize> = (0..nodes.map.len()).filter(is_open).collect();
+    if open.is_empty() {
+        return Ok(Confidences::of_fixed(&nodes.network.fixed, &nodes.map));
+    }
+    let share = |row: &mut GradientRow, i: usize| {
+        let rivals = if is_open(&i) { rivals(nodes, i, row) } else { Vec::new() };
+        share_among(rivals.into_iter().map(|(_, gain)| f64::from(-ODDS_OF_A_LINK * gain)))
     };
-    nodes.for_each_source(share, run)
+    let shares = nodes.for_each_source(share, run)?;
+    let confidence = |twins: &[u32], i: usize| match is_open(&i) {
+        true => fits[i] * shares[i].min(f64::from(twins[i]).recip()),
+        false => fits[i],
+    };
+    let mut held = nodes.network.fixed.clone();
+    let mut twins = twins_of_pairs(nodes, &held, run)?;
+    let of_nodes = (0..fits.len()).map(|i| confidence(&twins, i)).collect();
+
+    // While most nodes have twins, one of them is held, and the answer is one of as many more.
+    let (mut by_twins, mut share) = (open.clone(), 1.0);
+    while share > NEGLIGIBLE {
+        let i = *by_twins.select_nth_unstable_by_key(open.len() / 2, |&i| (twins[i], i)).1;
+        if twins[i] == 1 {
+            break;
+        }
+        (held[i], share) = (nodes.map[i], share / f64::from(twins[i]));
+        twins = twins_of_pairs(nodes, &held, run)?;
+    }
+    let whole = share * most_are_right(open.iter().map(|&i| confidence(&twins, i)));
+    Ok(Confidences { nodes: of_nodes, whole, fit: most_are_right(open.iter().map(|&i| fits[i])) })
+}
+
+/// For each source, the most twins that it or its target has, itself included.
+fn twins_of_pairs(nodes: &NetworkMap, held: &[u32], run: &Run) -> Result<Vec<u32>> {
+    // Weights that hardly agree are noise, and tell no nodes apart.
+    let by_weights = nodes.unexplained() < NOISY_WEIGHTS;
+    let (ours, theirs) =
+        (twins(nodes, 0, (held, by_weights), run)?, twins(nodes, 1, (held, by_weights), run)?);
+    let most = |(own, &j): (u32, &u32)| theirs.get(j as usize).map_or(1, |&other| own.max(other));
+    Ok(ours.into_iter().zip(&nodes.map).map(most).collect())
 }
 
 /// For each source, whether only weights can tell it or its target from another node.
@@ -61,14 +93,19 @@ pub fn left_to_weights(nodes: &NetworkMap, run: &Run) -> Result<Vec<bool>> {
 }
 
 /// For each node of `side` 0 or 1, how many nodes of its graph colour refinement cannot tell from
-/// it. Fixed pairs, descriptors and lists of candidates count as colours.
-fn twins(nodes: &NetworkMap, side: usize, run: &Run) -> Result<Vec<u32>> {
+/// it. The `held` pairs, descriptors and lists of candidates count as colours.
+fn twins(
+    nodes: &NetworkMap,
+    side: usize,
+    (held, by_weights): (&[u32], bool),
+    run: &Run,
+) -> Result<Vec<u32>> {
     let (network, graph) = (nodes.network, [&nodes.network.source, &nodes.network.target][side]);
     let described = |i: usize| network.problem.hints.descriptor_hash(side, graph.names[i] as usize);
-    let own = |i: usize| random::hash(&[graph.loops[i]]) ^ described(i);
+    let seen = |weight: f32| if by_weights { weight } else { f32::from(weight != 0.0) };
+    let own = |i: usize| random::hash(&[seen(graph.loops[i])]) ^ described(i);
     let mut colours: Vec<u64> = (0..graph.nodes()).map(own).collect();
-    for i in 0..nodes.map.len() {
-        let fixed = std::slice::from_ref(&network.fixed[i]);
+    for (i, fixed) in held.chunks(1).enumerate() {
         let listed =
             if fixed[0] == UNMATCHED { network.listed(i).unwrap_or_default() } else { fixed };
         for pair in listed.iter().map(|&j| [i, j as usize]) {
@@ -76,5 +113,6 @@ fn twins(nodes: &NetworkMap, side: usize, run: &Run) -> Result<Vec<u32>> {
                 colours[pair[side]].wrapping_add(random::mix(pair[1 - side] as u64 + 1));
         }
     }
-    class_sizes(colours, |i| graph.of(i).map(|(k, link)| (k as u32, random::hash(&link))), run)
+    let edge = |(k, link): (usize, [f32; 2])| (k as u32, random::hash(&link.map(seen)));
+    class_sizes(colours, |i| graph.of(i).map(edge), run)
 }

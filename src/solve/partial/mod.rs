@@ -38,7 +38,7 @@ pub fn match_matrices(
     settings: &PartialSettings,
     whole: WholeStart,
     run: &Run,
-) -> Result<(Inliers, f64)> {
+) -> Result<(Hypothesis<()>, f64)> {
     let shape = (matrices[0].rows(), matrices[1].rows());
     let costs = linear.map_or(PairCosts::Free, |linear| PairCosts::Dense(Cow::Borrowed(linear)));
     let fixed = pairs_of(&nodes.fixed);
@@ -58,7 +58,7 @@ pub fn match_matrices(
         batches = search.seeds(None);
         batches.insert(batches.len().min(1), whole);
     }
-    let best = estimator.lowest(&search.run(&batches, run)?, nodes, run)?.inliers;
-    let energy = score.energy(&best.pairs, best.calibration, &run.unstoppable())?;
+    let best = estimator.lowest(&search.run(&batches, run)?, nodes, run)?;
+    let energy = score.energy(&best.inliers.pairs, best.inliers.calibration, &run.unstoppable())?;
     Ok((best, energy))
 }
