@@ -129,13 +129,14 @@ def generated(seed: int) -> Trial:
     """A whole, a part, two that overlap, or two with no node in common."""
     random, kind = np.random.default_rng(seed), KINDS[seed % len(KINDS)]
     n, noise = random.choice(SIZES), random.choice([0.02, 0.1, 0.2, 0.35, 0.6, 1.0])
-    overlap = random.choice(["whole", "part", "most", "none"], p=[0.45, 0.15, 0.15, 0.25])
-    own = {"whole": 0, "part": n // 2, "most": n // 6, "none": n}[overlap]
-    both = kind(random, n + own, noise)
+    overlap = random.choice(["whole", "part", "most", "none"], p=[0.4, 0.15, 0.15, 0.3])
+    is_smaller = overlap == "part" or (overlap == "none" and random.random() < 0.5)
+    m = min(int(n * random.uniform(1.2, 5)), 160) if is_smaller else n
+    both = kind(random, {"most": n + n // 6, "none": n + m}.get(overlap, m), noise)
     order = random.permutation(len(both[0]))
     source = order if overlap == "whole" else order[:n]
-    target = order if overlap in ("whole", "part") else order[-n:]
-    is_partial = overlap in ("most", "none") and n <= 45 and random.random() < 0.5
+    target = order if overlap in ("whole", "part") else order[-m:]
+    is_partial = overlap in ("most", "none") and m <= 45 and random.random() < 0.5
     nodes = [source, random.permutation(target)]
     return picked(f"{kind.__name__}, {overlap}", both, nodes, "partial" if is_partial else "auto")
 

@@ -34,13 +34,16 @@ struct Match {
   double energy{};
   /// Why the job ended.
   StopReason stop_reason{};
-  /// For a partial matching, how many times larger the target is.
+  /// How many times larger the target is: for a partial matching, and for a part in other units.
   double scale{};
   /// For a partial matching, the difference at which two of the source's affinities stop agreeing.
   double tolerance{};
   /// For each source node, the estimated probability that its match is right; 0 if it has none. Of
-  /// the jobs on matrices, only `match_graphs` on sparse graphs fills it.
+  /// the jobs on matrices, only `match_graphs` fills it.
   std::vector<double> confidence{};
+  /// For `match_graphs`, the probability that most pairs are right. Maps that fit equally well
+  /// share it.
+  double match_confidence{};
 
   template <class Visitor> void for_each_field(Visitor visit) {
     visit("map", map);
@@ -49,6 +52,7 @@ struct Match {
     visit("scale", scale);
     visit("tolerance", tolerance);
     visit("confidence", confidence);
+    visit("match_confidence", match_confidence);
   }
   // end of generated
 };
@@ -56,8 +60,6 @@ struct Match {
 /// The correspondence of two point sets.
 struct PointMatch : Match {
   // generated: PointMatch beyond Match
-  /// The probability that the first group, as a whole, is the right match.
-  double match_confidence{};
   /// The model of the first group.
   Model model{};
   /// The (d + 1)×(d + 1) matrix that takes a source point of the first group, as a homogeneous

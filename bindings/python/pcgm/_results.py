@@ -29,11 +29,14 @@ class Match:
         map: For each source node its target, or -1.
         energy: The energy of `map`, computed from the input in double precision.
         stop_reason: Why the job ended.
-        scale: For a partial matching, how many times larger the target is.
+        scale: How many times larger the target is: for a partial matching, and for a part in other
+            units.
         tolerance: For a partial matching, the difference at which two of the source's affinities
             stop agreeing.
         confidence: For each source node, the estimated probability that its match is right; 0 if it
-            has none. Of the jobs on matrices, only `match_graphs` on sparse graphs fills it.
+            has none. Of the jobs on matrices, only `match_graphs` fills it.
+        match_confidence: For `match_graphs`, the probability that most pairs are right. Maps that
+            fit equally well share it.
     """
 
     map: Indices
@@ -42,6 +45,7 @@ class Match:
     scale: float
     tolerance: float
     confidence: Reals
+    match_confidence: float
     # end of generated
 
 
