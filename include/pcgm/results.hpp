@@ -284,6 +284,9 @@ struct ShapeMatch : VertexMap {
   StopReason stop_reason{};
   /// Whether the map turns left into right.
   bool mirrored{};
+  /// Whether a mirror image, which the option `mirror` rules out, fits far better: the shapes are
+  /// of opposite sides. `confidence` is then low.
+  bool mirror_fits_better{};
   /// The estimated probability that the map is right. Maps that fit equally well share it.
   double confidence{};
   /// Which shapes were matched as parts, because the caller said so or because that fits.
@@ -312,6 +315,7 @@ struct ShapeMatch : VertexMap {
     visit("energy", energy);
     visit("stop_reason", stop_reason);
     visit("mirrored", mirrored);
+    visit("mirror_fits_better", mirror_fits_better);
     visit("confidence", confidence);
     visit("part", part);
     visit("overlap", overlap);

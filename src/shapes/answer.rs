@@ -18,7 +18,7 @@ pub(super) fn write_out(
     choice: Decision,
     run: &Run,
 ) -> Result<ShapeMatch> {
-    let Decision { two_way, confidence, has_joins, rivals, .. } = choice;
+    let Decision { two_way, confidence, has_joins, mirror_fits_better, rivals, .. } = choice;
     run.report("mapping every vertex", 0.0);
     let pins = pins(pairing, &two_way);
     // A fit of the whole surfaces knows nothing of parts or joins, or of what the caller has said.
@@ -40,6 +40,7 @@ pub(super) fn write_out(
         energy: energy_of(pairing, &sample_pairs, calm)?,
         stop_reason: run.stop_reason(),
         mirrored: pairing.is_mirror_image(&two_way),
+        mirror_fits_better,
         confidence,
         part: pairing.settings.part,
         overlap: overlap(pairing, &two_way),

@@ -64,6 +64,9 @@ record! {
         pub stop_reason: StopReason,
         /// Whether the map turns left into right.
         pub mirrored: bool,
+        /// Whether a mirror image, which the option `mirror` rules out, fits far better: the shapes are
+        /// of opposite sides. `confidence` is then low.
+        pub mirror_fits_better: bool,
         /// The estimated probability that the map is right. Maps that fit equally well share it.
         pub confidence: f64,
         /// Which shapes were matched as parts, because the caller said so or because that fits.

@@ -166,7 +166,7 @@ pub const NOISY_WEIGHTS: f64 = 0.25;
 
 /// The log odds that a pair is right but for its rivals: a constant, and a weight for each sign in
 /// `confidence/dense`. They are a logistic fit to the generated trials below seed 900.
-pub const DENSE_WEIGHTS: [f64; 5] = [3.2, 0.9, 1.6, -2.3, -10.3];
+pub const DENSE_WEIGHTS: [f64; 6] = [2.9, 1.0, 1.7, -2.5, -9.3, -4.5];
 /// The columns into which a line is hashed, to look for its rivals: time against missed ones.
 pub const HASHED_WIDTH: usize = 96;
 /// The pairs that stand for a map in the search for symmetries.

@@ -248,6 +248,8 @@ class ShapeMatch(VertexMap):
         energy: The energy of `sample_pairs`, with the target scaled to area 1.
         stop_reason: Why the search ended.
         mirrored: Whether the map turns left into right.
+        mirror_fits_better: Whether a mirror image, which the option `mirror` rules out, fits far
+            better: the shapes are of opposite sides. `confidence` is then low.
         confidence: The estimated probability that the map is right. Maps that fit equally well
             share it.
         part: Which shapes were matched as parts, because the caller said so or because that fits.
@@ -268,6 +270,7 @@ class ShapeMatch(VertexMap):
     energy: float
     stop_reason: StopReason
     mirrored: bool
+    mirror_fits_better: bool
     confidence: float
     part: Part
     overlap: float

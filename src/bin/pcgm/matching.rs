@@ -77,6 +77,7 @@ fn solve(
     let mut json = json!({
         "energy": found.energy,
         "mirrored": found.mirrored,
+        "mirror_fits_better": found.mirror_fits_better,
         "confidence": found.confidence,
         "part": found.part.name(),
         "overlap": found.overlap,

@@ -53,7 +53,13 @@ pub(super) fn as_fused(pairing: &Pairing, first: &Decision, run: &Run) -> Result
     let confidence = after_search(pairing, evidence_of_wholes(excess), leads);
     rivals.truncate(RUNNERS_UP);
     let two_way = Drape::new(pairing, 1 - fused, &FINISH, run)?.fitted(&best.map, run)?.map;
-    Ok(Some(Decision { two_way, confidence, excess, has_joins: true, rivals }))
+    Ok(Some(Decision {
+        confidence,
+        excess,
+        has_joins: true,
+        rivals,
+        ..Decision::unjudged(two_way)
+    }))
 }
 
 /// The share of the distances of the other side that are much shorter on side `own`. The map from

@@ -84,7 +84,7 @@ fn grow_and_choose(
     }
     let confidence = after_search(pairing, evidence, rivals.iter().map(|rival| rival.cost));
     rivals.truncate(RUNNERS_UP);
-    Ok(Decision { two_way: best.map, confidence, excess: 0.0, has_joins: false, rivals })
+    Ok(Decision { confidence, rivals, ..Decision::unjudged(best.map) })
 }
 
 /// A left forearm differs from a right one in finer detail than the search sees. So the `rivals`

@@ -2,7 +2,7 @@
 
 use super::confidence::among_rivals;
 use super::judge::{Judged, MapJudge};
-use super::race::{round_sizes, survivors};
+use super::race::{Heats, round_sizes, survivors};
 use crate::base::{Error, Result, Run, or_if_stopped};
 use crate::registration::{MISFIT_NOISE, mirror_penalty};
 use crate::shapes::prepare::guides::own_start;
@@ -10,8 +10,8 @@ use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::TwoWayMap;
 use crate::shapes::refine::steps::Refinement;
 use crate::shapes::tuning::{RUNNERS_UP, SAME_ANSWER};
-use crate::solve::Scored;
 use crate::solve::race::keep_distinct;
+use crate::solve::{Scored, beyond_chance};
 
 /// What a protocol settles on.
 pub(crate) struct Decision {
@@ -21,6 +21,8 @@ pub(crate) struct Decision {
     pub excess: f64,
     /// Whether one shape was taken as fused to itself, so that the map from it is torn.
     pub has_joins: bool,
+    /// Whether a mirror image, which is ruled out, fits far better.
+    pub mirror_fits_better: bool,
     /// Clearly different two-way maps of the samples, the best first. A cost is the logarithm of
     /// the misfit over that of the chosen one.
     pub rivals: Vec<Scored<TwoWayMap>>,
@@ -29,7 +31,8 @@ pub(crate) struct Decision {
 impl Decision {
     /// A two-way map that a stop has left unjudged.
     pub fn unjudged(two_way: TwoWayMap) -> Self {
-        Self { two_way, confidence: 0.0, excess: 0.0, has_joins: false, rivals: Vec::new() }
+        let (has_joins, mirror_fits_better, rivals) = (false, false, Vec::new());
+        Self { two_way, confidence: 0.0, excess: 0.0, has_joins, mirror_fits_better, rivals }
     }
 
     /// `chosen`, weighed against those of the `field` that are another answer.
@@ -44,28 +47,49 @@ impl Decision {
         let relative =
             |rival: Judged| Scored { map: rival.two_way, cost: (rival.cost - chosen.cost).into() };
         let rivals = rivals.into_iter().take(RUNNERS_UP).map(relative).collect();
-        let excess = chosen.excess();
-        Self { two_way: chosen.two_way, confidence, excess, has_joins: false, rivals }
+        Self { confidence, excess: chosen.excess(), rivals, ..Self::unjudged(chosen.two_way) }
+    }
+
+    /// The same, where a mirror image that is ruled out has a misfit less by `lead`. Things that
+    /// are their own mirror image lead by a little, either way.
+    fn despite_mirror_image(self, lead: f64) -> Self {
+        let is_own_side =
+            beyond_chance(2.0 * (mirror_penalty(true, MISFIT_NOISE) - lead) / MISFIT_NOISE);
+        Self {
+            confidence: self.confidence * is_own_side,
+            mirror_fits_better: is_own_side < 0.5,
+            ..self
+        }
     }
 }
 
 /// The best two-way map, or the caller's start refined. Only with `doubt` is a start compared with
 /// what a search finds.
 pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decision> {
-    let (candidates, sizes) = match &pairing.options.start {
+    let (mut candidates, sizes) = match &pairing.options.start {
         None => from_race(pairing, &run.part(0.0, 0.55))?,
         Some(start) => from_start(pairing, start, run)?,
     };
-    let first = candidates.first().ok_or(Error::Stopped(run.stop_reason()))?;
-    let settle = || {
+    let first = candidates.first().ok_or(Error::Stopped(run.stop_reason()))?.clone();
+    let mut settle = || {
+        let allowed = candidates.len();
+        if doubt && pairing.handedness == [false] && pairing.options.start.is_none() {
+            candidates.extend(maps_of(survivors(
+                pairing,
+                &Heats::of_other_side(pairing),
+                &run.quiet(),
+            )?));
+        }
         let mut field = refine_and_judge(pairing, &candidates, sizes, &run.part(0.55, 0.75))?;
+        let mirrored = field.drain(allowed..).map(|other| other.cost).fold(f32::INFINITY, f32::min);
         let best = take_best(&mut field, |judged| (judged.cost.into(), judged.two_way.mirrored));
         if doubt && pairing.options.start.is_some() {
             field.extend(judged_survivors(pairing, &run.quiet())?);
         }
-        Ok(Decision::among(pairing, best, field))
+        let lead = f64::from(best.cost - mirrored);
+        Ok(Decision::among(pairing, best, field).despite_mirror_image(lead))
     };
-    let mut choice = or_if_stopped(settle(), Some(Decision::unjudged(first.clone())))?;
+    let mut choice = or_if_stopped(settle(), Some(Decision::unjudged(first)))?;
     let finished = Refinement::to_nodes(pairing, run)
         .and_then(|steps| steps.improve(&mut choice.two_way, &run.part(0.75, 1.0)));
     or_if_stopped(finished, Some(()))?;
@@ -81,7 +105,11 @@ pub(crate) fn judged_survivors(pairing: &Pairing, run: &Run) -> Result<Vec<Judge
 /// The survivors of a race, and how many samples of each side they are on.
 fn from_race(pairing: &Pairing, run: &Run) -> Result<(Vec<TwoWayMap>, [usize; 2])> {
     let sizes = *round_sizes(pairing).last().expect("a race has a round");
-    Ok((survivors(pairing, run)?.into_iter().map(|survivor| survivor.map).collect(), sizes))
+    Ok((maps_of(survivors(pairing, &Heats::usual(pairing), run)?), sizes))
+}
+
+fn maps_of(survivors: Vec<Scored<TwoWayMap>>) -> Vec<TwoWayMap> {
+    survivors.into_iter().map(|survivor| survivor.map).collect()
 }
 
 /// The caller's `start` with each handedness, and how many samples of each side it is on.

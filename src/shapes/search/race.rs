@@ -10,15 +10,44 @@ use crate::problem::Pairwise;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::{Patches, misfits};
 use crate::shapes::prepare::side::{TwoWayMap, unweighted_pairs};
-use crate::shapes::tuning::{RACE_GROWTH, RANKING_RADII, SAME_ANSWER, SURVIVORS};
+use crate::shapes::tuning::{OTHER_SIDE_RACE, RACE_GROWTH, RANKING_RADII, SAME_ANSWER, SURVIVORS};
 use crate::solve::race::{Round, descend_all, race};
 use crate::solve::{Effort, Scored, Start};
 
+/// How a race is run.
+pub(crate) struct Heats {
+    /// The values that a two-way map's `mirrored` may have.
+    pub handedness: &'static [bool],
+    /// Each has a race of its own,
+    pub matchings: &'static [Matching],
+    /// with this many starts.
+    pub starts: usize,
+    /// For each handedness, those of the first round and of any later one.
+    pub survivors: [usize; 2],
+}
+
+impl Heats {
+    pub fn usual(pairing: &Pairing) -> Self {
+        let (handedness, matchings) = (pairing.handedness, pairing.settings.matchings);
+        Self { handedness, matchings, starts: pairing.starts(), survivors: SURVIVORS }
+    }
+
+    /// A short race of mirror images, to see whether one would have won.
+    pub fn of_other_side(pairing: &Pairing) -> Self {
+        let ((starts, survivors), matchings) = (OTHER_SIDE_RACE, &pairing.settings.matchings[..1]);
+        Self { handedness: &[true], matchings, starts, survivors }
+    }
+}
+
 /// Distinct two-way maps from the race of each kind of matching, the best first. If the job stops,
 /// they are those of the last round that has any, and there may be none.
-pub(crate) fn survivors(pairing: &Pairing, run: &Run) -> Result<Vec<Scored<TwoWayMap>>> {
-    let (rounds, matchings) = (round_sizes(pairing), pairing.settings.matchings);
-    let starts = Starts::new(pairing, rounds[0]);
+pub(crate) fn survivors(
+    pairing: &Pairing,
+    heats: &Heats,
+    run: &Run,
+) -> Result<Vec<Scored<TwoWayMap>>> {
+    let (rounds, matchings) = (round_sizes(pairing), heats.matchings);
+    let starts = Starts::new(pairing, rounds[0], heats.starts, heats.handedness);
     let mut survivors = Vec::new();
     for (kind, &matching) in matchings.iter().enumerate() {
         let prepare = |round: usize, earlier: &[Scored<TwoWayMap>], run: &Run| {
@@ -26,7 +55,7 @@ pub(crate) fn survivors(pairing: &Pairing, run: &Run) -> Result<Vec<Scored<TwoWa
                 0 => RoundStarts::Fresh(&starts),
                 _ => RoundStarts::Survivors(earlier.to_vec()),
             };
-            SampleRound::new(pairing, matching, round, rounds[round], entrants, run)
+            SampleRound::new(pairing, (heats, matching), round, rounds[round], entrants, run)
         };
         let [from, to] = [kind, kind + 1].map(|kind| kind as f64 / matchings.len() as f64);
         let standings = race(rounds.len(), prepare, &run.part(from, to))?;
@@ -58,6 +87,7 @@ enum RoundStarts<'a> {
 struct SampleRound<'a> {
     pairing: &'a Pairing<'a>,
     entrants: RoundStarts<'a>,
+    handedness: &'static [bool],
     keep: usize,
     energy: Pairwise<'static>,
     patches: Patches,
@@ -67,7 +97,7 @@ struct SampleRound<'a> {
 impl<'a> SampleRound<'a> {
     fn new(
         pairing: &'a Pairing<'a>,
-        matching: Matching,
+        (heats, matching): (&Heats, Matching),
         round: usize,
         sizes: [usize; 2],
         entrants: RoundStarts<'a>,
@@ -78,7 +108,8 @@ impl<'a> SampleRound<'a> {
         Ok(Self {
             pairing,
             entrants,
-            keep: SURVIVORS[round.min(1)] * pairing.handedness.len(),
+            handedness: heats.handedness,
+            keep: heats.survivors[round.min(1)] * heats.handedness.len(),
             energy: pairing.energy(matching, sizes, run)?,
             patches: Patches::new(&pairing.sides[0], radius, sizes[0], run)?,
             affinities: NearAffinities::new(pairing, 1.0, sizes, run)?,
@@ -128,7 +159,7 @@ impl Round for SampleRound<'_> {
         let rank = |(): &mut (), index: usize, ranked: &mut Vec<_>| {
             // Once the job has stopped, there is time to rank only the lowest energy.
             if index == 0 || run.check().is_ok() {
-                let hands = self.pairing.handedness.iter();
+                let hands = self.handedness.iter();
                 ranked.extend(hands.map(|&mirrored| self.scored(&found[index].map, mirrored)));
             }
         };

@@ -21,10 +21,14 @@ pub(crate) struct Starts<'a> {
 }
 
 impl<'a> Starts<'a> {
-    pub fn new(pairing: &'a Pairing<'a>, sizes: [usize; 2]) -> Self {
-        let (count, hands) = (pairing.starts(), pairing.handedness.len());
+    pub fn new(
+        pairing: &'a Pairing<'a>,
+        sizes: [usize; 2],
+        count: usize,
+        handedness: &'static [bool],
+    ) -> Self {
         let wanted = count - (TRIPLES * count as f32) as usize;
-        let overlays = Overlays::new(pairing, sizes, wanted.div_ceil(hands));
+        let overlays = Overlays::new(pairing, sizes, wanted.div_ceil(handedness.len()), handedness);
         Self { pairing, sizes, overlay_count: overlays.count().min(wanted), overlays, count }
     }
 
@@ -53,7 +57,12 @@ struct Overlays {
 
 impl Overlays {
     /// About `count` starts for each handedness, on the first `sizes` samples.
-    fn new(pairing: &Pairing, sizes: [usize; 2], count: usize) -> Self {
+    fn new(
+        pairing: &Pairing,
+        sizes: [usize; 2],
+        count: usize,
+        handedness: &'static [bool],
+    ) -> Self {
         let [source, target] = &pairing.sides;
         let places = count.div_ceil(HANDLES * TURNS).min(target.sampled.count());
         let handles = central(source, pairing.settings.start_size, HANDLES);
@@ -62,7 +71,7 @@ impl Overlays {
         Self {
             sources: handles.into_iter().map(|handle| view(source, handle, sizes[0])).collect(),
             targets: places.into_iter().map(|place| view(target, place, sizes[1])).collect(),
-            handedness: pairing.handedness,
+            handedness,
         }
     }
 

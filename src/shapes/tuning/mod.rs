@@ -69,6 +69,9 @@ pub const NORMAL_REACH: f32 = 0.1;
 /// as with 16 in the last round, and one more with 24 in the first. With 8, a ring has too few
 /// rivals for its confidence. Either kind of matching alone added a quarter or more to the error.
 pub const SURVIVORS: [usize; 2] = [48, 10];
+/// The starts and the survivors of the race of mirror images, where those are ruled out. They
+/// found the other side of 6 in 6 generated bones, and of 9 in 10 teeth.
+pub const OTHER_SIDE_RACE: (usize, [usize; 2]) = (72, [6, 2]);
 /// The radius of the patches that rank the first round, and any later one. A patch needs several
 /// samples, and a small one follows a pose better.
 pub const RANKING_RADII: [f32; 2] = [0.5, 0.35];

@@ -13,6 +13,7 @@ use symmetries::symmetries;
 
 use super::evidence::{Confidences, beyond_chance, most_are_right, share_among, weigh_signs};
 use crate::base::{Matching, Result, Run, UNMATCHED, inverse_map, matched_pairs, quantile};
+use crate::geometry::spread_sample;
 use crate::problem::{Problem, without_huge_values};
 use crate::solve::tuning::DENSE_WEIGHTS;
 
@@ -47,7 +48,7 @@ pub fn of_dense(problem: &Problem, map: &[u32], run: &Run) -> Result<Confidences
 
 fn of_lines(lines: &Lines, run: &Run) -> Result<Confidences> {
     let (rivals, mut nodes) = (rivals(lines, run)?, vec![0.0; lines.sources()]);
-    let (fits, noise) = (fits(&rivals), noise(lines, &rivals));
+    let (fits, noise) = (fits(lines, &rivals), noise(lines, &rivals));
     let among_near = |(own, fit): (&Rivals, &f64)| {
         let leads = own.gains.iter().map(|&(gain, count)| gain.max(0.0) / noise - count.ln());
         fit * share_among(leads)
@@ -57,7 +58,11 @@ fn of_lines(lines: &Lines, run: &Run) -> Result<Confidences> {
     let (fit, most) =
         (most_are_right(open().map(|t| fits[t])), most_are_right(open().map(|t| near[t])));
     let misfits: Vec<f64> = rivals.iter().map(|own| own.misfit).collect();
-    let (shares, whole_share) = symmetries(lines, &misfits, run)?;
+    // Where the map is no better than chance, any other is as good, and that is counted already.
+    let (shares, whole_share) = match most < 0.1 {
+        true => (vec![1.0; near.len()], 1.0),
+        false => symmetries(lines, &misfits, run)?,
+    };
     for (t, &[i, _]) in lines.pairs.iter().enumerate() {
         nodes[i] = if lines.is_fixed(t) { 1.0 } else { near[t] * shares[t] };
     }
@@ -68,7 +73,7 @@ fn of_lines(lines: &Lines, run: &Run) -> Result<Confidences> {
 ///
 /// The number of targets within a misfit r grows as a power of r, which the nearest rivals show.
 /// So it is known how few would come as near as the partner by chance.
-fn fits(rivals: &[Rivals]) -> Vec<f64> {
+fn fits(lines: &Lines, rivals: &[Rivals]) -> Vec<f64> {
     let (mut count, mut logs) = (1.0, 1.0);
     for (farthest, nearer) in rivals.iter().filter_map(|own| own.misfits.split_last()) {
         count += nearer.len() as f64;
@@ -82,9 +87,41 @@ fn fits(rivals: &[Rivals]) -> Vec<f64> {
     };
     let (surprises, pairs): (Vec<f64>, _) = (rivals.iter().map(surprise).collect(), rivals.len());
     let usual = surprises.iter().sum::<f64>() / pairs as f64;
-    // With more dimensions, and fewer nodes, a search finds more agreement in noise.
-    let signs = |&own: &f64| [1.0, own, usual, power.ln(), (pairs as f64).sqrt().recip()];
-    surprises.iter().map(|own| beyond_chance(weigh_signs(signs(own), DENSE_WEIGHTS))).collect()
+    // With more dimensions, fewer nodes and more targets to spare, a search finds more agreement
+    // in noise.
+    let spare =
+        if lines.is_exclusive() { 1.0 - pairs as f64 / lines.target.nodes() as f64 } else { 1.0 };
+    let signs = |&own: &f64| [1.0, own, usual, power.ln(), (pairs as f64).sqrt().recip(), spare];
+    let possible = beyond_chance(most_evidence(lines, rivals));
+    surprises
+        .iter()
+        .map(|own| possible * beyond_chance(weigh_signs(signs(own), DENSE_WEIGHTS)))
+        .collect()
+}
+
+/// The evidence that even an exact copy would be. A small graph of zeros and ones has copies in any
+/// large one.
+fn most_evidence(lines: &Lines, rivals: &[Rivals]) -> f64 {
+    let few = &spread_sample(&lines.pairs, 32);
+    let row = |&[i, _]: &[usize; 2]| {
+        lines
+            .pairs
+            .iter()
+            .filter(move |other| other[0] != i)
+            .map(move |other| lines.source.at(i, other[0]).to_bits())
+    };
+    let mut entries: Vec<u32> = few.iter().flat_map(row).collect();
+    entries.sort_unstable();
+    let shares =
+        entries.chunk_by(|x, y| x == y).map(|equal| equal.len() as f64 / entries.len() as f64);
+    let entropy: f64 = shares.map(|share| -share * share.ln()).sum();
+    let (pairs, targets) = (rivals.len(), lines.target.nodes());
+    let taken = |earlier: usize| if lines.is_exclusive() { earlier } else { 0 };
+    let choices = |(t, own): (usize, &Rivals)| {
+        ((targets - taken(t)) as f64 * own.allowed_share).max(1.0).ln()
+    };
+    let maps: f64 = rivals.iter().enumerate().map(choices).sum();
+    entropy * (pairs * (pairs - 1) * lines.halves / 2) as f64 - maps
 }
 
 /// The variance with which noise moves a line toward that of a rival.

@@ -18,22 +18,33 @@ type Choice = (f32, u32);
 /// The choices of each anchor that is not placed yet.
 type Domains = Vec<(usize, Vec<Choice>)>;
 
+/// The target of each anchor, if it has one.
+type Images = Vec<Option<usize>>;
+
 /// The share that each pair keeps among such maps, and that of the whole. `misfits` are the pairs'.
 pub fn symmetries(lines: &Lines, misfits: &[f64], run: &Run) -> Result<(Vec<f64>, f64)> {
-    let anchors = anchors(lines, misfits, run)?;
-    let mut search = Search::new(lines, anchors.iter().map(|&pair| lines.pairs[pair]).collect());
+    let usual = quantile(&mut misfits.to_vec(), 0.5).unwrap_or(0.0).max(lines.rounding());
+    let is_sound = |&pair: &usize| misfits[pair] <= 6.0 * usual || lines.is_fixed(pair);
+    let sound: Vec<usize> = (0..misfits.len()).filter(is_sound).collect();
+    // Where nodes have no partner, another map leaves others without one.
+    let lacking = 1.0
+        - sound.len() as f64 / lines.sources().min(lines.target.nodes()).max(misfits.len()) as f64;
+    let anchors = anchors(lines, sound, run)?;
+    let spare = ((2.5 * lacking).min(0.4) * anchors.len() as f64).round() as usize;
+    let mut search =
+        Search::new(lines, anchors.iter().map(|&pair| lines.pairs[pair]).collect(), spare);
     let (mut leads, mut whole) = (vec![Vec::new(); anchors.len()], 1.0);
     let mut domains = search.first_domains();
     while domains.len() > 1 {
         let (anchor, choices) = domains.remove(0);
         let mut of_whole = Vec::new();
         for (lead, images) in search.alternatives(anchor, &choices, &domains, run)? {
-            let moved = (0..images.len()).filter(|&at| images[at] != search.own[at][1]);
+            let moved = (0..images.len()).filter(|&at| images[at] != Some(search.own[at][1]));
             moved.clone().for_each(|at| leads[at].push(lead));
             of_whole.extend((2 * moved.count() >= images.len()).then_some(lead));
         }
         whole *= share_among(of_whole);
-        domains = search.narrowed(&domains, anchor, search.own[anchor][1]).unwrap_or_default();
+        domains = search.narrowed(&domains, (anchor, search.own[anchor][1]), 0).unwrap_or_default();
     }
     if leads.iter().all(Vec::is_empty) {
         return Ok((vec![1.0; misfits.len()], whole));
@@ -53,18 +64,15 @@ fn separation(lines: &Lines, pair: usize, other: usize) -> f64 {
     squared_distance(line(pair), line(other)).into()
 }
 
-/// Pairs that fit: those that hints hold most firmly, some far apart, and, as far ones say nothing
+/// Of the `sound` pairs: those that hints hold most firmly, some far apart, and, as far ones say nothing
 /// under a narrow kernel, some beside the first of those.
-fn anchors(lines: &Lines, misfits: &[f64], run: &Run) -> Result<Vec<usize>> {
-    let usual = quantile(&mut misfits.to_vec(), 0.5).unwrap_or(0.0).max(lines.rounding());
-    let mut sound: Vec<usize> =
-        (0..misfits.len()).filter(|&t| misfits[t] <= 6.0 * usual || lines.is_fixed(t)).collect();
+fn anchors(lines: &Lines, mut sound: Vec<usize>, run: &Run) -> Result<Vec<usize>> {
     let hold = |pair: usize| {
         let ([i, j], targets) = (lines.pairs[pair], spread_nodes(lines.target.nodes(), 8));
         let dearer = |l| (lines.own_cost(i, l as usize) - lines.own_cost(i, j)).min(1e100);
         targets.map(dearer).sum::<f64>()
     };
-    let holds: Vec<f64> = (0..misfits.len()).map(hold).collect();
+    let holds: Vec<f64> = (0..lines.pairs.len()).map(hold).collect();
     let mut held: Vec<usize> =
         sound.iter().copied().filter(|&t| holds[t] > lines.rounding()).collect();
     held.sort_by(|&x, &y| holds[y].total_cmp(&holds[x]));
@@ -88,6 +96,8 @@ struct Search<'a> {
     lines: &'a Lines<'a>,
     /// The source and the target of each anchor.
     own: Vec<[usize; 2]>,
+    /// How many of them another map may leave out.
+    spare: usize,
     /// The most by which two affinities may differ.
     tolerance: f32,
     /// The anchors' energy in the answer.
@@ -101,7 +111,7 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(lines: &'a Lines, own: Vec<[usize; 2]>) -> Self {
+    fn new(lines: &'a Lines, own: Vec<[usize; 2]>, spare: usize) -> Self {
         let (source, target) = (&lines.source, &lines.target);
         let gap = |&[i, j]: &[usize; 2], &[k, l]: &[usize; 2]| {
             if i == k { 0.0 } else { source.at(i, k) - target.at(j, l) }
@@ -112,6 +122,7 @@ impl<'a> Search<'a> {
             tolerance: 2.0 * gaps().map(f32::abs).fold(1e-5, f32::max),
             energy: gaps().map(|gap| f64::from(gap * gap)).sum::<f64>()
                 + 1e-11 * own.len().pow(2) as f64,
+            spare,
             work: 0,
             patience: SYMMETRY_PATIENCE
                 * (lines.pairs.len() + ANCHORS)
@@ -136,7 +147,11 @@ impl<'a> Search<'a> {
     fn first_domains(&self) -> Domains {
         let (lines, targets) = (self.lines, self.lines.target.nodes());
         // A part may also fit where no symmetry takes it.
-        let limit = if lines.pairs.len() == targets { self.tolerance } else { f32::INFINITY };
+        let limit = if lines.pairs.len() == targets && self.spare == 0 {
+            self.tolerance
+        } else {
+            f32::INFINITY
+        };
         let choices = |anchor: usize| {
             let is_open = |&l: &usize| {
                 lines.allows(self.own[anchor][0], l) && self.unlikeness(anchor, l) <= limit
@@ -158,25 +173,45 @@ impl<'a> Search<'a> {
         (j != l || !self.lines.is_exclusive()).then_some(outward + inward)
     }
 
-    /// What is left of `domains` once `anchor` is on target `j`. `None` if one is empty.
+    /// What is left of `domains` once `anchor` is on target `j`, without the empty ones. `None` if
+    /// there are more of those than can be spared.
     fn narrowed(
         &mut self,
-        domains: &[(usize, Vec<Choice>)],
-        anchor: usize,
-        j: usize,
+        domains: &Domains,
+        (anchor, j): (usize, usize),
+        mut spare: usize,
     ) -> Option<Domains> {
+        let mut left = Vec::with_capacity(domains.len());
         // The last anchors are the near ones, which most often have no place.
-        let narrow = |(other, choices): &(usize, Vec<Choice>)| {
+        for (other, choices) in domains.iter().rev() {
             self.work += choices.len();
             let fits = |&(sum, l): &Choice| {
                 Some((sum + self.misfit((anchor, j), (*other, l as usize))?, l))
             };
-            Some((*other, Vec::from_iter(choices.iter().filter_map(fits))))
-                .filter(|left| !left.1.is_empty())
-        };
-        let mut left: Domains = domains.iter().rev().map(narrow).collect::<Option<_>>()?;
+            match Vec::from_iter(choices.iter().filter_map(fits)) {
+                choices if choices.is_empty() => spare = spare.checked_sub(1)?,
+                choices => left.push((*other, choices)),
+            }
+        }
         left.reverse();
         Some(left)
+    }
+
+    /// Whether an anchor cannot go to target `l` unless others move too. A move or an exchange that
+    /// they allow is among the near rivals already.
+    fn is_far(&self, anchor: usize, l: usize) -> bool {
+        let others = self.own.iter().enumerate().filter(|&(at, own)| at != anchor && own[1] != l);
+        let mut clashes =
+            others.filter(|&(at, own)| self.misfit((anchor, l), (at, own[1])).is_none());
+        clashes.nth(self.spare / 2).is_some()
+    }
+
+    /// Whether `images` are more than the answer with a few anchors astray.
+    fn is_another_map(&self, images: &Images) -> bool {
+        let far =
+            images.iter().enumerate().filter(|&(at, l)| l.is_some_and(|l| self.is_far(at, l)));
+        let lost = images.iter().filter(|image| image.is_none()).count();
+        far.count() >= (images.len() / 8).max(2).max(lost)
     }
 
     /// For each other one of its `choices` that `anchor` can take, a lead and the anchors' images.
@@ -186,18 +221,11 @@ impl<'a> Search<'a> {
         choices: &[Choice],
         rest: &Domains,
         run: &Run,
-    ) -> Result<Vec<(f64, Vec<usize>)>> {
-        // A move or an exchange that the other anchors allow is among the near rivals already.
-        let is_near = |l: usize| {
-            let agrees = |(at, own): (usize, &[usize; 2])| {
-                at == anchor || own[1] == l || self.misfit((anchor, l), (at, own[1])).is_some()
-            };
-            self.own.iter().enumerate().all(agrees)
-        };
+    ) -> Result<Vec<(f64, Images)>> {
         let mut targets: Vec<usize> = choices
             .iter()
             .map(|choice| choice.1 as usize)
-            .filter(|&l| l != self.own[anchor][1] && !is_near(l))
+            .filter(|&l| self.is_far(anchor, l))
             .collect();
         targets.sort_by_cached_key(|&l| self.unlikeness(anchor, l).to_bits());
         let mut found = Vec::new();
@@ -206,11 +234,13 @@ impl<'a> Search<'a> {
             if self.patience == 0 || found.len() == MOST_ALTERNATIVES {
                 break;
             }
-            let mut images: Vec<usize> = self.own.iter().map(|own| own[1]).collect();
-            (self.work, images[anchor]) = (0, l);
-            let is_placed =
-                self.narrowed(rest, anchor, l).is_some_and(|left| self.place(left, &mut images));
-            match is_placed.then(|| self.lead(&images)).filter(|&lead| lead < SIGNIFICANT) {
+            let held = self.own.iter().take(anchor).map(|own| Some(own[1]));
+            let mut images: Images =
+                held.chain(std::iter::repeat(None)).take(self.own.len()).collect();
+            self.work = 0;
+            let is_placed = self.place((anchor, l), rest, self.spare, &mut images);
+            let is_rival = is_placed && self.is_another_map(&images);
+            match is_rival.then(|| self.lead(&images)).filter(|&lead| lead < SIGNIFICANT) {
                 Some(lead) => found.push((lead, images)),
                 None => self.patience = self.patience.saturating_sub(self.work),
             }
@@ -218,35 +248,44 @@ impl<'a> Search<'a> {
         Ok(found)
     }
 
-    /// Places the anchor with the fewest choices, the best first, and then the others.
-    fn place(&mut self, mut domains: Domains, images: &mut [usize]) -> bool {
-        let Some(at) = (0..domains.len()).min_by_key(|&at| domains[at].1.len()) else {
-            return true;
-        };
-        let (anchor, mut choices) = domains.remove(at);
-        choices.sort_by(|x, y| x.0.total_cmp(&y.0));
-        let most_work = 2 * ANCHORS * (self.lines.target.nodes() + 2 * ANCHORS);
-        choices.into_iter().any(|(_, l)| {
-            images[anchor] = l as usize;
-            self.work < most_work
-                && self
-                    .narrowed(&domains, anchor, l as usize)
-                    .is_some_and(|left| self.place(left, images))
-        })
+    /// Puts an anchor on a target, and then the `rest`: first that with the fewest choices, on the
+    /// best of them.
+    fn place(
+        &mut self,
+        pair: (usize, usize),
+        rest: &Domains,
+        spare: usize,
+        images: &mut Images,
+    ) -> bool {
+        let most_work = ANCHORS * ANCHORS * (self.lines.target.nodes() / 2 + 4);
+        let Some(mut left) = self.narrowed(rest, pair, spare) else { return false };
+        let spare = spare - (rest.len() - left.len());
+        let is_placed = (0..left.len()).min_by_key(|&at| left[at].1.len()).is_none_or(|at| {
+            let (anchor, mut choices) = left.remove(at);
+            choices.sort_by(|x, y| x.0.total_cmp(&y.0));
+            let mut tries = choices.into_iter().map(|choice| (anchor, choice.1 as usize));
+            tries.any(|next| self.work < most_work && self.place(next, &left, spare, images))
+        });
+        images[pair.0] = is_placed.then_some(pair.1);
+        is_placed
     }
 
     /// The answer's lead over the map with these `images`. Both graphs are noisy, so the energies
     /// of two maps that are equally true differ by a share.
-    fn lead(&self, images: &[usize]) -> f64 {
-        let (lines, count) = (self.lines, images.len() as f64);
+    fn lead(&self, images: &Images) -> f64 {
+        let placed: Vec<(usize, usize)> =
+            images.iter().enumerate().filter_map(|(at, &l)| Some((at, l?))).collect();
+        let (lines, count) = (self.lines, placed.len() as f64);
         let with_earlier = |at: usize| {
-            (0..at).filter_map(move |other| self.misfit((at, images[at]), (other, images[other])))
+            placed[..at].iter().filter_map(|&other| self.misfit(placed[at], other)).sum::<f32>()
         };
-        let pairs: f64 = (0..images.len()).flat_map(with_earlier).map(f64::from).sum();
-        let dearer =
-            |(&[i, j], &l): (&[usize; 2], &usize)| lines.own_cost(i, l) - lines.own_cost(i, j);
-        let hinted: f64 = self.own.iter().zip(images).map(dearer).sum();
-        let energy = pairs + hinted * count / lines.pairs.len() as f64;
+        let pairs: f64 = (0..placed.len()).map(with_earlier).map(f64::from).sum();
+        let dearer = |&(at, l): &(usize, usize)| {
+            let [i, j] = self.own[at];
+            lines.own_cost(i, l) - lines.own_cost(i, j)
+        };
+        let hinted = placed.iter().map(dearer).sum::<f64>() * count / lines.pairs.len() as f64;
+        let energy = (pairs + hinted) * (images.len() as f64 / count).powi(2);
         let deviations = (energy / self.energy).max(1.0).ln() * count.sqrt() / TIE_DEVIATIONS.0;
         0.5 * (deviations - TIE_DEVIATIONS.1).max(0.0).powi(2)
     }
