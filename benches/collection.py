@@ -14,10 +14,15 @@ from scipy.spatial import KDTree
 
 import pcgm
 from datasets import Indices, Mesh, Reals, area, disguise, load_mesh
+from legs import read_legs
 from timing import duration, machine, parser, print_table, timed
 
 PEER_SAMPLES = 200
 PEER_PAIRS = 200
+#: A landmark is right within this at area 1, and a shape if its landmarks are on average.
+RIGHT_WITHIN = 0.1
+#: The teeth that no confidence was fitted on.
+HELD_OUT = slice(2, None, 3)
 
 
 @dataclass(frozen=True)
@@ -119,6 +124,58 @@ def accuracy_rows(found: pcgm.Collection, teeth: list[Tooth]) -> Iterator[list[s
     yield ["mean landmark error, by the corresponding points", f"{by_points.mean():.4f}", ""]
 
 
+def strangers(data: Path) -> list[Mesh]:
+    """Shapes that are no teeth, and unrelated to each other."""
+    bones = read_legs(data)[1]
+    names = "Patella_R", "Talus_R", "Calcaneus_R", "Hip_R", "Tibia_R", "Femur_R"
+    return [bones[name] for name in names]
+
+
+def are_right(study: pcgm.Collection, teeth: list[Tooth]) -> list[bool]:
+    """Whether the points carry the template's landmarks to their places. The teeth come first."""
+    template, right = study.template_shape, [False] * len(study.points)
+    if template < len(teeth):
+        marks, points = teeth[template].landmarks, study.points[template]
+        nearest = KDTree(points).query(marks)[1]
+        for j, tooth in enumerate(teeth):
+            offsets = (marks - points[nearest]) @ study.motions[template, j, :, :3].T
+            gaps = np.linalg.norm(study.points[j, nearest] + offsets - tooth.landmarks, axis=1)
+            right[j] = bool(j != template and gaps.mean() < RIGHT_WITHIN)
+        right[template] = any(right)
+    return right
+
+
+def outcomes(data: Path) -> list[tuple[float, bool]]:
+    """Each shape's confidence and whether it is right, in collections of held-out teeth."""
+    teeth, others = read_teeth(data)[HELD_OUT], strangers(data)
+    random, rows = np.random.default_rng(0), []
+    for count, foreign in [
+        (20, 2),
+        (12, 2),
+        (12, 1),
+        (8, 2),
+        (8, 1),
+        (5, 2),
+        (5, 1),
+        (3, 1),
+        (0, 5),
+    ]:
+        own = [teeth[k] for k in random.choice(len(teeth), count, replace=False)]
+        mixed = [others[k] for k in random.choice(len(others), foreign, replace=False)]
+        study = pcgm.match_collection([tooth.mesh for tooth in own] + mixed, threads=1)
+        rows += list(zip(study.confidence.tolist(), are_right(study, own), strict=True))
+    return rows
+
+
+def print_sure(rows: list[tuple[float, bool]], what: str) -> None:
+    confidence, right = np.array(rows).T
+    sure = confidence >= 0.9
+    print(
+        f"\nOf {len(rows)} {what}, {right.mean():.1%} are right. Of those at 0.9 or more,", end=" "
+    )
+    print(f"{right[sure].mean():.1%} are, and they hold {right[sure].sum() / right.sum():.1%}")
+
+
 def main() -> None:
     arguments = parser(__doc__).parse_args()
     teeth = read_teeth(arguments.data)[:: 3 if arguments.quick else 1]
@@ -130,6 +187,7 @@ def main() -> None:
     print_table(["", "pcgm", "The experts' landmarks"], accuracy_rows(found, teeth))
     row = [duration(seconds), duration(peer), f"{peer / seconds:.1f}×"]
     print_table(["pcgm, one thread", "POT, scaled to all pairs", "Ratio"], [row])
+    print_sure(outcomes(arguments.data), "shapes")
 
 
 if __name__ == "__main__":

@@ -165,10 +165,10 @@ def pfarm(data: Path) -> list[Pair]:
     return pairs
 
 
-def partial_smal(data: Path) -> list[Pair]:
+def partial_smal(data: Path, split: str = "train") -> list[Pair]:
     """The pairs of cut animals of Ehm et al. (2024). The known points are the true overlap."""
     pairs = []
-    for file in sorted((data / "partial_smal/train/maps").glob("*.txt")):
+    for file in sorted((data / f"partial_smal/{split}/maps").glob("*.txt")):
         source, target = (file.parents[1] / f"shapes/{name}.off" for name in file.stem.split("--"))
         truth = _column(file)
         pairs.append(Pair("animal", source, target, np.flatnonzero(truth >= 0), truth[truth >= 0]))

@@ -90,7 +90,8 @@ def correlations(random: Generator, n: int, noise: float) -> Both:
     causes, frames = random.integers(3, 15), int(20 + 60 / (noise + 0.1) ** 2)
     mix = random.normal(size=(causes, n)) * (random.random((causes, n)) < 0.5) + random.random()
     signals = random.normal(size=(2, frames, causes)) @ mix + random.normal(size=(2, frames, n))
-    return np.corrcoef(signals[0].T), np.corrcoef(signals[1].T)
+    a, b = (np.corrcoef(own.T).astype(float) for own in signals)
+    return a, b
 
 
 def symmetric(random: Generator, n: int, noise: float) -> Both:
@@ -162,7 +163,8 @@ def real(data: Path) -> Iterator[Trial]:
 
 def outcomes(data: Path) -> dict[str, list[tuple[float, bool]]]:
     """The confidence of each node and of each match, and whether it is right."""
-    nodes, matches = [], []
+    nodes: list[tuple[float, bool]] = []
+    matches = []
     for trial in [*map(generated, range(HELD_OUT, HELD_OUT + 450)), *real(data)]:
         found = trial.solved()
         right = trial.right(found)

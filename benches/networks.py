@@ -5,7 +5,6 @@ import resource
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +18,6 @@ from timing import duration, machine, parser, print_table
 
 Indices = NDArray[np.int64]
 
-BANDS = (0, 0.1, 0.5, 0.9, np.inf)
 NEIGHBOUR_SIZES = (400, 800, 1200, 1600, 2060, 2600, 3600)
 
 
@@ -103,6 +101,15 @@ def measured(make: Any, *arguments: Any) -> tuple[list[object], NDArray[Any], ND
     return [*row, duration(seconds), f"{peak:.0f} MB"], match.confidence[known[:, 0]], right
 
 
+def outcomes(data: Path) -> list[tuple[float, bool]]:
+    """The confidence of the third of ACM-DBLP's pairs that was held out, and of generated ones."""
+    _, confidence, right = measured(acm_dblp, data, False)
+    found = list(zip(confidence[::3], right[::3], strict=True))
+    for arguments in (3100, 0.02), (3200, 0.2), (2100, 0.02, 5):
+        found += zip(*measured(power_law, *arguments)[1:], strict=True)
+    return found + list(zip(*measured(nearest_neighbours, 3000)[1:], strict=True))
+
+
 def main() -> None:
     arguments = parser(__doc__).parse_args()
     problems: dict[str, tuple[Any, ...]] = {
@@ -115,15 +122,11 @@ def main() -> None:
     }
     if not arguments.quick:
         problems["the same"] = (power_law, 1_000_000)
-    reliability = []
 
     def rows() -> Iterator[list[object]]:
         for name, problem in problems.items():
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                row, confidence, right = process.submit(measured, *problem).result()
-            bands = [(low <= confidence) & (confidence < high) for low, high in pairwise(BANDS)]
-            shares = [f"{right[b].mean():.1%} of {b.sum():,}" if b.any() else "none" for b in bands]
-            reliability.append([name, *shares])
+                row = process.submit(measured, *problem).result()[0]
             yield [name, *row]
 
     print(machine())
@@ -139,7 +142,6 @@ def main() -> None:
     print_table(header, rows())
     by_size = (measured(nearest_neighbours, n)[0] for n in NEIGHBOUR_SIZES)
     print_table([header[at] for at in (1, 2, 4, 5)], ([r[0], r[1], r[3], r[4]] for r in by_size))
-    print_table(["Right, at a confidence of", *(f"{low} on" for low in BANDS[:-1])], reliability)
 
 
 if __name__ == "__main__":

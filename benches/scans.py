@@ -196,11 +196,11 @@ def million(pair: ScanPair) -> str:
 def main() -> None:
     grammar = parser(__doc__)
     grammar.add_argument("--every", type=int, default=1, help="take every so many pairs")
-    grammar.add_argument("--held-out", action="store_true", help="only pcgm, on each kind of scan")
+    grammar.add_argument("--kinds", action="store_true", help="only pcgm, on each kind of scan")
     arguments = grammar.parse_args()
     every = 60 if arguments.quick else arguments.every
     print(machine(), flush=True)
-    if arguments.held_out:
+    if arguments.kinds:
         header = ["Scans", "Pairs", "Right", "Right at 0.9 or more", "Wrong above 0.5", "Time"]
         print_table(header, kinds(arguments.data, every))
         return
@@ -209,10 +209,7 @@ def main() -> None:
         "Open3D, FPFH + RANSAC": open3d_ransac,
         "KISS-Matcher": kiss,
     }
-    sets = [
-        [pair for room in ROOMS for pair in listed(arguments.data, room, name)][::every]
-        for name in ("3DMatch", "3DLoMatch")
-    ]
+    sets = [listed(arguments.data, HELD_OUT, name)[::every] for name in ("3DMatch", "3DLoMatch")]
     print(million(sets[0][0]), flush=True)
 
     runs = {name: [tried(aligner, pairs) for pairs in sets] for name, aligner in aligners.items()}

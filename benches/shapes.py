@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.sparse.csgraph import dijkstra
 
 import datasets
 import pcgm
@@ -17,6 +18,10 @@ from timing import parser, print_table
 
 #: A pair whose mean error is above this has gone wrong.
 WRONG = 0.15
+#: The error up to which `vertex_confidence` calls an image right.
+NEAR = 0.05
+#: The known points of FAUST_r that are the fingertips of each hand.
+FINGERTIPS = [[1, 57, 68, 48, 37], [3, 66, 55, 4972, 35]]
 HEADER = ["Data", "Pairs", "Mean", "Median", "Points within 0.1", f"Pairs above {WRONG}"]
 
 
@@ -29,6 +34,9 @@ class Outcome:
     best_offered: float
     #: The shares of the source's triangles, and of its area, that the map turns over.
     flipped: tuple[float, float]
+    vertex_confidence: Reals
+    #: Of the source's vertices, in the file's numbering.
+    images: datasets.Indices
 
 
 def flipped(source: Mesh, target: Mesh, found: pcgm.ShapeMatch) -> tuple[float, float]:
@@ -55,7 +63,8 @@ def run(pairs: list[Pair], clouds: bool = False, **options: Any) -> list[Outcome
         others = found.runners_up if errors.mean() > WRONG and len(errors) < 100 else []
         offered = [errors.mean(), *(pair.errors(numbering[other.map]).mean() for other in others)]
         folds = flipped(source, target, found)
-        outcomes.append(Outcome(pair, errors, found.confidence, min(offered), folds))
+        sure, images = found.vertex_confidence[pair.points], numbering[found.map]
+        outcomes.append(Outcome(pair, errors, found.confidence, min(offered), folds, sure, images))
     return outcomes
 
 
@@ -90,6 +99,25 @@ def flipped_row(name: str, outcomes: list[Outcome]) -> list[object]:
     return [name, *(f"{share:.2%}" for share in (*shares.mean(axis=0), np.median(shares[:, 0])))]
 
 
+def hands_row(name: str, outcomes: list[Outcome]) -> list[object]:
+    """A hand is right if each tip's image is nearer to its own true tip than to the other four."""
+    right = []
+    for outcome in outcomes:
+        pair, graph = outcome.pair, datasets.edge_graph(datasets.load_mesh(outcome.pair.target))
+        for tips in FINGERTIPS:
+            lengths = dijkstra(graph, indices=pair.truth[tips])[
+                :, outcome.images[pair.points[tips]]
+            ]
+            right.append((lengths.argmin(axis=0) == np.arange(5)).all())
+    return [name, len(right), f"{np.mean(right):.1%}"]
+
+
+def sure_vertices_row(name: str, outcomes: list[Outcome]) -> list[object]:
+    sure = np.concatenate([outcome.vertex_confidence for outcome in outcomes]) >= 0.9
+    right = np.concatenate([outcome.errors for outcome in outcomes]) <= NEAR
+    return [name, f"{sure.mean():.1%}", f"{right[sure].mean():.1%}" if sure.any() else ""]
+
+
 def by_class(shrec: list[Outcome], blended: list[Reals]) -> Iterator[list[object]]:
     for group in dict.fromkeys(outcome.pair.group for outcome in shrec):
         members = [k for k, outcome in enumerate(shrec) if outcome.pair.group == group]
@@ -109,6 +137,14 @@ def main() -> None:
     print_table(HEADER + extra, by_class(outcomes["SHREC07"], blended))
     header = ["Right maps of", "Triangles flipped", "Area flipped", "Triangles, median pair"]
     print_table(header, [flipped_row(name, outcomes[name]) for name in ("FAUST_r", "SHREC07")])
+    people = {"FAUST_r": outcomes["FAUST_r"], "held out": outcomes["FAUST_r"][2::3]}
+    print_table(
+        ["Pairs", "Hands", "Five fingers right"], [hands_row(*named) for named in people.items()]
+    )
+    header = ["Held out of", "Vertices at 0.9 or more", f"Of those, within {NEAR}"]
+    print_table(
+        header, [sure_vertices_row(name, own[2::3] or own) for name, own in outcomes.items()]
+    )
 
 
 if __name__ == "__main__":

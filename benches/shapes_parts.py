@@ -106,36 +106,37 @@ def to_part_row(name: str, outcomes: list[Outcome]) -> list[object]:
     ]
 
 
-def confidence_row(name: str, outcomes: list[Outcome]) -> list[object]:
+def sure_row(name: str, outcomes: list[Outcome]) -> list[object]:
     return [
         name,
         share([outcome.error < WRONG for outcome in outcomes if outcome.confidence >= 0.9]),
-        share([outcome.confidence > 0.5 for outcome in outcomes if outcome.error < WRONG]),
-        share([outcome.confidence > 0.5 for outcome in outcomes if np.isinf(outcome.error)]),
     ]
 
 
 def measure(data: Path, most: int | None) -> dict[str, list[Outcome]]:
     people, animals = datasets.faust(data)[::7][:most], datasets.partial_smal(data)[:most]
+    unlike = datasets.partial_smal(data, "test")[:most]
     return {
         "pfarm": [part_in_whole(p, k, False) for k, p in enumerate(datasets.pfarm(data)[:most])],
         "cut from FAUST_r": [part_in_whole(p, k, True) for k, p in enumerate(people)],
         "partial SMAL": [part_to_part(p, k) for k, p in enumerate(animals)],
-        "unrelated": [unrelated(p, animals[k], k) for k, p in enumerate(people)],
+        "unlike animals": [part_to_part(p, k) for k, p in enumerate(unlike)],
     }
 
 
 def main() -> None:
     arguments = parser(__doc__).parse_args()
     outcomes = measure(arguments.data, 3 if arguments.quick else None)
-    everything = [outcome for listed in outcomes.values() for outcome in listed]
     split = {name: list(halves(name, listed)) for name, listed in outcomes.items()}
     rows = [in_whole_row(*half) for half in split["pfarm"] + split["cut from FAUST_r"]]
     print_table(["Part in a whole", "Mean", "Median", "Right", "Reported as a part"], rows)
     header = ["Part to part", "Right", "Right, where 0.4 overlaps", "Intersection over union"]
-    print_table(header, [to_part_row(*half) for half in split["partial SMAL"]])
-    header = ["Pairs", "Right, at 0.9 or above", "Right maps above 0.5", "Unrelated above 0.5"]
-    print_table(header, [confidence_row(*half) for half in halves("all", everything)])
+    print_table(
+        header, [to_part_row(*half) for half in split["partial SMAL"] + split["unlike animals"]]
+    )
+    print_table(
+        ["Pairs", "Right, at 0.9 or above"], [sure_row(*named) for named in outcomes.items()]
+    )
 
 
 if __name__ == "__main__":

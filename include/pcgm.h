@@ -376,7 +376,7 @@ pcgm_status pcgm_solver_prepare_shape(pcgm_solver *solver);
 pcgm_status pcgm_solver_sample_kernel(pcgm_solver *solver);
 
 // Carries the landmarks of the templates, which fill all slots but the last, to the mesh in the
-// last. The result has `points` and `spread`.
+// last. The result has `points`, `confidence` and `spread`.
 pcgm_status pcgm_solver_transfer_landmarks(pcgm_solver *solver);
 
 // Carries the landmarks of the source mesh to the target mesh, along the match of
@@ -411,8 +411,9 @@ pcgm_status pcgm_solver_set_images(pcgm_solver *solver, const pcgm_matrix *image
 // Sets the input of the job "transfer_files", which does what `pcgm transfer` does. `templates`
 // has a line with a mesh's path and a line with its landmarks' for each template. `targets` has a
 // line for each mesh or folder. `format` is "mrk.json", "fcsv", "tps" or "csv". The result has a
-// row of `points` and of `spread` for each target, a line of `names` and of `errors` for each, a
-// line of `labels` for each landmark, and the count `computed`.
+// row of `points`, of `spread` and of `confidence` for each target, an entry of
+// `mirror_fits_better` and a line of `names` and of `errors` for each, a line of `labels` for each
+// landmark, and the count `computed`.
 pcgm_status pcgm_solver_set_transfer_files(pcgm_solver *solver,
                                            const char *templates,
                                            const char *targets,

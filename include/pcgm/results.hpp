@@ -71,6 +71,8 @@ struct PointMatch : Match {
   std::vector<Matrix<double>> transforms{};
   /// Whether the matched points are a mirror image.
   bool mirrored{};
+  /// Whether mirror images are forbidden, and one fits far better. The confidences are then low.
+  bool mirror_fits_better{};
 
   template <class Visitor> void for_each_field(Visitor visit) {
     visit("map", map);
@@ -84,6 +86,7 @@ struct PointMatch : Match {
     visit("scale", scale);
     visit("tolerance", tolerance);
     visit("mirrored", mirrored);
+    visit("mirror_fits_better", mirror_fits_better);
     visit("stop_reason", stop_reason);
   }
   // end of generated
@@ -289,6 +292,9 @@ struct ShapeMatch : VertexMap {
   bool mirror_fits_better{};
   /// The estimated probability that the map is right. Maps that fit equally well share it.
   double confidence{};
+  /// For each source vertex, the estimated probability that its image is within 0.05 of the truth,
+  /// with the target scaled to area 1. It is 0 for one with no image.
+  std::vector<double> vertex_confidence{};
   /// Which shapes were matched as parts, because the caller said so or because that fits.
   Part part{};
   /// The share of the source's area that has an image.
@@ -317,6 +323,7 @@ struct ShapeMatch : VertexMap {
     visit("mirrored", mirrored);
     visit("mirror_fits_better", mirror_fits_better);
     visit("confidence", confidence);
+    visit("vertex_confidence", vertex_confidence);
     visit("part", part);
     visit("overlap", overlap);
     visit("runners_up", runners_up);
@@ -350,22 +357,31 @@ struct ShapeMatch : VertexMap {
 /// The landmarks of some templates, on a target.
 struct LandmarkTransfer {
   // generated: LandmarkTransfer
-  /// Each landmark, on the target's surface and in its frame. It is NaN if no template has it.
+  /// Each landmark, on the target's surface and in its frame. It is NaN if no template has it, or
+  /// if the target lacks the part that it lies on.
   std::vector<std::array<double, 3>> points{};
   /// For each landmark, the root mean square distance of the templates' own estimates from it, in
-  /// the target's unit. Check those with the most. From one template it is only how far the
-  /// estimate lay off the surface.
+  /// the target's unit. From one template it is only how far the estimate lay off the surface.
   std::vector<double> spread{};
   /// For each template, whether the target is its mirror image.
   std::vector<bool> mirrored{};
   /// For each template, whether it was matched as a shape that bends, and not as a bone.
   std::vector<bool> bent{};
+  /// For each landmark, the estimated probability that it lies within a tenth of the root of the
+  /// target's area of its true place. Places that fit equally well share it. It is 0 where `points`
+  /// is NaN.
+  std::vector<double> confidence{};
+  /// For each template, whether mirror images are forbidden and its mirror image fits the target
+  /// far better. Its landmarks then have a low confidence.
+  std::vector<bool> mirror_fits_better{};
 
   template <class Visitor> void for_each_field(Visitor visit) {
     visit("points", points);
     visit("spread", spread);
     visit("mirrored", mirrored);
     visit("bent", bent);
+    visit("confidence", confidence);
+    visit("mirror_fits_better", mirror_fits_better);
   }
   // end of generated
 };
@@ -374,8 +390,11 @@ struct LandmarkTransfer {
 struct TransferBatch {
   /// Each target's file name, what was wrong with it or nothing, and the landmarks' names.
   std::vector<std::string> names, errors, labels;
-  /// t×3k and t×k, as in LandmarkTransfer. A target that failed has NaN.
-  Matrix<double> points, spread;
+  /// t×3k, t×k and t×k, as in LandmarkTransfer. A target that failed has NaN, and so has the
+  /// confidence of one that a version with no confidence placed.
+  Matrix<double> points, spread, confidence;
+  /// For each target, whether that holds of any template.
+  std::vector<bool> mirror_fits_better;
   /// How many targets this call computed. An earlier one had done the others.
   std::size_t computed{};
   /// About the files in the folder `out`.
@@ -387,6 +406,8 @@ struct TransferBatch {
     visit("labels", labels);
     visit("points", points);
     visit("spread", spread);
+    visit("confidence", confidence);
+    visit("mirror_fits_better", mirror_fits_better);
     visit("computed", computed);
   }
 };
@@ -443,6 +464,13 @@ struct Collection {
   std::vector<double> misfits{};
   /// Whether each shape's misfit is far above the others', as when a part is missing.
   std::vector<bool> broken{};
+  /// For each shape, the estimated probability that its corresponding points lie, on average,
+  /// within a tenth of the root of its area of where the template's belong. Alignments that fit
+  /// equally well share it. The template has that of the surest other shape.
+  std::vector<double> confidence{};
+  /// For each shape, whether mirror images are forbidden and its mirror image fits the template far
+  /// better. Its confidence is then low.
+  std::vector<bool> mirror_fits_better{};
   /// For each shape, an earlier one that it repeats, or -1.
   std::vector<Index> duplicate_of{};
   /// Whether each shape's size is so far from the others' that its unit must differ.
@@ -456,8 +484,8 @@ struct Collection {
   std::uint64_t computed{};
   /// How many pairs were replaced by a map through their neighbours.
   std::uint64_t mended{};
-  /// Whether the job was cut short. Then the embedding and the points are rough, and no pair or
-  /// shape may be listed as doubtful or broken.
+  /// Whether the job was cut short. Then the embedding and the points are rough, every confidence
+  /// is 0, and no pair or shape may be listed as doubtful or broken.
   StopReason stop_reason{};
 
   template <class Visitor> void for_each_field(Visitor visit) {
@@ -478,6 +506,8 @@ struct Collection {
     visit("sizes", sizes);
     visit("misfits", misfits);
     visit("broken", broken);
+    visit("confidence", confidence);
+    visit("mirror_fits_better", mirror_fits_better);
     visit("duplicate_of", duplicate_of);
     visit("other_unit", other_unit);
     visit("motions", motions);

@@ -25,6 +25,11 @@ pub fn of_mesh(mesh: &Mesh, run: &Run) -> Result<Fingerprint> {
     Ok(finished(hash))
 }
 
+/// Stands for the mesh of `given`, after a cleaning that changed it.
+pub fn of_cleaned(given: Fingerprint) -> Fingerprint {
+    finished(Sha256::new_with_prefix(given).chain_update("cleaned"))
+}
+
 fn finished(hash: Sha256) -> Fingerprint {
     let hash = hash.finalize();
     std::array::from_fn(|at| hash[at])

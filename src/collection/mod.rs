@@ -7,6 +7,7 @@
 
 mod alignment;
 mod bendable;
+mod confidence;
 mod embedding;
 pub(crate) mod fingerprint;
 mod flags;
@@ -25,11 +26,14 @@ mod table;
 mod tuning;
 
 pub use job::{CollectionJob, all_pairs};
+pub(crate) use pair::reading::Reading;
+pub(crate) use pair::survey::Survey;
 pub use points::MeshSource;
 pub use records::PairResults;
 pub use result::Collection;
 pub(crate) use rigid_matcher::RigidMatcher;
 pub use specimen::Specimen;
+pub(crate) use tuning::survey::RIGHT_WITHIN;
 
 use std::borrow::Cow;
 

@@ -10,7 +10,7 @@ use super::specimen::Specimen;
 use crate::base::{Error, Result, Run, gather};
 use crate::geometry::{Location, Mesh, Point, Projector, Repaired};
 use crate::registration::{Deformation, Tiles};
-use crate::shapes::transfer_points;
+use crate::shapes::{ShapeMatch, transfer_points};
 
 /// Gives a shape's mesh again. A collection keeps none, so that it may have thousands.
 pub type MeshSource<'a> = &'a (dyn Fn(usize, &Run) -> Result<Cow<'a, Mesh>> + Sync);
@@ -23,6 +23,9 @@ pub(super) struct CarriedPoints {
     pub vertices: Vec<u32>,
     /// How far the template stays from this shape, at area 1.
     pub misfit: f64,
+    /// What the shape matcher says of a shape that bends.
+    pub confidence: f64,
+    pub mirror_fits_better: bool,
 }
 
 /// The points of each shape, given the `alignments` from the `template` to each. After a stop,
@@ -40,6 +43,8 @@ pub(super) fn carry_template(
             positions: nodes().map(|node| shape.positions[node]).collect(),
             vertices: nodes().map(|node| shape.vertices[node]).collect(),
             misfit: alignment.distance / shape.size,
+            confidence: 0.0,
+            mirror_fits_better: false,
         }
     });
     let mut all = gather(rough, &run.unstoppable())?;
@@ -58,10 +63,19 @@ pub(super) fn carry_template(
             let ((shape, mesh), pair) = (repaired(at)?, [&shapes[template], &shapes[at]]);
             let (locations, misfit) = match settings.rigid {
                 true => by_fit(pair[0], &tiles, &shape, &alignments[at], quiet)?,
-                false => by_match(pair, &shape, &alignments[at], settings, quiet)?,
+                false => {
+                    let found = bending::confirmed(pair, &alignments[at], settings, quiet)?;
+                    points.confidence = found.confidence;
+                    (by_match(pair[0], &shape, &found, quiet)?, points.misfit)
+                }
             };
             let vertices = locations.iter().map(|at| nearest_vertex(at, &shape, &mesh)).collect();
-            *points = CarriedPoints { positions: kept_apart(&locations, &shape), vertices, misfit };
+            *points = CarriedPoints {
+                positions: kept_apart(&locations, &shape),
+                vertices,
+                misfit,
+                ..*points
+            };
             Ok(())
         })
     };
@@ -86,19 +100,17 @@ fn by_fit(
 }
 
 fn by_match(
-    pair: [&Specimen; 2],
+    template: &Specimen,
     shape: &Repaired,
-    alignment: &PairAlignment,
-    settings: &CollectionSettings,
+    found: &ShapeMatch,
     run: &Run,
-) -> Result<(Vec<Location>, f64)> {
-    let (template, found) = (pair[0], bending::matched(pair, Some(alignment), settings, run)?);
+) -> Result<Vec<Location>> {
     let samples = template.positions[..template.samples].iter();
     let samples: Vec<_> = samples.map(|position| template.outward(position).into()).collect();
     let images = transfer_points([&found.source, &found.target], &found.images, &samples, run)?;
     let projector = Projector::new(shape, run)?;
     let locate = |image| projector.nearest(&shape.inward(image).unwrap_or_default());
-    Ok((gather(images.into_iter().map(locate), run)?, alignment.distance / pair[1].size))
+    gather(images.into_iter().map(locate), run)
 }
 
 fn nearest_vertex(location: &Location, shape: &Repaired, mesh: &Mesh) -> u32 {

@@ -49,6 +49,13 @@ record! {
         pub misfits: Vec<f64>,
         /// Whether each shape's misfit is far above the others', as when a part is missing.
         pub broken: Vec<bool>,
+        /// For each shape, the estimated probability that its corresponding points lie, on average,
+        /// within a tenth of the root of its area of where the template's belong. Alignments that fit
+        /// equally well share it. The template has that of the surest other shape.
+        pub confidence: Vec<f64>,
+        /// For each shape, whether mirror images are forbidden and its mirror image fits the template
+        /// far better. Its confidence is then low.
+        pub mirror_fits_better: Vec<bool>,
         /// For each shape, an earlier one that it repeats, or [`UNMATCHED`](crate::UNMATCHED).
         pub duplicate_of: Vec<u32>,
         /// Whether each shape's size is so far from the others' that its unit must differ.
@@ -62,8 +69,8 @@ record! {
         pub computed: usize,
         /// How many pairs were replaced by a map through their neighbours.
         pub mended: usize,
-        /// Whether the job was cut short. Then the embedding and the points are rough, and no pair
-        /// or shape may be listed as doubtful or broken.
+        /// Whether the job was cut short. Then the embedding and the points are rough, every
+        /// confidence is 0, and no pair or shape may be listed as doubtful or broken.
         pub stop_reason: StopReason,
         private:
         pub(super) table: Table,

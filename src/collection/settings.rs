@@ -1,5 +1,6 @@
 use super::fingerprint::{self, Fingerprint};
 use crate::base::{Result, invalid};
+use crate::geometry::Cleaning;
 use crate::options::{Kernel, Metric, Mirror, Options, Protocol, Scale};
 
 const DEFAULT_SAMPLES: usize = 200;
@@ -14,6 +15,7 @@ pub(super) struct CollectionSettings {
     pub samples: usize,
     /// Whether pairs are matched as rigid things. If not, they go through the shape matcher.
     pub rigid: bool,
+    pub cleaning: Cleaning,
     /// Stands for everything that a pair's result depends on, beside its two shapes.
     pub fingerprint: Fingerprint,
 }
@@ -48,6 +50,11 @@ impl CollectionSettings {
             [options.samples, starts, start_size],
         );
         let rigid = metric == Some(Metric::Euclidean) && protocol == Protocol::Full;
-        Ok(Self { options, samples, rigid, fingerprint: fingerprint::of_text(&text) })
+        let cleaning = Cleaning { inner_walls: rigid, roughness: rigid };
+        Ok(Self { options, samples, rigid, cleaning, fingerprint: fingerprint::of_text(&text) })
+    }
+
+    pub fn allows_mirror(&self) -> bool {
+        self.options.mirror != Some(Mirror::Forbid)
     }
 }

@@ -9,6 +9,7 @@ use crate::geometry::{
     Mesh, Point, PointTree, RepairReport, Repaired, Surface, principal_axes, second_moment,
 };
 use crate::options::Scale;
+use crate::registration::Tiles;
 
 /// One shape of a collection, prepared once for all its pairs.
 ///
@@ -25,6 +26,7 @@ pub struct Specimen {
     pub(super) size: f64,
     pub(super) positions: Vec<Point>,
     pub(super) normals: Vec<Point>,
+    areas: Vec<f64>,
     /// The caller's vertex for each node.
     pub(super) vertices: Vec<u32>,
     pub(super) tree: PointTree,
@@ -35,7 +37,8 @@ pub struct Specimen {
     pub(super) probe_areas: Vec<f64>,
     /// The principal axes, as the columns of a rotation.
     pub(super) axes: Matrix3<f64>,
-    /// The mean squared distance from the centroid.
+    /// The mean squared distance from the centroid along each of them, and in all.
+    pub(super) moments: Point,
     pub(super) spread: f64,
     pub(super) bendable: Option<Bendable>,
 }
@@ -44,7 +47,7 @@ impl Specimen {
     /// The bytes that a specimen keeps.
     pub(super) fn bytes(settings: &CollectionSettings) -> f64 {
         let bendable = if settings.rigid { 0.0 } else { Bendable::bytes(settings.samples) };
-        120.0 * NODES.max(settings.samples) as f64 + bendable
+        130.0 * NODES.max(settings.samples) as f64 + bendable
     }
 
     /// `mesh` at full resolution, with no edge much longer than the gaps between nodes.
@@ -54,7 +57,8 @@ impl Specimen {
         settings: &CollectionSettings,
         run: &Run,
     ) -> Result<Repaired> {
-        Repaired::subdivided(mesh, name, 2.0 / (NODES.max(settings.samples) as f64).sqrt(), run)
+        let longest_edge = 2.0 / (NODES.max(settings.samples) as f64).sqrt();
+        Repaired::cleaned(mesh, name, longest_edge, settings.cleaning, run)
     }
 
     /// The specimen of `mesh`, which [`Self::repaired`] has made into `shape`.
@@ -76,9 +80,11 @@ impl Specimen {
             probe_areas[usize::from(probe)] += area;
         }
         let moment = second_moment(&surface.positions, &surface.areas);
+        let (axes, given) = (principal_axes(moment), fingerprint::of_mesh(mesh, run)?);
         Ok(Self {
             name: name.into(),
-            fingerprint: fingerprint::of_mesh(mesh, run)?,
+            // Pairs that were stored for the mesh as it is given have other nodes.
+            fingerprint: if shape.is_cleaned() { fingerprint::of_cleaned(given) } else { given },
             report: shape.report,
             centre: shape.centre,
             scale: shape.scale,
@@ -92,7 +98,8 @@ impl Specimen {
             samples,
             sample_of: nearest_of_first(samples, &surface, run)?,
             probe_areas,
-            axes: principal_axes(moment),
+            axes,
+            moments: (axes.transpose() * moment * axes).diagonal(),
             spread: moment.trace(),
             bendable: match settings.rigid {
                 true => None,
@@ -100,7 +107,23 @@ impl Specimen {
             },
             positions: surface.positions,
             normals: surface.normals,
+            areas: surface.areas,
         })
+    }
+
+    /// The root of the area, in the caller's unit.
+    pub(crate) fn scale(&self) -> f64 {
+        self.scale
+    }
+
+    /// How far it reaches across its length, at area 1.
+    pub(crate) fn thickness(&self) -> f64 {
+        (self.moments.y + self.moments.z).sqrt()
+    }
+
+    pub(super) fn coarse_tiles(&self, run: &Run) -> Result<Tiles> {
+        let node = |at: usize| (self.positions[at], self.normals[at], self.areas[at]);
+        Tiles::of_points((0..self.positions.len()).map(node), self.axes, run)
     }
 
     /// `point` in the caller's coordinates.

@@ -1,6 +1,7 @@
 //! From the synchronised pairs to the results of a study.
 
 use super::alignment::PairAlignment;
+use super::confidence::Certainty;
 use super::embedding::{Components, classical_scaling};
 use super::flags;
 use super::points::{CarriedPoints, MeshSource, carry_template};
@@ -10,7 +11,7 @@ use super::settings::CollectionSettings;
 use super::specimen::Specimen;
 use super::synchronisation::Synchronised;
 use super::table::Table;
-use crate::base::{Matrix, Result, Run, StopReason, UNMATCHED};
+use crate::base::{Matrix, Result, Run, StopReason, UNMATCHED, or_if_stopped};
 use crate::geometry::Point;
 use crate::options::Scale;
 
@@ -52,6 +53,12 @@ pub(super) fn summarise(
     let sizes: Vec<f64> = (0..count).map(size).collect();
     let misfits: Vec<f64> = carried.iter().map(|points| points.misfit).collect();
     let broken = if is_fitted { flags::broken(&misfits, template) } else { vec![false; count] };
+    let known = (&shapes[..], synchronised.tree.as_ref());
+    let certainty = run.check().and_then(|()| {
+        Certainty::new(known, (template, &alignments), (&carried, &broken), settings, &run.quiet())
+    });
+    let Certainty { confidence, mirror_fits_better } =
+        or_if_stopped(certainty, Some(Certainty::none(count)))?;
     let duplicate_of = flags::duplicates(&components.gram);
     let dissimilarity = Matrix::from_fn(count, count, |i, j| table.distance(i, j))?;
     let mut collection = Collection {
@@ -73,6 +80,8 @@ pub(super) fn summarise(
         sizes,
         misfits,
         broken,
+        confidence,
+        mirror_fits_better,
         duplicate_of,
         motions: Matrix::zeros(count, 12 * count)?,
         reports: shapes.iter().map(|shape| shape.report).collect(),

@@ -11,8 +11,13 @@ pub(super) struct Table {
 
 impl Table {
     fn stored(&self, i: usize, j: usize) -> &PairAlignment {
+        &self.alignments[Self::place(i, j)]
+    }
+
+    /// Where the pair of `i` and `j` is in `alignments`.
+    pub fn place(i: usize, j: usize) -> usize {
         let (high, low) = (i.max(j), i.min(j));
-        &self.alignments[high * (high - 1) / 2 + low]
+        high * (high - 1) / 2 + low
     }
 
     /// From `i` to another shape `j`.

@@ -33,11 +33,11 @@ pub(super) fn edge_length(length: f64) -> f32 {
 }
 
 /// Dijkstra's algorithm. It lowers `distances` to those from `source`, goes no further where they
-/// are low already, and shows `settle` each vertex that it lowered, the nearest first.
-pub(super) fn spread(
+/// are low already or beyond `reach`, and shows `settle` each vertex that it lowered, the nearest first.
+pub fn spread(
     graph: &Graph,
     source: u32,
-    distances: &mut [f32],
+    (distances, reach): (&mut [f32], f32),
     run: &Run,
     mut settle: impl FnMut(u32),
 ) -> Result<()> {
@@ -55,7 +55,7 @@ pub(super) fn spread(
         }
         settle(vertex);
         for &(other, length) in &graph[vertex as usize] {
-            if distance + length < distances[other as usize] {
+            if distance + length < distances[other as usize].min(reach) {
                 distances[other as usize] = distance + length;
                 front.push(entry(distance + length, other));
             }
@@ -81,7 +81,7 @@ pub fn geodesic_distances(graph: &Graph, sources: &[u32], run: &Run) -> Result<M
         }
         order.clear();
         let mut from_leader = memory::filled(graph.count(), f32::INFINITY)?;
-        spread(graph, leader, &mut from_leader, run, |vertex| order.push(vertex))?;
+        spread(graph, leader, (&mut from_leader, f32::INFINITY), run, |vertex| order.push(vertex))?;
         let batch = order.iter().map(|&v| v as usize).filter(|&v| std::mem::take(&mut waiting[v]));
         let batch: Vec<usize> = batch.take(LANES).collect();
         lanes.fill([f32::INFINITY; LANES]);

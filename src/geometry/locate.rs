@@ -28,6 +28,11 @@ impl<'a> Locator<'a> {
         Ok(Self { shape, faces_around: Lists::group(shape.positions.len(), corners, run)? })
     }
 
+    /// Where `vertex` is.
+    pub fn at_vertex(&self, vertex: u32) -> Location {
+        self.locate(&self.shape.positions[vertex as usize], vertex)
+    }
+
     /// Walks from the vertex `start` toward `query` for as long as that brings it nearer.
     pub fn locate(&self, query: &Point, start: u32) -> Location {
         let squared = |vertex: u32| (self.shape.positions[vertex as usize] - query).norm_squared();

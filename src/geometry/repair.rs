@@ -4,8 +4,10 @@ use super::bridges::bridges;
 use super::cloud::NearestPoints;
 use super::crumbs::drop_crumbs;
 use super::geodesic::join_both_ways;
+use super::inner_walls::drop_inner_walls;
 use super::mesh::{area_normal, direction};
 use super::pieces::Pieces;
+use super::roughness::smooth_if_rough;
 use super::spikes::drop_spikes;
 use super::strays::without_strays;
 use super::weld::{SortedFace, usable_faces, weld_vertices};
@@ -42,6 +44,13 @@ pub struct Repaired {
     pub report: RepairReport,
 }
 
+/// What a repair takes out beside faults: the traces of how a bone was scanned.
+#[derive(Clone, Copy, Default)]
+pub struct Cleaning {
+    pub inner_walls: bool,
+    pub roughness: bool,
+}
+
 impl Repaired {
     /// The most vertices that a mesh may have. It may have four times as many faces.
     pub const MOST_VERTICES: usize = 100_000_000;
@@ -59,6 +68,17 @@ impl Repaired {
 
     /// Repairs `mesh`, and cuts up the edges that are above `longest_edge` at area 1.
     pub fn subdivided(mesh: &Mesh, name: &str, longest_edge: f64, run: &Run) -> Result<Self> {
+        Self::cleaned(mesh, name, longest_edge, Cleaning::default(), run)
+    }
+
+    /// [`Self::subdivided`], after `cleaning`.
+    pub fn cleaned(
+        mesh: &Mesh,
+        name: &str,
+        longest_edge: f64,
+        cleaning: Cleaning,
+        run: &Run,
+    ) -> Result<Self> {
         require_size(mesh, name)?;
         run.require_memory(name, Self::memory(mesh))?;
         let mut shape = Self { scale: 1.0, ..Self::default() };
@@ -66,7 +86,16 @@ impl Repaired {
         let faces = usable_faces(mesh, &welded, name, &mut shape.report, run)?;
         let faces = drop_spikes(mesh, &mut welded, faces, &mut shape.report, run)?;
         let positions = shape.bring_to_unit_range(mesh, &welded, &faces, run)?;
-        let faces = drop_crumbs(&positions, faces, &mut shape.report, run)?;
+        let mut faces = drop_crumbs(&positions, faces, &mut shape.report, run)?;
+        if cleaning.inner_walls && !faces.is_empty() {
+            shape.report.inner_faces = drop_inner_walls(&positions, &mut faces, run)?;
+        }
+        if shape.report.inner_faces > 0 {
+            // The specks of a wall that were seen through a canal.
+            let before = faces.len();
+            faces = drop_crumbs(&positions, faces, &mut RepairReport::default(), run)?;
+            shape.report.inner_faces += before - faces.len();
+        }
         let faces = wind_outward(&positions, &faces, &mut shape.report, run)?;
         shape.renumber(&positions, &welded, faces, run)?;
         shape.adopt_left_out(mesh, &positions, &welded, run)?;
@@ -77,6 +106,9 @@ impl Repaired {
             let cloud = NearestPoints::new(&shape.positions, run)?;
             (links, shape.normals, shape.areas) = (cloud.edges, cloud.normals, cloud.areas);
         } else {
+            if cleaning.roughness && smooth_if_rough(&mut shape.positions, &shape.faces, run)? {
+                shape.report.smoothed_vertices = shape.positions.len();
+            }
             shape.measure_faces(run)?;
             let before = shape.faces.len();
             shape.subdivide(longest_edge * shape.areas.iter().sum::<f64>().sqrt(), run)?;
@@ -87,6 +119,11 @@ impl Repaired {
         shape.normalise(run)?;
         shape.connect(&links, run)?;
         Ok(shape)
+    }
+
+    /// Whether a [`Cleaning`] has changed it.
+    pub fn is_cleaned(&self) -> bool {
+        self.report.inner_faces + self.report.smoothed_vertices > 0
     }
 
     /// Positions in which no area overflows or vanishes, whatever the caller's units.

@@ -47,6 +47,12 @@ report! {
     /// Specks, together under 1% of the area, and small pieces that float far from the rest, left
     /// out. Their vertices follow the nearest other.
     ignored_pieces,
+    /// Faces of walls inside a bone, such as that of the marrow cavity, left out. Only landmarks and
+    /// collections of rigid shapes look for them.
+    inner_faces,
+    /// Vertices of a bone that were moved to smooth the steps of voxels, or noise. The same jobs do
+    /// that.
+    smoothed_vertices,
 }
 
 impl Listed for RepairReport {}

@@ -40,22 +40,21 @@ impl<T: PartialOrd + Copy> Peaks<T> {
     }
 }
 
-/// Up to `count` items, from `first` on, each with the greatest of the `gaps` to those before it.
+/// Up to `count` items: the `first`, and then each with the greatest of the `gaps` to those before it.
 /// `approach` lowers the gaps for a new sample, and forgets the peaks of those that it lowers.
 fn farthest_first<T: PartialOrd + Copy>(
     gaps: &mut [T],
-    first: usize,
+    first: &[u32],
     count: usize,
     mut approach: impl FnMut(usize, &mut [T], &mut Peaks<T>) -> Result<()>,
 ) -> Result<Vec<u32>> {
     let count = count.min(gaps.len());
     let mut samples = memory::with_capacity(count)?;
     let mut peaks = Peaks(memory::filled(gaps.len().div_ceil(BLOCK), None)?);
-    let mut next = first;
     while samples.len() < count {
+        let next = first.get(samples.len()).map_or_else(|| peaks.farthest(gaps), |&at| at as usize);
         samples.push(next as u32);
         approach(next, gaps, &mut peaks)?;
-        next = peaks.farthest(gaps);
     }
     Ok(samples)
 }
@@ -69,7 +68,7 @@ pub fn farthest_by(
     run: &Run,
 ) -> Result<Vec<u32>> {
     let mut gaps = memory::filled(remoteness.len(), f64::INFINITY)?;
-    farthest_first(&mut gaps, greatest(remoteness), count, |sample, gaps, peaks| {
+    farthest_first(&mut gaps, &[greatest(remoteness) as u32], count, |sample, gaps, peaks| {
         for (item, gap) in gaps.iter_mut().enumerate() {
             *gap = gap.min(separation(item, sample));
         }
@@ -94,13 +93,26 @@ pub(super) fn farthest_cells(shape: &Repaired, count: usize, run: &Run) -> Resul
     let mut distances = gather((0..vertices).map(|_| f32::INFINITY), run)?;
     let outermost = greatest(shape.positions.iter().map(Point::norm_squared));
     let mut first = 0;
-    spread(&shape.graph, outermost as u32, &mut distances, run, |vertex| first = vertex)?;
-    distances.fill(f32::INFINITY);
+    spread(&shape.graph, outermost as u32, (&mut distances, f32::INFINITY), run, |vertex| {
+        first = vertex
+    })?;
+    cells_from(shape, (&[first], f32::INFINITY), count, run)
+}
 
+/// The same from the `first` samples on, which leave hardly a vertex beyond `reach`.
+pub(super) fn cells_from(
+    shape: &Repaired,
+    (first, reach): (&[u32], f32),
+    count: usize,
+    run: &Run,
+) -> Result<Cells> {
+    let vertices = shape.positions.len();
+    let mut distances = gather((0..vertices).map(|_| f32::INFINITY), run)?;
     let (mut cell_of, mut cells) = (memory::zeroed(vertices)?, 0);
-    let samples = farthest_first(&mut distances, first as usize, count, |sample, gaps, peaks| {
+    let samples = farthest_first(&mut distances, first, count, |sample, gaps, peaks| {
+        let reach = if (cells as usize) < first.len() { reach } else { f32::INFINITY };
         cells += 1;
-        spread(&shape.graph, sample as u32, gaps, run, |vertex| {
+        spread(&shape.graph, sample as u32, (gaps, reach), run, |vertex| {
             cell_of[vertex as usize] = cells - 1;
             peaks.forget(vertex as usize);
         })

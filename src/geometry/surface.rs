@@ -2,7 +2,7 @@
 
 use super::geodesic::edge_length;
 use super::mesh::direction;
-use super::sampling::{Cells, farthest_cells, farthest_points};
+use super::sampling::{Cells, cells_from, farthest_cells, farthest_points};
 use super::{Graph, Point, Repaired};
 use crate::base::{Lists, Result, Run, gather, memory};
 
@@ -31,6 +31,34 @@ impl Surface {
     /// Reduces `shape` to at most `nodes` nodes.
     pub fn new(shape: &Repaired, nodes: usize, run: &Run) -> Result<Self> {
         let cells = farthest_cells(shape, nodes.max(1), run)?;
+        let touching = touching_cells(shape, &cells, run)?;
+        let mut surface = Self::unjoined(shape, cells, run)?;
+        surface.graph = surface.join_two_rings(&touching, run)?;
+        Ok(surface)
+    }
+
+    /// `shape`, which this is a reduction of, reduced to at most `count` nodes instead. Only cells
+    /// that touch are joined, as the vertices of a mesh are.
+    pub fn finer(&self, shape: &Repaired, count: usize, run: &Run) -> Result<Self> {
+        let (vertices, count) = (shape.positions.len(), count.max(2 * self.count()));
+        let cells = if vertices <= count {
+            let all = || (0..vertices as u32).collect();
+            Cells { samples: all(), cell_of: all(), distances: vec![0.0; vertices] }
+        } else {
+            cells_from(shape, (&self.vertices, 1.5 * self.spacing() as f32), count, run)?
+        };
+        let touching = touching_cells(shape, &cells, run)?;
+        let mut surface = Self::unjoined(shape, cells, run)?;
+        let edges = || {
+            touching
+                .entries()
+                .map(|(from, &to)| (from, (to, edge_length(surface.chord(from, to).norm()))))
+        };
+        surface.graph = Lists::group(surface.count(), edges, run)?;
+        Ok(surface)
+    }
+
+    fn unjoined(shape: &Repaired, cells: Cells, run: &Run) -> Result<Self> {
         let count = cells.samples.len();
         let radius = cells.distances.iter().fold(f32::MIN_POSITIVE, |a, &b| a.max(b));
         // No cell is without area, so that dividing by one is safe.
@@ -42,17 +70,14 @@ impl Surface {
             areas[cell as usize] += shape.areas[vertex];
             normals[cell as usize] += shape.normals[vertex] * (shape.areas[vertex] * closeness);
         }
-        let touching = touching_cells(shape, &cells, run)?;
-        let mut surface = Self {
+        Ok(Self {
             positions: gather(cells.samples.iter().map(|&v| shape.positions[v as usize]), run)?,
             normals: gather(normals.into_iter().map(direction), run)?,
             areas,
             graph: Graph::default(),
             vertices: cells.samples,
             node_of: cells.cell_of,
-        };
-        surface.graph = surface.join_two_rings(&touching, run)?;
-        Ok(surface)
+        })
     }
 
     /// The same nodes, in the order of farthest points in space.

@@ -1,4 +1,4 @@
-//! What else is tried on dense graphs if their map does not fit.
+//! What else is tried on dense graphs if their map does not fit, or only in other units.
 
 use super::confidence::dense_confidences;
 use super::outcome::Match;
@@ -41,7 +41,7 @@ pub fn if_in_doubt(
 ) -> Result<Match> {
     let mut best = Answer::new(problem, map, run)?;
     for look in [in_other_units, by_softassign] {
-        if best.sure.fit < DOUBTED_FIT && !problem.nodes.is_empty() && run.check().is_ok() {
+        if !problem.nodes.is_empty() && run.check().is_ok() {
             let found = look(problem, &best, options, &run.quiet());
             best = or_if_stopped(found, Some(None))?.unwrap_or(best);
         }
@@ -60,6 +60,7 @@ fn by_softassign(
     let steps = ((DENSE_WORK / dense::step_work(shape, m as f64)) as usize).min(DENSE_STEPS.0);
     let is_chosen = options.strategy != Strategy::Auto || options.starts.is_some();
     if is_chosen
+        || best.sure.fit >= DOUBTED_FIT
         || best.scale.is_some()
         || matching == Matching::OneSided
         || steps < DENSE_STEPS.1

@@ -3,21 +3,26 @@
 //! Each template is checked (`placement`), and gives an `estimate` of every landmark. Their
 //! `consensus` is set down on the target's surface.
 
+mod bending;
 mod consensus;
 mod estimate;
+mod parts;
 mod placement;
 mod settings;
+mod subject;
 mod tuning;
 
 use std::borrow::Cow;
 
-use consensus::consensus;
-use estimate::{Estimate, Subject, estimate};
-use placement::require_on_surface;
+use consensus::{confidence_in, consensus};
+use estimate::{Estimate, Vote, estimate};
+use placement::{lies_on_inner_wall, require_on_surface};
 use settings::LandmarkSettings;
+use subject::Subject;
+use tuning::LONGEST_EDGE;
 
 use crate::base::{Result, Run, invalid, memory, record};
-use crate::geometry::{Mesh, Point, Projector, Repaired};
+use crate::geometry::{Mesh, Projector, Repaired};
 use crate::options::{Job, Options};
 use crate::registration::Deformation;
 
@@ -25,16 +30,24 @@ record! {
     /// The k landmarks of some templates, on a target.
     #[derive(Clone, Debug, PartialEq)]
     pub struct LandmarkTransfer {
-        /// Each landmark, on the target's surface and in its frame. It is NaN if no template has it.
+        /// Each landmark, on the target's surface and in its frame. It is NaN if no template has it,
+        /// or if the target lacks the part that it lies on.
         pub points: Vec<[f64; 3]>,
         /// For each landmark, the root mean square distance of the templates' own estimates from
-        /// it, in the target's unit. Check those with the most. From one template it is only how
-        /// far the estimate lay off the surface.
+        /// it, in the target's unit. From one template it is only how far the
+        /// estimate lay off the surface.
         pub spread: Vec<f64>,
         /// For each template, whether the target is its mirror image.
         pub mirrored: Vec<bool>,
         /// For each template, whether it was matched as a shape that bends, and not as a bone.
         pub bent: Vec<bool>,
+        /// For each landmark, the estimated probability that it lies within a tenth of the root of the
+        /// target's area of its true place. Places that fit equally well share it. It is 0 where
+        /// `points` is NaN.
+        pub confidence: Vec<f64>,
+        /// For each template, whether mirror images are forbidden and its mirror image fits the target
+        /// far better. Its landmarks then have a low confidence.
+        pub mirror_fits_better: Vec<bool>,
     }
 }
 
@@ -79,7 +92,7 @@ impl<'a> Templates<'a> {
         options: &Options,
         run: &Run,
     ) -> Result<Self> {
-        let settings = LandmarkSettings::new(options)?;
+        let mut settings = LandmarkSettings::new(options)?;
         let landmarks: Vec<_> = templates.iter().map(|template| template.1).collect();
         let Some(count) = landmarks.first().map(|points| points.len()) else {
             return Err(invalid!("there is no template"));
@@ -91,15 +104,28 @@ impl<'a> Templates<'a> {
         let bytes = templates.iter().map(|(mesh, _)| Subject::bytes(mesh) + 100.0 * count as f64);
         let bytes = bytes.sum();
         run.require_memory("preparing the templates", bytes)?;
-        let prepare = |at: usize| {
-            run.report("preparing templates", at as f64 / templates.len() as f64);
-            let (mesh, name, quiet) = (Cow::Borrowed(templates[at].0), name(at), &run.quiet());
-            let subject = Subject::new(mesh, &name, &settings, quiet)?;
-            require_on_surface(landmarks[at], &subject.shape, &name, quiet).map(|()| subject)
+        let prepare_all = |settings: &LandmarkSettings| {
+            let prepare = |at: usize| {
+                run.report("preparing templates", at as f64 / templates.len() as f64);
+                let (mesh, name, quiet) = (templates[at].0, name(at), &run.quiet());
+                let subject = Subject::new(Cow::Borrowed(mesh), &name, settings, quiet)?;
+                let whole = || Repaired::subdivided(mesh, &name, LONGEST_EDGE, quiet);
+                if lies_on_inner_wall(landmarks[at], &subject.shape, whole, quiet)? {
+                    return Ok(None);
+                }
+                require_on_surface(landmarks[at], &subject.shape, &name, quiet)
+                    .map(|()| Some(subject))
+            };
+            // Each keeps its own error, so that the first bad template is always the one told.
+            let subjects = run.try_map(templates.len(), |at| Ok(prepare(at)))?;
+            subjects.into_iter().collect::<Result<Option<Vec<_>>>>()
         };
-        // Each keeps its own error, so that the first bad template is always the one told.
-        let subjects = run.try_map(templates.len(), |at| Ok(prepare(at)))?;
-        let subjects = subjects.into_iter().collect::<Result<_>>()?;
+        let subjects = loop {
+            match prepare_all(&settings)? {
+                Some(subjects) => break subjects,
+                None => settings.rigid.keep_inner_walls(),
+            }
+        };
         Ok(Self { subjects, landmarks, settings, bytes })
     }
 
@@ -116,28 +142,41 @@ impl<'a> Templates<'a> {
         run.require_memory("the transfer of landmarks", kept + one_pair)?;
         let (run, count) = (run.fitting(kept, one_pair), self.subjects.len());
         let target = Subject::new(Cow::Borrowed(target), name, &self.settings, &run.quiet())?;
+        let surface = Projector::new(&target.shape, &run)?;
         let estimates = run.try_map(count, |at| {
             run.report("fitting templates", at as f64 / count as f64);
             let pair = [&self.subjects[at], &target];
-            estimate(pair, self.landmarks[at], &self.settings, &run.quiet())
+            estimate(pair, (self.landmarks[at], &surface), &self.settings, &run.quiet())
         })?;
-        combined(&estimates, &target.shape, &run)
+        combined(&estimates, &target.shape, &surface, &run)
     }
 }
 
-fn combined(estimates: &[Estimate], target: &Repaired, run: &Run) -> Result<LandmarkTransfer> {
-    let (projector, count) = (Projector::new(target, run)?, estimates[0].images.len());
-    let mut points = memory::filled(count, [f64::NAN; 3])?;
-    let mut spread = memory::filled(count, f64::NAN)?;
+fn combined(
+    estimates: &[Estimate],
+    target: &Repaired,
+    surface: &Projector,
+    run: &Run,
+) -> Result<LandmarkTransfer> {
+    let count = estimates[0].votes.len();
+    let of_each = |flag: fn(&Estimate) -> bool| estimates.iter().map(flag).collect();
+    let mut found = LandmarkTransfer {
+        points: memory::filled(count, [f64::NAN; 3])?,
+        spread: memory::filled(count, f64::NAN)?,
+        confidence: memory::filled(count, 0.0)?,
+        mirrored: of_each(|one| one.mirrored),
+        mirror_fits_better: of_each(|one| one.mirror_fits_better),
+        bent: of_each(|one| one.bent),
+    };
     for landmark in 0..count {
         run.check_at(landmark)?;
-        let images: Vec<Point> = estimates.iter().filter_map(|one| one.images[landmark]).collect();
-        let Some(centre) = consensus(&images) else { continue };
-        let position = projector.nearest(&centre).position;
-        let squares: f64 = images.iter().map(|image| (image - position).norm_squared()).sum();
-        points[landmark] = target.outward(&position);
-        spread[landmark] = target.scale * (squares / images.len() as f64).sqrt();
+        let votes: Vec<Vote> = estimates.iter().filter_map(|one| one.votes[landmark]).collect();
+        let Some(centre) = consensus(&votes) else { continue };
+        let position = surface.nearest(&centre).position;
+        let squares: f64 = votes.iter().map(|vote| (vote.image - position).norm_squared()).sum();
+        found.points[landmark] = target.outward(&position);
+        found.spread[landmark] = target.scale * (squares / votes.len() as f64).sqrt();
+        found.confidence[landmark] = confidence_in(&position, &votes);
     }
-    let (mirrored, bent) = estimates.iter().map(|one| (one.mirrored, one.bent)).unzip();
-    Ok(LandmarkTransfer { points, spread, mirrored, bent })
+    Ok(found)
 }

@@ -1,11 +1,9 @@
 //! Checks that landmarks lie on their mesh, and names the likely cause if they do not.
 
-use super::tuning::{EXPLAINED, FAR, FAR_ON_AVERAGE, SUSPECT};
-use crate::base::{Result, Run, invalid};
+use super::tuning::{EXPLAINED, FAR, FAR_ON_AVERAGE, SUSPECT, UNIT_RATIOS};
+use crate::base::{Result, Run, gather, invalid};
 use crate::geometry::{Point, Projector, Repaired};
 
-/// The ratios between metres, inches, centimetres, millimetres and micrometres.
-const UNIT_RATIOS: [f64; 5] = [10.0, 25.4, 100.0, 1e3, 1e6];
 /// The causes are tried on at most this many landmarks.
 const MOST_TRIED: usize = 100;
 const DOUBT: &str = "are they this mesh's own, in its frame (LPS or RAS) and in its unit?";
@@ -45,6 +43,24 @@ pub(super) fn require_on_surface(
         true => Err(too_far(DOUBT)),
         false => Ok(()),
     }
+}
+
+/// Whether any of `points` lies on a wall of `whole` that its `outer` surface lacks.
+pub(super) fn lies_on_inner_wall(
+    points: &[[f64; 3]],
+    outer: &Repaired,
+    whole: impl FnOnce() -> Result<Repaired>,
+    run: &Run,
+) -> Result<bool> {
+    if outer.report.inner_faces == 0 {
+        return Ok(false);
+    }
+    let whole = whole()?;
+    let gaps = |shape| Projector::new(shape, run).map(|projector| Gaps { shape, projector });
+    let (to_outer, to_any) = (gaps(outer)?, gaps(&whole)?);
+    let is_inner =
+        |&point: &[f64; 3]| to_outer.of(point) > SUSPECT.max(EXPLAINED * to_any.of(point));
+    Ok(gather(points.iter().map(is_inner), run)?.contains(&true))
 }
 
 /// A factor on all coordinates, and the sign of x and y.

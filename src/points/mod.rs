@@ -28,8 +28,9 @@ use self::sampled::SampledPair;
 use self::scene::Scene;
 use self::settings::PointSettings;
 use self::stretched::as_stretched;
+use self::tuning::SURE_OF_SIDE;
 use crate::base::{Error, Matching, Matrix, Result, Run};
-use crate::options::{Job, Options};
+use crate::options::{Job, Mirror, Options};
 use crate::problem::partial::{AllowedPairs, map_of};
 use crate::registration::PointCloud;
 
@@ -44,7 +45,7 @@ pub fn match_points(x: &Matrix, y: &Matrix, options: &Options) -> Result<PointMa
     let what = format!("matching {} points to {}", x.rows(), y.rows());
     run.require_memory(&what, memory::peak(x, y, options))?;
     let may_be_empty = settings.nodes.matching == Matching::Partial && settings.fixed.is_empty();
-    match solve(x, y, &settings, options, &run) {
+    match minding_the_other_side(x, y, &settings, options, &run) {
         Err(Error::Stopped(reason)) if may_be_empty => {
             PointMatch::empty(x.rows(), x.cols().max(y.cols()), &settings, reason)
         }
@@ -52,13 +53,40 @@ pub fn match_points(x: &Matrix, y: &Matrix, options: &Options) -> Result<PointMa
     }
 }
 
-fn solve(
+/// Forbidden mirror images are searched too, as a map that one beats is seldom right. Only if that
+/// leaves doubt does a search without them follow.
+fn minding_the_other_side(
     x: &Matrix,
     y: &Matrix,
     settings: &PointSettings,
     options: &Options,
     run: &Run,
 ) -> Result<PointMatch> {
+    if settings.limits.mirror != Mirror::Forbid || settings.limits.limits_turn() {
+        return Ok(solve(x, y, settings, options, run)?.0);
+    }
+    let open = PointSettings::new(x, y, &Options { mirror: None, ..options.clone() })?;
+    let (either, has_mirror_image) = solve(x, y, &open, options, run)?;
+    if !has_mirror_image && (either.match_confidence >= SURE_OF_SIDE || run.check().is_err()) {
+        return Ok(either);
+    }
+    let (mut found, _) = solve(x, y, settings, options, run)?;
+    let left = 1.0 - if either.mirrored { either.match_confidence } else { 0.0 };
+    (found.match_confidence, found.mirror_fits_better) =
+        (left * found.match_confidence, left < 0.5);
+    found.confidence.iter_mut().for_each(|confidence| *confidence *= left);
+    settings.fixed.iter().for_each(|pair| found.confidence[pair[0] as usize] = 1.0);
+    Ok(found)
+}
+
+/// The match, and whether any of its groups is a mirror image.
+fn solve(
+    x: &Matrix,
+    y: &Matrix,
+    settings: &PointSettings,
+    options: &Options,
+    run: &Run,
+) -> Result<(PointMatch, bool)> {
     let shape @ (n, m) = (x.rows(), y.rows());
     // A frame's preparation and completion are too short to be worth losing the answer for.
     let steady = &if n * m <= FRAME_PAIRS { run.unstoppable() } else { run.clone() };
@@ -88,5 +116,6 @@ fn solve(
             complete(&scene.score.restricted_to(&allowed), &matched, matching, steady)
         })?,
     };
-    PointMatch::new(&scene, &groups, map, run)
+    let has_mirror_image = groups.groups().any(|group| group.fitted.mirrored);
+    Ok((PointMatch::new(&scene, &groups, map, run)?, has_mirror_image))
 }

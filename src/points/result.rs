@@ -36,6 +36,8 @@ record! {
         pub tolerance: f64,
         /// Whether the matched points are a mirror image.
         pub mirrored: bool,
+        /// Whether mirror images are forbidden, and one fits far better. The confidences are then low.
+        pub mirror_fits_better: bool,
         /// Why the job ended.
         pub stop_reason: StopReason,
     }
@@ -61,6 +63,7 @@ impl PointMatch {
             scale: 1.0,
             tolerance: settings.partial.tolerance.unwrap_or(0.0),
             mirrored: settings.limits.mirror == Mirror::Require,
+            mirror_fits_better: false,
             stop_reason,
         })
     }

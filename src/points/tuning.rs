@@ -63,3 +63,6 @@ pub const STRETCHED_BATCHES: usize = 3;
 pub const MOST_GROUPS: usize = 16;
 /// Matched pairs that the other points are placed by, where every point must be matched.
 pub const COMPLETION_ANCHORS: usize = 24;
+
+/// Where mirror images are forbidden, a match this sure needs no search without them.
+pub const SURE_OF_SIDE: f64 = 0.9;

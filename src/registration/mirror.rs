@@ -12,7 +12,7 @@ use crate::options::{Mirror, Options};
 /// most, and two hands beat their mirror images by 3.8 and 6.9.
 pub const MIRROR_MARGIN: f64 = 3.75;
 /// The noise of the logarithm of two surfaces' misfit: a lead of this much makes a map e times as
-/// likely. It was fitted on the pairs that `benches/shapes_confidence.py` does not hold out.
+/// likely. It was fitted on the pairs that `benches/shapes.py` does not hold out.
 pub const MISFIT_NOISE: f64 = 0.02;
 /// Degrees by which a start may turn beyond `max_turn`, since it sees only a few points.
 const TURN_SLACK: f64 = 15.0;

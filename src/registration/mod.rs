@@ -14,7 +14,7 @@ mod surfaces;
 
 pub use cloud::{PointCloud, SPACE, distance, median};
 pub use consensus::{Consensus, ConsensusSettings, near_copies};
-pub use deform::{Deformation, Tiles};
+pub use deform::{Deformation, Extent, Tiles, Trial};
 pub use icp::{Correspondence, IcpFit, IcpSettings, icp};
 pub use mirror::{MISFIT_NOISE, TurnLimits, mirror_penalty};
 pub use models::{Basis, FittedModel, Found, ModelEstimator, Motion, Procrustes, Rules};

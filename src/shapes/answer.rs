@@ -3,10 +3,11 @@
 use super::prepare::pairing::Pairing;
 use super::prepare::side::TwoWayMap;
 use super::refine::dense::{rough_map, vertex_maps};
+use super::refine::sureness::vertex_fits;
 use super::result::{RunnerUp, ShapeMatch, VertexMap};
 use super::search::choice::Decision;
 use super::transfer::image_positions;
-use crate::base::{Result, Run, StopReason, UNMATCHED};
+use crate::base::{Result, Run, StopReason, UNMATCHED, or_if_stopped};
 use crate::geometry::Mesh;
 use crate::options::Protocol;
 use crate::problem::pairwise_value;
@@ -21,11 +22,14 @@ pub(super) fn write_out(
     let Decision { two_way, confidence, has_joins, mirror_fits_better, rivals, .. } = choice;
     run.report("mapping every vertex", 0.0);
     let pins = pins(pairing, &two_way);
-    // A fit of the whole surfaces knows nothing of parts or joins, or of what the caller has said.
-    let is_guided = !pins.is_empty() || pairing.options.source_descriptors.is_some();
-    let may_fit = pairing.are_wholes() && !has_joins && !is_guided;
-    let [forth, reverse] = vertex_maps(pairing, &two_way, &pins, may_fit, run)?;
+    let is_one_sheet = pairing.are_wholes() && !has_joins;
+    let [forth, reverse] = vertex_maps(pairing, &two_way, &pins, is_one_sheet, run)?;
     let sample_pairs = sample_pairs(pairing, &forth.map, run);
+    let fits =
+        run.check().and_then(|()| vertex_fits(pairing, [&forth, &reverse], two_way.mirrored, run));
+    let mut vertex_confidence = or_if_stopped(fits, Some(vec![0.0; forth.map.len()]))?;
+    vertex_confidence.iter_mut().for_each(|fit| *fit *= confidence);
+    pairing.options.landmarks.iter().for_each(|pin| vertex_confidence[pin[0] as usize] = 1.0);
     let calm = &run.unstoppable();
     let as_runner_up = |rival: &Scored<TwoWayMap>| {
         Ok(RunnerUp {
@@ -42,6 +46,7 @@ pub(super) fn write_out(
         mirrored: pairing.is_mirror_image(&two_way),
         mirror_fits_better,
         confidence,
+        vertex_confidence,
         part: pairing.settings.part,
         overlap: overlap(pairing, &two_way),
         runners_up: rivals.iter().map(as_runner_up).collect::<Result<_>>()?,

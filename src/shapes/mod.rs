@@ -24,6 +24,7 @@ mod viewpoints;
 pub use atlas::{FaceUv, NO_UV};
 pub use carry::Carrier;
 pub use creature::{Creature, creature};
+pub(crate) use parts::placements;
 pub use prepare::prepared::PreparedShape;
 pub use prepare::sampled::{SampledKernel, sample_kernel};
 pub use result::{Part, RunnerUp, ShapeMatch, VertexMap};

@@ -69,6 +69,9 @@ record! {
         pub mirror_fits_better: bool,
         /// The estimated probability that the map is right. Maps that fit equally well share it.
         pub confidence: f64,
+        /// For each source vertex, the estimated probability that its image is within 0.05 of the
+        /// truth, with the target scaled to area 1. It is 0 for one with no image.
+        pub vertex_confidence: Vec<f64>,
         /// Which shapes were matched as parts, because the caller said so or because that fits.
         pub part: Part,
         /// The share of the source's area that has an image.

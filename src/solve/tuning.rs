@@ -146,6 +146,10 @@ pub const SEED_CHOICES: (usize, usize) = (16, 128);
 pub const PROFILED_NODES: usize = 4000;
 /// The growth is given up if it breaks more than this share of its links.
 pub const HOPELESS: f64 = 0.2;
+/// A rival is given up if it breaks this many times as many as the best map, which is more polished,
+pub const RIVAL_BREAKAGE: f64 = 2.0;
+/// or if it is that map, judging by this many pairs.
+pub const TELLING_PAIRS: usize = 32;
 /// The fewest and the most nodes that are grown again around a broken link.
 pub const REGROWN_NODES: (f64, f64) = (2.0, 200.0);
 /// The most passes of exchanges, and the targets that each node tries in one. Without them, ACM-DBLP
@@ -166,7 +170,10 @@ pub const NOISY_WEIGHTS: f64 = 0.25;
 
 /// The log odds that a pair is right but for its rivals: a constant, and a weight for each sign in
 /// `confidence/dense`. They are a logistic fit to the generated trials below seed 900.
-pub const DENSE_WEIGHTS: [f64; 6] = [2.9, 1.0, 1.7, -2.5, -9.3, -4.5];
+pub const DENSE_WEIGHTS: [f64; 6] = [3.1, 1.0, 1.7, -2.5, -9.3, -4.5];
+/// A pair that misfits by over this many times the median may be an outlier, however far its rivals
+/// are, and loses up to this much evidence.
+pub const OUTLYING_LINE: (f64, f64) = (2.5, 3.0);
 /// The columns into which a line is hashed, to look for its rivals: time against missed ones.
 pub const HASHED_WIDTH: usize = 96;
 /// The pairs that stand for a map in the search for symmetries.
@@ -174,8 +181,8 @@ pub const ANCHORS: usize = 32;
 /// The targets that this search may try in vain, for each pair of a source and a target.
 pub const SYMMETRY_PATIENCE: usize = 4;
 /// The standard deviation of the log of the energies of symmetric maps, times the root of their
-/// nodes, and how many of those the best of them may lead by.
-pub const TIE_DEVIATIONS: (f64, f64) = (1.3, 2.0);
+/// independent terms, and how many of those the best of them may lead by.
+pub const TIE_DEVIATIONS: (f64, f64) = (2.2, 2.0);
 
 // Exact searches, which no benchmark reaches. These bound their time and memory.
 

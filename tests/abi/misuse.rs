@@ -228,7 +228,7 @@ fn unknown_names_and_values() {
     let long = std::ffi::CString::new("é".repeat(5000)).unwrap();
     unsafe {
         invalid(pcgm_solver_field(s, c"mop".as_ptr(), &mut field), "only map, energy");
-        invalid(pcgm_solver_field_at(s, usize::MAX, &mut field), "of 6 fields");
+        invalid(pcgm_solver_field_at(s, usize::MAX, &mut field), "of 7 fields");
         invalid(pcgm_solver_field_at(s, 0, &mut pcgm_field { struct_size: 0, ..field }), "size");
         invalid(pcgm_solver_get_ints(s, c"energy".as_ptr(), &mut out, 1), "neither");
         invalid(pcgm_solver_get_text(s, c"map".as_ptr(), null_mut(), 0), "not text");

@@ -131,3 +131,15 @@ fn a_turned_copy_is_drawn_like_its_original_whether_y_or_z_is_up() {
         upright.iter().flat_map(|row| row.windows(3)).filter(|run| !run.contains(&[255; 3]));
     assert!(inside.filter(|run| run[0][1].abs_diff(run[2][1]) > 30).count() > 1500);
 }
+
+#[test]
+fn the_picture_can_show_each_vertexs_confidence() {
+    let (desk, _) = Desk::with_pair();
+    let (both, caption) = panels(&desk, "match a.off b.off --show confidence");
+    assert!(caption.contains("each vertex's confidence"), "{caption}");
+    for pixels in both.map(|panel| panel.concat()) {
+        let painted = pixels.iter().filter(|pixel| **pixel != [255; 3]);
+        let sure = painted.clone().filter(|[red, _, blue]| blue > red).count();
+        assert!(sure > 3 * painted.count() / 4);
+    }
+}

@@ -25,7 +25,10 @@ fn a_batch_of_version_1_goes_on_and_gets_its_lost_rows_back() {
         || after[name] == *bytes));
     let table = desk.read("out/spread.csv");
     let former = std::str::from_utf8(&before["spread.csv"]).unwrap().split_once('\n').unwrap().1;
-    assert!(table.ends_with(former) && table.matches("ring1.off,").count() == 3, "{table}");
+    // Those records hold no confidence.
+    let former = former.replace('\n', ",NA,0\n");
+    assert!(desk.text(BATCH).contains("ring2.off: an earlier version placed it"));
+    assert!(table.ends_with(&former) && table.matches("ring1.off,").count() == 3, "{table}");
 }
 
 #[test]
@@ -63,4 +66,14 @@ fn a_study_of_version_1_goes_on_and_loses_no_file_that_it_cannot_vouch_for() {
     for name in ["aligned/ring2.ply", "aligned/ring3.ply", "motions.csv"] {
         assert_eq!(after[&format!("{name}.1.bak")], before[name]);
     }
+}
+
+#[test]
+fn a_target_of_version_1_gets_a_confidence_once_its_file_is_removed() {
+    let desk = desk_with_batch();
+    desk.json(BATCH);
+    desk.remove("out/ring2.mrk.json");
+    let report = desk.json(BATCH);
+    let confidence = |target: usize| &report["targets"][target]["confidence"][0];
+    assert!(report["computed"] == 1 && confidence(0).is_null() && confidence(1).is_f64());
 }

@@ -63,3 +63,28 @@ fn mistakes_are_named_before_any_work() {
     desk.assert_fails("transfer a.off --template a.off a.fcsv --format fcsv --out .", "an input");
     desk.assert_fails("transfer bones bones --template a.off a.fcsv --out out", "two outputs");
 }
+
+#[test]
+fn a_batch_and_a_study_end_with_what_to_look_at_also_when_they_resume() {
+    let (desk, _) = desk();
+    let corners = vec![[0.0, 0.0, 0.0], [1.0, 1.0, 0.0], [1.0, 0.0, 1.0], [0.0, 1.0, 1.0]];
+    let faces = vec![[0, 2, 1], [0, 1, 3], [1, 2, 3], [0, 3, 2]];
+    desk.save("bones/stranger.off", &Mesh { vertices: corners, faces });
+    let line = "transfer bones --template a.off a.fcsv --out out";
+    for computed in ["3 were computed", "0 were computed"] {
+        let text = desk.text(line);
+        let last = text.lines().last().unwrap();
+        assert!(text.contains(computed) && !text.contains("one.off"), "{text}");
+        assert!(last.starts_with("check     stranger.off: "), "{text}");
+    }
+    let table = desk.read("out/spread.csv");
+    assert!(table.starts_with("name,landmark,spread,confidence,mirror_fits_better\n"));
+    for row in table.lines().skip(1) {
+        let confidence: f64 = row.split(',').nth(3).unwrap().parse().unwrap();
+        assert_eq!(confidence < 0.5, row.starts_with("stranger"), "{table}");
+    }
+    let text = desk.text("collection bones --out study");
+    assert_eq!(text.matches("has a low confidence").count(), 1, "{text}");
+    assert!(text.contains("check     stranger.off has a low confidence"), "{text}");
+    assert!(desk.read("study/specimens.csv").contains(",time,confidence,mirror_fits_better\n"));
+}

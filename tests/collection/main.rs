@@ -1,6 +1,7 @@
 //! Collections and landmarks, on generated lumps whose true correspondence is known.
 
 mod bad_input;
+mod bones;
 mod fuzz;
 mod landmarks;
 mod lumps;

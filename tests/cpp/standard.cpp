@@ -197,6 +197,7 @@ static void landmarks_are_carried_and_stored() {
   const auto batch = pcgm::transfer_files({{"a.ply", "a.fcsv"}}, {"gone.ply", "a.ply"}, "placed");
   CHECK(batch.computed == 1 && !batch.errors.at(0).empty() && batch.errors.at(1).empty());
   CHECK(std::abs(batch.points.values.at(9) - points[1][0]) < 1e-3);
+  CHECK(batch.confidence.values.at(2) > 0.9 && !batch.mirror_fits_better.at(1));
 
   CHECK(batch.notices.empty() && pcgm::write_landmarks("placed/a.mrk.json", points).empty());
   const auto again =

@@ -19,6 +19,7 @@ pcgm.writePly('a.ply', S.vertices, S.faces);
 batch = pcgm.transferFiles({'a.ply', 'a.mrk.json'}, {'gone.ply', 'a.ply'}, 'placed', 'format', 'tps');
 assert(isequal(cellfun(@isempty, batch.errors), [false; true]) && exist('placed/a.tps', 'file'));
 assert(norm(batch.points(1:2, :, 2) - points(1:2, :)) < 1e-3);
+assert(all(batch.confidence(2, 1:2) > 0.9) && batch.confidence(2, 3) == 0 && ~any(batch.mirror_fits_better));
 
 collection = pcgm.matchCollection([S, T, S], 'template', 2);
 assert(collection.template_shape == 2 && isequal(collection.duplicate_of, [0; 0; 1]));

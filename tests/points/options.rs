@@ -54,6 +54,8 @@ fn a_mirror_image_is_allowed_forbidden_or_required() {
             for (mirror, wanted) in [(Mirror::Forbid, false), (Mirror::Require, true)] {
                 let found = scene.solve(&Options { mirror: Some(mirror), ..plain() });
                 assert_eq!(found.mirrored, wanted);
+                assert_eq!(found.mirror_fits_better, mirrored && !wanted);
+                assert!(!found.mirror_fits_better || found.match_confidence < 0.1);
                 assert_eq!(
                     scene.quality(&found.map) > 0.9,
                     wanted == mirrored,

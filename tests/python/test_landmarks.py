@@ -18,6 +18,9 @@ def test_landmarks_go_from_a_file_to_a_target(pair, tmp_path):
     found = pcgm.transfer_landmarks([((V, F), landmarks), ((V, F), points)], (2 * V + 1, F))
     np.testing.assert_allclose(found.points, 2 * points + 1, atol=0.01)
     assert found.spread.shape == (len(points),)
+    assert found.confidence[:-1].min() > 0.9
+    assert found.confidence[-1] == 0
+    assert found.mirror_fits_better.tolist() == [False, False]
     with pytest.raises(ValueError, match="unit"):
         pcgm.transfer_landmarks([((V, F), 1000 * points)], (V, F))
     with pytest.raises(ValueError, match=r"templates\[0\]"):

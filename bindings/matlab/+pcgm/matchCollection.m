@@ -19,6 +19,8 @@ function collection = matchCollection(shapes, varargin)
 %   COLLECTION.aligned_points   the same, moved onto the shape COLLECTION.template_shape
 %   COLLECTION.procrustes       the same after Procrustes analysis, with their mean_shape
 %   COLLECTION.scores           k-by-c, on the c-by-3s components, with their variance_shares
+%   COLLECTION.confidence       the probability that each shape's points are right
+%   COLLECTION.mirror_fits_better  whether a forbidden mirror image of each fits far better
 %   COLLECTION.broken           with duplicate_of and other_unit: the shapes to look at
 %   COLLECTION.motions          3-by-4-by-k-by-k: (:, :, i, j) takes [x; y; z; 1] from shape i to j
 %

@@ -7,7 +7,8 @@ function batch = transferFiles(templates, targets, out, varargin)
 %
 %   BATCH.names, .labels  of the t targets, and of the k landmarks
 %   BATCH.points          k-by-3-by-t, and NaN for a target that failed
-%   BATCH.spread          t-by-k
+%   BATCH.confidence      t-by-k, and so is BATCH.spread; check the lowest
+%   BATCH.mirror_fits_better  for each target, whether a forbidden mirror image fits far better
 %   BATCH.errors          for each target, what was wrong with it, or ''
 %   BATCH.computed        how many targets this call computed
 %

@@ -4,10 +4,12 @@ function found = transferLandmarks(templates, target, varargin)
 %   row {MESH, POINTS} for each template. A mesh, as TARGET too, is {V, F}, a struct with vertices
 %   and faces, or a file name. POINTS is k-by-3, with NaN where not placed, or a file name.
 %
-%   FOUND.points    k-by-3, on the target's surface
-%   FOUND.spread    how far the templates' estimates lie from each; check those with the most
-%   FOUND.mirrored  for each template, whether the target is its mirror image
-%   FOUND.bent      for each template, whether it was matched as a shape that bends
+%   FOUND.points      k-by-3, on the target's surface, and NaN on a part that it lacks
+%   FOUND.confidence  the probability that each is right; check the lowest
+%   FOUND.spread      how far the templates' estimates lie from each
+%   FOUND.mirrored    for each template, whether the target is its mirror image
+%   FOUND.bent        for each template, whether it was matched as a shape that bends
+%   FOUND.mirror_fits_better  for each template, whether a forbidden mirror image fits far better
 %
 %   Example:
 %     pair = pcgm.creature(1500); S = pair.source; T = pair.target;

@@ -69,6 +69,8 @@ class PointMatch(Match):
         scale: How many times larger the target is.
         tolerance: The difference, in the source's units, at which two distances stop agreeing.
         mirrored: Whether the matched points are a mirror image.
+        mirror_fits_better: Whether mirror images are forbidden, and one fits far better. The
+            confidences are then low.
         stop_reason: Why the job ended.
     """
 
@@ -83,6 +85,7 @@ class PointMatch(Match):
     scale: float
     tolerance: float
     mirrored: bool
+    mirror_fits_better: bool
     stop_reason: StopReason
     # end of generated
 
@@ -252,6 +255,9 @@ class ShapeMatch(VertexMap):
             better: the shapes are of opposite sides. `confidence` is then low.
         confidence: The estimated probability that the map is right. Maps that fit equally well
             share it.
+        vertex_confidence: For each source vertex, the estimated probability that its image is
+            within 0.05 of the truth, with the target scaled to area 1. It is 0 for one with no
+            image.
         part: Which shapes were matched as parts, because the caller said so or because that fits.
         overlap: The share of the source's area that has an image.
         runners_up: The next best maps, the best first.
@@ -272,6 +278,7 @@ class ShapeMatch(VertexMap):
     mirrored: bool
     mirror_fits_better: bool
     confidence: float
+    vertex_confidence: Reals
     part: Part
     overlap: float
     runners_up: list[RunnerUp]
@@ -353,18 +360,25 @@ class LandmarkTransfer:
 
     Attributes:
         points: Each landmark, on the target's surface and in its frame. It is NaN if no template
-            has it.
+            has it, or if the target lacks the part that it lies on.
         spread: For each landmark, the root mean square distance of the templates' own estimates
-            from it, in the target's unit. Check those with the most. From one template it is only
-            how far the estimate lay off the surface.
+            from it, in the target's unit. From one template it is only how far the estimate lay off
+            the surface.
         mirrored: For each template, whether the target is its mirror image.
         bent: For each template, whether it was matched as a shape that bends, and not as a bone.
+        confidence: For each landmark, the estimated probability that it lies within a tenth of the
+            root of the target's area of its true place. Places that fit equally well share it. It
+            is 0 where `points` is NaN.
+        mirror_fits_better: For each template, whether mirror images are forbidden and its mirror
+            image fits the target far better. Its landmarks then have a low confidence.
     """
 
     points: Reals
     spread: Reals
     mirrored: Flags
     bent: Flags
+    confidence: Reals
+    mirror_fits_better: Flags
     # end of generated
 
 
@@ -377,6 +391,9 @@ class TransferBatch:
         labels: The landmarks' names, from the first template.
         points: t×k×3, and NaN for a target that failed.
         spread: t×k, as in `LandmarkTransfer`.
+        confidence: t×k, likewise. It is NaN for a target that failed, or that a version with no
+            confidence placed.
+        mirror_fits_better: For each target, whether that holds of any template.
         errors: For each target, what was wrong with it, or "".
         computed: How many targets this call computed. An earlier one had done the others.
     """
@@ -385,6 +402,8 @@ class TransferBatch:
     labels: list[str]
     points: Reals
     spread: Reals
+    confidence: Reals
+    mirror_fits_better: Flags
     errors: list[str]
     computed: int
 
@@ -435,6 +454,12 @@ class Collection:
         misfits: For each shape, the root mean square gap to the fitted template, at area 1. For
             shapes that bend it is their dissimilarity.
         broken: Whether each shape's misfit is far above the others', as when a part is missing.
+        confidence: For each shape, the estimated probability that its corresponding points lie, on
+            average, within a tenth of the root of its area of where the template's belong.
+            Alignments that fit equally well share it. The template has that of the surest other
+            shape.
+        mirror_fits_better: For each shape, whether mirror images are forbidden and its mirror image
+            fits the template far better. Its confidence is then low.
         duplicate_of: For each shape, an earlier one that it repeats, or -1.
         other_unit: Whether each shape's size is so far from the others' that its unit must differ.
         motions: k×12k (k×k×3×4 in Python, 3×4×k×k in MATLAB): in row i, the 12 entries from 12j are
@@ -442,8 +467,8 @@ class Collection:
         reports: What was repaired in each shape.
         computed: How many pairs were matched in this call. The others were known.
         mended: How many pairs were replaced by a map through their neighbours.
-        stop_reason: Whether the job was cut short. Then the embedding and the points are rough, and
-            no pair or shape may be listed as doubtful or broken.
+        stop_reason: Whether the job was cut short. Then the embedding and the points are rough,
+            every confidence is 0, and no pair or shape may be listed as doubtful or broken.
     """
 
     dissimilarity: Reals
@@ -463,6 +488,8 @@ class Collection:
     sizes: Reals
     misfits: Reals
     broken: Flags
+    confidence: Reals
+    mirror_fits_better: Flags
     duplicate_of: Indices
     other_unit: Flags
     motions: Reals

@@ -46,11 +46,14 @@ fn matching() -> Command {
     command.args(match_outputs()).mut_arg("out", |out| out.required_unless_present_any(others))
 }
 
-fn match_outputs() -> [Arg; 7] {
+fn match_outputs() -> [Arg; 8] {
+    let show = Arg::new("show").long("show").value_name("WHAT").default_value("map");
     let up = Arg::new("up").long("up").value_name("AXIS").allow_hyphen_values(true);
     [
         file("out", "MAP", "Write each source vertex's target vertex, counted from 0, one a line"),
         file("picture", "FILE.png", "Draw the target's checkerboard on both shapes"),
+        show.value_parser(["map", "confidence"])
+            .help("What colours the picture and the files of --ply"),
         up.value_parser(["x", "y", "z", "-x", "-y", "-z"])
             .help("Which way is up in both files, for the picture [default: guessed]"),
         file("ply", "FILE.ply", "Write the source and the target in matching colours")

@@ -9,6 +9,7 @@ use pcgm::io::{Label, mesh_files, read_mesh_within};
 use pcgm::{Collection, Error, Result, Run, StopReason, UNMATCHED};
 use serde_json::{Value, json};
 
+use crate::doubt::{OTHER_SIDE, SURE};
 use crate::errors::file_error;
 use crate::labels::labels;
 use crate::session::{Report, Session, repairs_as_json};
@@ -46,7 +47,7 @@ pub fn study(session: &Session) -> Result<Report> {
                 text +=
                     &format!("wrote     pca.svg, specimens.csv and more in {}\n", folder.display());
             }
-            (text, as_json(&found, &labels))
+            (text + &checks(&found, &labels), as_json(&found, &labels))
         }
     };
     json["skipped"] = skipped.into();
@@ -120,20 +121,32 @@ fn summary(found: &Collection, labels: &[Label]) -> String {
         }
         _ => format!("mended    {mended}, until the time limit; run again to finish\n"),
     };
-    for shape in 0..count {
-        let original = labels.get(found.duplicate_of[shape] as usize);
+    let suggested = found.suggested_templates.iter().map(|&shape| name(shape as usize).as_str());
+    text += &format!("template  {}\n", name(found.template_shape as usize));
+    text + &format!("landmark  {}, if any by hand\n", suggested.collect::<Vec<_>>().join(", "))
+}
+
+/// A line for each thing that a person should look at.
+fn checks(found: &Collection, labels: &[Label]) -> String {
+    let mut text = String::new();
+    for (shape, label) in labels.iter().enumerate() {
+        let (original, sure) =
+            (labels.get(found.duplicate_of[shape] as usize), found.confidence[shape]);
+        let is_unsure = sure < SURE && found.stop_reason == StopReason::Converged;
         let faults = [
+            is_unsure
+                .then(|| format!("has a low confidence ({sure:.2}), so its points may be wrong")),
+            found.mirror_fits_better[shape]
+                .then(|| format!("is unlike the template: {OTHER_SIDE}")),
             found.broken[shape].then(|| "fits the template badly; is it broken?".into()),
             original.map(|original| format!("repeats {}", original.name)),
             found.other_unit[shape].then(|| "seems to be in another unit".into()),
         ];
         for fault in faults.into_iter().flatten() {
-            text += &format!("check     {} {fault}\n", name(shape));
+            text += &format!("check     {} {fault}\n", label.name);
         }
     }
-    let suggested = found.suggested_templates.iter().map(|&shape| name(shape as usize).as_str());
-    text += &format!("template  {}\n", name(found.template_shape as usize));
-    text + &format!("landmark  {}, if any by hand\n", suggested.collect::<Vec<_>>().join(", "))
+    text
 }
 
 fn as_json(found: &Collection, labels: &[Label]) -> Value {
@@ -147,6 +160,8 @@ fn as_json(found: &Collection, labels: &[Label]) -> Value {
         "scores": rows(&found.scores),
         "variance_shares": found.variance_shares,
         "mirrored": found.mirrored,
+        "confidence": found.confidence,
+        "mirror_fits_better": found.mirror_fits_better,
         "sizes": found.sizes,
         "misfits": found.misfits,
         "broken": found.broken,

@@ -3,6 +3,9 @@
 /// Below this confidence, a summary asks for one.
 pub const SURE: f64 = 0.8;
 
+pub const OTHER_SIDE: &str =
+    "its mirror image fits far better, so it may be of the other side; try --mirror allow";
+
 /// The line of a summary whose `confidence` is low, with the `advice` for that job.
 pub fn check_line(confidence: f64, advice: &str) -> String {
     match confidence < SURE {

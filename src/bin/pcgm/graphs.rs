@@ -9,6 +9,7 @@ use pcgm::{Match, Matrix, Options, Result, Run, UNMATCHED, match_graphs};
 use serde_json::{Value, json};
 
 use crate::arguments::{BY_NAME, by_name};
+use crate::doubt::check_line;
 use crate::errors::{file_error, read_file};
 use crate::numbers::{Features, set_descriptors};
 use crate::session::{Report, Session, duration, wrote};
@@ -37,11 +38,12 @@ pub fn files(session: &Session) -> Result<Report> {
     }
 
     let matched = found.map.iter().filter(|&&j| j != UNMATCHED).count();
-    let sure = (!found.confidence.is_empty())
-        .then(|| found.confidence.iter().filter(|&&c| c >= SURE).count());
+    let sure = found.confidence.iter().filter(|&&c| c >= SURE).count();
+    let confidence = found.match_confidence.unwrap_or(0.0);
     let mut json = json!({
         "matched": matched,
         "sure": sure,
+        "match_confidence": confidence,
         "energy": found.energy,
         "stop_reason": found.stop_reason.name(),
         "seconds": seconds,
@@ -53,10 +55,10 @@ pub fn files(session: &Session) -> Result<Report> {
         json[role] = facts;
     }
     text += &format!("matched     {matched} nodes {}\n", duration(seconds, found.stop_reason));
-    if let Some(sure) = sure {
-        text += &format!("sure        {sure} of them, at a confidence of {SURE} or more\n");
-    }
-    text += &format!("energy      {}\n{}", found.energy, wrote(&outputs));
+    text += &format!("sure        {sure} of them, at a confidence of {SURE} or more\n");
+    text += &format!("confidence  {confidence:.2}\nenergy      {}\n", found.energy);
+    let advice = "the graphs may be unrelated, or look alike in many places; give --fixed pairs";
+    text += &(check_line(confidence, advice) + &wrote(&outputs));
     Ok(Report { text, json, failures: Vec::new() })
 }
 
@@ -92,7 +94,7 @@ fn write_pairs(
         for (i, &j) in found.map.iter().enumerate().filter(|(_, j)| **j != UNMATCHED) {
             write!(file, "{} {}", quoted(&source.names[i]), quoted(&target.names[j as usize]))?;
             if with_confidence {
-                write!(file, " {:.4}", found.confidence.get(i).unwrap_or(&f64::NAN))?;
+                write!(file, " {:.4}", found.confidence[i])?;
             }
             writeln!(file)?;
         }

@@ -8,6 +8,7 @@ use pcgm::io::write_ply;
 use pcgm::{Appearance, Creature, Mesh, Part, Result, Run, ShapeMatch, creature, match_shapes};
 use serde_json::json;
 
+use crate::doubt::check_line;
 use crate::outputs::require_ending;
 use crate::session::{Report, Session, duration, repairs_as_json, wrote};
 use crate::view::{show_values, views};
@@ -104,6 +105,15 @@ fn solve(
     }
     text += &format!("mirrored    {}\n", if found.mirrored { "yes" } else { "no" });
     text += &format!("confidence  {:.2}\nenergy      {:.6}\n", found.confidence, found.energy);
+    let advice = match found.mirror_fits_better {
+        true => {
+            "the mirror image fits far better, so the shapes may be of opposite sides; try --mirror allow"
+        }
+        false => {
+            "the shapes may be unlike, or look alike in several ways; look at a --picture, or give --landmarks"
+        }
+    };
+    text += &check_line(found.confidence, advice);
     text += &(carried + &wrote(&OUTPUTS.map(|name| session.paths(name)).concat()));
     let beside = carrying::files_beside(session, meshes[0], looks)?;
     text += &wrote(&Vec::from_iter(beside.iter().map(PathBuf::as_path)));
@@ -157,8 +167,9 @@ fn draw(
 }
 
 /// A value from 0 to 1 for each source vertex, which is shown in place of the map.
-fn shown_values<'a>(_: &Session, _: &'a ShapeMatch) -> Option<&'a [f64]> {
-    None
+fn shown_values<'a>(session: &Session, found: &'a ShapeMatch) -> Option<&'a [f64]> {
+    let show = session.arguments.get_one::<String>("show");
+    show.is_some_and(|name| name == "confidence").then_some(&found.vertex_confidence)
 }
 
 fn caption(names: &[String; 2], found: &ShapeMatch, has_scale: bool) -> Caption {

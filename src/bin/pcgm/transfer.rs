@@ -6,9 +6,10 @@ use pcgm::io::{TransferBatch, TransferFiles, transfer_files};
 use pcgm::{LandmarkTransfer, Result};
 use serde_json::json;
 
+use crate::doubt::{OTHER_SIDE, SURE};
 use crate::session::{Report, Session};
 
-/// How many landmarks the summary names as the first to check.
+/// How many landmarks of one target the summary names.
 const NAMED: usize = 5;
 
 pub fn batch(session: &Session) -> Result<Report> {
@@ -24,8 +25,14 @@ pub fn batch(session: &Session) -> Result<Report> {
     let (mut done, mut skipped, mut failures) = (Vec::new(), Vec::new(), Vec::new());
     for (name, outcome) in targets {
         match outcome {
-            Ok(LandmarkTransfer { points, spread, mirrored, bent }) => done.push(json!({
-                "name": name, "points": points, "spread": spread, "mirrored": mirrored, "bent": bent,
+            Ok(found) => done.push(json!({
+                "name": name,
+                "points": found.points,
+                "spread": found.spread,
+                "confidence": found.confidence,
+                "mirrored": found.mirrored,
+                "mirror_fits_better": found.mirror_fits_better,
+                "bent": found.bent,
             })),
             Err(error) => {
                 skipped.push(json!({"name": name, "error": error.to_string()}));
@@ -36,12 +43,18 @@ pub fn batch(session: &Session) -> Result<Report> {
 
     let mut text = format!("targets   {}, of which {computed} were computed now\n", done.len());
     text += &format!("landmarks {} each, in {}\n", labels.len(), files.out.display());
-    let mut spreads: Vec<_> = batch.spreads().filter(|row| !row.2.is_nan()).collect();
-    spreads.sort_by(|a, b| b.2.total_cmp(&a.2));
-    for (name, label, spread) in spreads.iter().take(NAMED) {
-        text += &format!("check     landmark {label} of {name}: spread {spread:.3}\n");
+    let found = targets.iter().filter_map(|(name, outcome)| Some((name, outcome.as_ref().ok()?)));
+    let of_target =
+        |(name, found)| doubts(found, labels).into_iter().map(move |doubt| (name, doubt));
+    let checks: Vec<_> = found.flat_map(of_target).collect();
+    for (name, doubt) in &checks {
+        text += &format!("check     {name}: {doubt}\n");
+    }
+    if checks.is_empty() && !done.is_empty() {
+        text += &format!("check     nothing: every landmark has a confidence of {SURE} or more\n");
     }
     let json = json!({
+        "check": Vec::from_iter(checks.iter().map(|(name, why)| json!({"name": name, "why": why}))),
         "labels": labels,
         "targets": done,
         "computed": computed,
@@ -49,4 +62,31 @@ pub fn batch(session: &Session) -> Result<Report> {
         "seconds": session.seconds(),
     });
     Ok(Report { text, json, failures })
+}
+
+/// What to look at on one target, in words.
+fn doubts(found: &LandmarkTransfer, labels: &[String]) -> Vec<String> {
+    let (missing, placed): (Vec<_>, Vec<_>) =
+        (0..labels.len()).partition(|&at| found.points[at][0].is_nan());
+    let mut unsure: Vec<_> =
+        placed.iter().copied().filter(|&at| found.confidence[at] < SURE).collect();
+    unsure.sort_by(|&a, &b| found.confidence[a].total_cmp(&found.confidence[b]));
+    let list = |landmarks: &[usize], describe: &dyn Fn(usize) -> String| {
+        let named = Vec::from_iter(landmarks.iter().take(NAMED).map(|&at| describe(at))).join(", ");
+        let more = if landmarks.len() > NAMED { ", …" } else { "" };
+        format!("{} of {} landmarks: {named}{more}", landmarks.len(), labels.len())
+    };
+    let with_confidence = |at: usize| format!("{} ({:.2})", labels[at], found.confidence[at]);
+    let doubts = [
+        found.mirror_fits_better.contains(&true).then(|| OTHER_SIDE.into()),
+        (!unsure.is_empty())
+            .then(|| format!("low confidence in {}", list(&unsure, &with_confidence))),
+        (!missing.is_empty())
+            .then(|| format!("no place for {}", list(&missing, &|at| labels[at].clone()))),
+        placed.iter().any(|&at| found.confidence[at].is_nan()).then(|| {
+            "an earlier version placed it, with no confidence; remove its file to place it anew"
+                .into()
+        }),
+    ];
+    doubts.into_iter().flatten().collect()
 }

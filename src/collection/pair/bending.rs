@@ -9,6 +9,7 @@ use crate::collection::tuning::AGREEING_GAP;
 use crate::options::Options;
 use crate::registration::Motion;
 use crate::shapes::{ShapeMatch, match_within};
+use crate::solve::share_among;
 
 pub(super) fn agree(first: &PairAlignment, second: &PairAlignment, target: &Specimen) -> bool {
     let at = |node: u16| target.positions[usize::from(node)];
@@ -22,7 +23,7 @@ fn sides(pair: [&Specimen; 2]) -> [&Bendable; 2] {
 }
 
 /// Matches a pair from `guess`, or else from nothing.
-pub(in crate::collection) fn matched(
+fn matched(
     pair: [&Specimen; 2],
     guess: Option<&PairAlignment>,
     settings: &CollectionSettings,
@@ -40,6 +41,23 @@ pub(in crate::collection) fn matched(
     match_within(sides.map(|side| &side.prepared), &options, run)
 }
 
+/// The match that belongs to `alignment`, with its confidence. Only a search sees the rivals, so the
+/// pair is searched again, and restarted from `alignment` only if the two differ.
+pub(in crate::collection) fn confirmed(
+    pair: [&Specimen; 2],
+    alignment: &PairAlignment,
+    settings: &CollectionSettings,
+    run: &Run,
+) -> Result<ShapeMatch> {
+    let searched = matched(pair, None, settings, run)?;
+    if agree(&as_alignment(pair, &searched, run)?, alignment, pair[1]) {
+        return Ok(searched);
+    }
+    let mut found = matched(pair, Some(alignment), settings, run)?;
+    found.confidence = found.confidence.min(searched.confidence) * share_among([0.0]);
+    Ok(found)
+}
+
 /// The alignment that [`matched`] gives.
 pub(super) fn search(
     pair: [&Specimen; 2],
@@ -47,7 +65,11 @@ pub(super) fn search(
     settings: &CollectionSettings,
     run: &Run,
 ) -> Result<PairAlignment> {
-    let (sides, found) = (sides(pair), matched(pair, guess, settings, run)?);
+    as_alignment(pair, &matched(pair, guess, settings, run)?, run)
+}
+
+fn as_alignment(pair: [&Specimen; 2], found: &ShapeMatch, run: &Run) -> Result<PairAlignment> {
+    let sides = sides(pair);
     let images = [(0, &found.map), (1, &found.reverse.map)].map(|(from, map)| {
         let image = |&vertex: &u32| sides[1 - from].node_of.get(map[vertex as usize] as usize);
         let samples = pair[from].vertices[..pair[from].samples].iter();

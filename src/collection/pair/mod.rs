@@ -2,8 +2,11 @@
 
 pub(super) mod bending;
 mod fit;
+pub(super) mod reading;
 pub(super) mod rigid;
 mod samples;
+pub(super) mod survey;
+mod turns;
 
 use super::alignment::PairAlignment;
 use super::settings::CollectionSettings;

@@ -29,6 +29,11 @@ pub fn agree(first: &Motion, second: &Motion) -> bool {
     first.is_mirrored() == second.is_mirrored() && first.cosine_to(second) > AGREEING_COSINE
 }
 
+/// `motion`, so that it enlarges by `ratio`.
+pub fn resized(motion: &Motion, ratio: f64) -> Motion {
+    Motion { linear: motion.linear * (ratio / motion.ratio()), ..*motion }
+}
+
 /// The best alignment, from nothing.
 pub fn search(
     pair: [&Specimen; 2],

@@ -37,6 +37,11 @@ impl Handedness {
         Ok(Self { reflections, bar: common_bar(&mut asymmetries, &mut gaps).min(PLAIN_ASYMMETRY) })
     }
 
+    /// Whether both shapes of `pair` have a left and a right form, by their asymmetry alone.
+    pub fn is_plain(&self, pair: [usize; 2]) -> bool {
+        pair.iter().all(|&shape| self.reflections[shape].distance >= self.bar)
+    }
+
     /// Whether `alignment` of the shapes `pair`, whose target has `size`, is mirrored on noise.
     pub fn rules_out(&self, pair: [usize; 2], size: f64, alignment: &PairAlignment) -> bool {
         let [first, second] = pair.map(|shape| self.reflections[shape].distance);

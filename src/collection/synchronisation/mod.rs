@@ -5,16 +5,17 @@
 //! only the round before it, which makes the outcome the same at any thread count.
 
 mod handedness;
-mod poses;
+mod tree;
 
 use handedness::Handedness;
-use poses::consistent_poses;
+pub(super) use tree::Tree;
 
 use super::alignment::PairAlignment;
 use super::pair::{self, rigid};
 use super::settings::CollectionSettings;
 use super::specimen::Specimen;
 use super::table::Table;
+use super::tuning::survey::FAR_BETTER;
 use super::tuning::{CONSENSUS_MARGIN, NEIGHBOURS};
 use crate::base::{Error, Result, Run, memory};
 use crate::registration::Motion;
@@ -27,6 +28,8 @@ pub(super) struct Synchronised {
     pub replaced: usize,
     /// The pairs that still disagree with most of their routes. After a stop there are none.
     pub doubtful: Vec<[u32; 2]>,
+    /// That of rigid shapes, unless the job was stopped early.
+    pub tree: Option<Tree>,
 }
 
 /// Synchronises `table`, which holds the `pairs` of `shapes`. After a stop the table is still
@@ -40,7 +43,7 @@ pub(super) fn synchronise(
 ) -> Result<Synchronised> {
     let is_replaced = memory::filled(pairs.len(), false)?;
     let mut synchroniser =
-        Synchroniser { shapes, pairs, settings, table, is_replaced, handedness: None };
+        Synchroniser { shapes, pairs, settings, table, is_replaced, handedness: None, tree: None };
     let doubtful = match synchroniser.synchronise(run).and_then(|()| synchroniser.doubtful(run)) {
         Err(Error::Stopped(_)) => Vec::new(),
         outcome => outcome?,
@@ -48,6 +51,7 @@ pub(super) fn synchronise(
     Ok(Synchronised {
         replaced: synchroniser.is_replaced.iter().filter(|&&is| is).count(),
         doubtful,
+        tree: synchroniser.tree,
     })
 }
 
@@ -57,23 +61,31 @@ struct Synchroniser<'a> {
     settings: &'a CollectionSettings,
     table: &'a mut Table,
     is_replaced: Vec<bool>,
-    /// Known for rigid shapes of which any pair came out mirrored.
+    /// Known for rigid shapes of which any pair came out mirrored, unless the tree leaves no doubt
+    /// that they have a left and a right form.
     handedness: Option<Handedness>,
+    tree: Option<Tree>,
 }
 
 impl Synchroniser<'_> {
     fn synchronise(&mut self, run: &Run) -> Result<()> {
         let quiet = &run.quiet();
         if self.settings.rigid {
-            if self.table.alignments.iter().any(|alignment| alignment.motion.is_mirrored()) {
-                self.handedness =
-                    Some(Handedness::new(self.shapes, self.table, self.settings, quiet)?);
+            let mut tree = Tree::new(self.shapes, self.table, self.settings, quiet)?;
+            self.follow_surveys(&tree, quiet)?;
+            let is_mirrored = |alignment: &PairAlignment| alignment.motion.is_mirrored();
+            if !tree.is_handed() && self.table.alignments.iter().any(is_mirrored) {
+                let handedness = Handedness::new(self.shapes, self.table, self.settings, quiet)?;
+                for edge in &mut tree.edges {
+                    edge.is_handed = handedness.is_plain(edge.pair());
+                }
+                self.handedness = Some(handedness);
                 self.round(
                     |synchroniser, at| synchroniser.unmirrored(at, quiet),
                     &run.part(0.0, 0.2),
                 )?;
             }
-            let poses = consistent_poses(self.table, run)?;
+            let poses = self.tree.insert(tree).poses(self.table);
             self.round(
                 |synchroniser, at| synchroniser.by_poses(at, &poses, quiet),
                 &run.part(0.2, 0.6),
@@ -107,6 +119,23 @@ impl Synchroniser<'_> {
             }
         }
         Ok(has_changed)
+    }
+
+    /// Restarts each edge of the `tree` whose survey has found a far better reading.
+    fn follow_surveys(&mut self, tree: &Tree, run: &Run) -> Result<()> {
+        for edge in &tree.edges {
+            let ([i, j], chosen) = (edge.pair(), edge.survey.chosen());
+            let at = Table::place(i, j);
+            let current = self.table.alignments[at].motion;
+            let own = edge.survey.reading_of(&current);
+            if own.is_none_or(|own| own.cost - chosen.cost > FAR_BETTER) {
+                let motion = rigid::resized(&chosen.motion, current.ratio());
+                self.table.alignments[at] =
+                    rigid::refine(self.specimens(at), motion, self.settings, run)?;
+                self.is_replaced[at] = true;
+            }
+        }
+        Ok(())
     }
 
     /// Restarts a pair that is mirrored on noise, without the reflection.

@@ -122,7 +122,7 @@ pub unsafe extern "C" fn pcgm_solver_sample_kernel(solver: *mut pcgm_solver) -> 
 }
 
 /// Carries the landmarks of the templates, which fill all slots but the last, to the mesh in the
-/// last. The result has `points` and `spread`.
+/// last. The result has `points`, `confidence` and `spread`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_transfer_landmarks(solver: *mut pcgm_solver) -> pcgm_status {
     unsafe { run(solver, c"transfer_landmarks") }

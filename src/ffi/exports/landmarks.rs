@@ -60,8 +60,9 @@ pub unsafe extern "C" fn pcgm_solver_set_images(
 /// Sets the input of the job "transfer_files", which does what `pcgm transfer` does. `templates`
 /// has a line with a mesh's path and a line with its landmarks' for each template. `targets` has a
 /// line for each mesh or folder. `format` is "mrk.json", "fcsv", "tps" or "csv". The result has a
-/// row of `points` and of `spread` for each target, a line of `names` and of `errors` for each, a
-/// line of `labels` for each landmark, and the count `computed`.
+/// row of `points`, of `spread` and of `confidence` for each target, an entry of
+/// `mirror_fits_better` and a line of `names` and of `errors` for each, a line of `labels` for each
+/// landmark, and the count `computed`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_set_transfer_files(
     solver: *mut pcgm_solver,

@@ -55,6 +55,10 @@ pub fn between_files(files: &TransferFiles, options: &Options) -> Outcome<Record
     };
     let mut record = Record::named("points", table(3, |found| found.points.as_flattened())?);
     record.fields.extend(Record::named("spread", table(1, |found| &found.spread)?).fields);
+    record.fields.extend(Record::named("confidence", table(1, |found| &found.confidence)?).fields);
+    let is_other_side = |found: &LandmarkTransfer| found.mirror_fits_better.contains(&true);
+    let other_side = targets.iter().map(|target| target.1.as_ref().is_ok_and(is_other_side));
+    record.fields.extend(Record::named("mirror_fits_better", Vec::from_iter(other_side)).fields);
     record.fields.extend(Record::named("computed", computed).fields);
     let errors = targets.iter().map(|target| target.1.as_ref().err().map(ToString::to_string));
     let record = with_lines(record, "errors", errors.map(Option::unwrap_or_default));

@@ -51,8 +51,8 @@ pub fn write_collection(
 }
 
 fn specimens(path: &Path, found: &Collection, labels: &[Label]) -> Result<()> {
-    let columns =
-        "size,misfit,mirrored,broken,duplicate_of,other_unit,template,suggested,group,time";
+    let columns = "size,misfit,mirrored,broken,duplicate_of,other_unit,template,suggested,group,time,\
+                   confidence,mirror_fits_better";
     by_shape(path, columns.split(',').map(Into::into), labels, |i| {
         let original = labels.get(found.duplicate_of[i] as usize);
         let rank = found.suggested_templates.iter().position(|&shape| shape as usize == i);
@@ -64,7 +64,10 @@ fn specimens(path: &Path, found: &Collection, labels: &[Label]) -> Result<()> {
             flag(found.template_shape as usize == i),
             rank.map_or(String::new(), |rank| (rank + 1).to_string()),
         ];
-        [numbers(&[found.sizes[i], found.misfits[i]]), flags, group_and_time(&labels[i])].concat()
+        let sure =
+            [numbers(&[found.confidence[i]]), vec![flag(found.mirror_fits_better[i])]].concat();
+        [numbers(&[found.sizes[i], found.misfits[i]]), flags, group_and_time(&labels[i]), sure]
+            .concat()
     })
 }
 

@@ -13,6 +13,7 @@ use crate::io::outputs::{Author, FileSet, Origin, Outputs, digest_of, origin_of,
 use crate::io::spreadsheet::as_text;
 
 pub const SPREAD_TABLE: &str = "spread.csv";
+const COLUMNS: [&str; 5] = ["name", "landmark", "spread", "confidence", "mirror_fits_better"];
 /// The subfolder with a record for each finished target, by which a later run knows it.
 pub const RECORDS: &str = "done";
 const RECORD_ENDING: &str = "record";
@@ -114,7 +115,8 @@ impl<'a> BatchFolder<'a> {
         let by_name: BTreeMap<_, _> =
             records.iter().map(|(_, record)| (&record.name, record)).collect();
         let mut table = Vec::new();
-        write_spreads(&mut table, by_name.values().copied()).map_err(failure_at(self.path))?;
+        write_spreads(&mut table, by_name.values().copied(), COLUMNS.len())
+            .map_err(failure_at(self.path))?;
         Ok((!by_name.is_empty()).then_some(table))
     }
 }
@@ -132,17 +134,26 @@ fn is_cut_short(file: &Path, record: &TargetRecord) -> bool {
     read_landmarks(file).is_err() && starts_it() == Some(true)
 }
 
-/// The table with a row for each landmark of `records`.
+/// The table with a row for each landmark of `records`, in its first `columns`.
 pub fn write_spreads<'a>(
     file: &mut dyn Write,
     records: impl IntoIterator<Item = &'a TargetRecord>,
+    columns: usize,
 ) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(file);
-    table.write_record(["name", "landmark", "spread"])?;
-    for record in records {
-        for (label, spread) in record.labels.iter().zip(&record.found.spread) {
-            let spread = if spread.is_nan() { "NA".into() } else { format!("{spread:?}") };
-            table.write_record([as_text(&record.name), as_text(label), spread])?;
+    table.write_record(&COLUMNS[..columns])?;
+    let number = |value: f64| if value.is_nan() { "NA".into() } else { format!("{value:?}") };
+    for TargetRecord { name, labels, found, .. } in records {
+        let is_other_side = u8::from(found.mirror_fits_better.contains(&true));
+        for ((label, &spread), &sure) in labels.iter().zip(&found.spread).zip(&found.confidence) {
+            let row = [
+                as_text(name),
+                as_text(label),
+                number(spread),
+                number(sure),
+                is_other_side.to_string(),
+            ];
+            table.write_record(&row[..columns])?;
         }
     }
     table.flush()

@@ -18,6 +18,8 @@ use crate::io::spreadsheet::{as_text, from_text};
 
 const SCHEMA: &str = "https://raw.githubusercontent.com/slicer/slicer/master/Modules/Loadable/\
                       Markups/Resources/Schema/markups-schema-v1.0.3.json#";
+/// How many columns `spread.csv` had.
+const COLUMNS: usize = 3;
 const FCSV_HEADER: &str = "# Markups fiducial file version = 5.0\n# CoordinateSystem = LPS\n\
                            # columns = id,x,y,z,ow,ox,oy,oz,vis,sel,lock,label,desc,associatedNodeID\n";
 
@@ -45,7 +47,7 @@ pub fn complete_records(folder: &BatchFolder, names: &[String], labels: &[String
     let row =
         |name| Some(TargetRecord { labels: labels.to_vec(), ..(*by_name.get(name)?).clone() });
     let mut bytes = Vec::new();
-    if write_spreads(&mut bytes, &Vec::from_iter(listed.iter().filter_map(row))).is_ok() {
+    if write_spreads(&mut bytes, &Vec::from_iter(listed.iter().filter_map(row)), COLUMNS).is_ok() {
         folder.outputs.adopt(&table, &digest_of_bytes(&bytes));
     }
     records.iter().try_for_each(|(landmarks, record)| folder.write_record(landmarks, record))

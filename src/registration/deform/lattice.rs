@@ -137,6 +137,11 @@ fn resample(
     }
     let mut result = vec![Value::zeros(); sizes.iter().product()];
     for (new, old) in result.chunks_mut(size * run).zip(values.chunks(old_size * run)) {
+        if run == 1 {
+            // Slices of one entry take three times as long.
+            links.iter().for_each(|&(from, to, weight)| new[to] += old[from] * weight);
+            continue;
+        }
         for &(from, to, weight) in &links {
             let pairs = new[to..to + run].iter_mut().zip(&old[from..from + run]);
             pairs.for_each(|(sum, value)| *sum += value * weight);

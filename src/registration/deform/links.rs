@@ -1,7 +1,7 @@
 //! Which tiles of two surfaces pull on each other.
 
 use super::tiles::Tile;
-use super::tuning::{NORMAL_REACH, OPPOSED, TILE_WIDTH};
+use super::tuning::{NORMAL_REACH, OPPOSED};
 use crate::base::{Result, Run, gather};
 use crate::geometry::{Point, PointTree, direction};
 
@@ -15,18 +15,22 @@ pub(super) struct Link {
     pub normal: Point,
     /// How far apart the two tiles are, as discs.
     pub gap: f64,
+    /// The squared difference of their normals.
+    pub turning: f64,
+    /// How much it counts. It is 0 where a tile has no counterpart.
+    pub weight: f64,
 }
 
 /// Tiles that can be searched.
-pub(super) struct TileTree<'a> {
-    tiles: &'a [Tile],
+pub(super) struct TileTree {
+    pub tiles: Vec<Tile>,
     tree: PointTree,
 }
 
-impl<'a> TileTree<'a> {
-    pub fn new(tiles: &'a [Tile], run: &Run) -> Result<Self> {
+impl TileTree {
+    pub fn new(tiles: Vec<Tile>, run: &Run) -> Result<Self> {
         let centres = gather(tiles.iter().map(|tile| tile.centre), run)?;
-        Ok(Self { tiles, tree: PointTree::new(&centres, run)? })
+        Ok(Self { tree: PointTree::new(&centres, run)?, tiles })
     }
 
     /// Whether `others`, which lie near these tiles, mostly face the opposite way.
@@ -43,15 +47,22 @@ impl<'a> TileTree<'a> {
     }
 }
 
-/// A link from every tile of either surface to its nearest like tile on the other.
-pub(super) fn links(sources: &TileTree, targets: &TileTree, run: &Run) -> Result<Vec<Link>> {
+/// A link from every tile of either surface to its nearest like tile on the other, first those of the
+/// source. Tiles are discs of this `radius`.
+pub(super) fn links(
+    sources: &TileTree,
+    targets: &TileTree,
+    radius: f64,
+    run: &Run,
+) -> Result<Vec<Link>> {
     let link = |source: usize, target: usize, area: f64| {
         let (from, to) = (&sources.tiles[source], &targets.tiles[target]);
         let normal = direction(from.normal + to.normal * from.normal.dot(&to.normal).signum());
         let offset = to.centre - from.centre;
         let sideways = offset - normal * normal.dot(&offset);
-        let gap = (offset - sideways.cap_magnitude(TILE_WIDTH)).norm();
-        Link { source, target, area, normal, gap }
+        let gap = (offset - sideways.cap_magnitude(radius)).norm();
+        let turning = (from.normal - to.normal).norm_squared();
+        Link { source, target, area, normal, gap, turning, weight: 1.0 }
     };
     let forth = sources.tiles.iter().enumerate();
     let forth = forth.map(|(at, tile)| link(at, targets.partner_of(tile), tile.area));

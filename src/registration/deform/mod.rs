@@ -7,20 +7,24 @@
 
 mod lattice;
 mod links;
+mod sides;
 mod springs;
 mod tiles;
+mod trial;
 mod tuning;
 
 use lattice::{Lattice, Value, read};
-use links::{Link, TileTree, links};
+use links::{Link, TileTree};
 use nalgebra::Matrix3;
+pub use sides::Extent;
+use sides::Sides;
 use springs::{Spring, relax};
-use tiles::Tile;
 pub use tiles::Tiles;
-use tuning::{FAR_IN_MEDIANS, FIRST_STIFFNESS, LAST_STIFFNESS, LEAST_FAR, ROUNDS};
+pub use trial::Trial;
+use tuning::{FIRST_STIFFNESS, LAST_STIFFNESS, ROUNDS};
 
 use super::models::Motion;
-use crate::base::{Result, Run, gather, memory, quantile};
+use crate::base::{Result, Run, gather, memory};
 use crate::geometry::{Location, Point, Projector, Repaired};
 
 /// A smooth map of space that carries a source onto a target, each centred and at area 1.
@@ -44,22 +48,19 @@ impl Deformation {
 
     /// The fit of `source` onto `target`, which `motion` aligns roughly.
     pub fn fitted(source: &Tiles, target: &Tiles, motion: &Motion, run: &Run) -> Result<Self> {
-        let mut fit = Self::rigid(source, motion)?;
-        let resting = source.moved(&fit.into_lattice, run)?;
-        let mut goals = target.moved(&fit.onto_target.inverse(), run)?;
-        if TileTree::new(&goals, run)?.is_opposed_by(&resting) {
-            goals.iter_mut().for_each(|tile| tile.normal = -tile.normal);
-            fit.normal_turn = -fit.normal_turn;
-        }
-        let goal_tree = TileTree::new(&goals, run)?;
-        for round in 0..ROUNDS {
-            let moved = |tile: &Tile| Tile { centre: fit.displaced(&tile.centre), ..*tile };
-            let moved = gather(resting.iter().map(moved), run)?;
-            let links = links(&TileTree::new(&moved, run)?, &goal_tree, run)?;
-            let squares: f64 = links.iter().map(|link| link.area * link.gap.powi(2)).sum();
-            fit.misfit = motion.ratio() * (squares / 2.0).sqrt();
-            fit.relax(&fit.springs(&links, &resting, &goals, run)?, round, run)?;
-        }
+        Self::fitted_over(Extent::Whole, [source, target], motion, run)
+    }
+
+    /// [`Self::fitted`], over the given `extent`.
+    pub fn fitted_over(
+        extent: Extent,
+        tiles: [&Tiles; 2],
+        motion: &Motion,
+        run: &Run,
+    ) -> Result<Self> {
+        let mut fit = Self::rigid(tiles[0], motion)?;
+        let sides = fit.sides(tiles, extent, run)?;
+        (0..ROUNDS).try_for_each(|round| fit.pull(&sides, stiffness(round), run))?;
         Ok(fit)
     }
 
@@ -74,7 +75,7 @@ impl Deformation {
         });
         let springs = gather(pulls, run)?;
         // The softer rounds would make a bump of each point's own noise.
-        (0..ROUNDS / 2).try_for_each(|round| fit.relax(&springs, round, run))?;
+        (0..ROUNDS / 2).try_for_each(|round| fit.relax(&springs, stiffness(round), run))?;
         Ok(fit)
     }
 
@@ -121,29 +122,46 @@ impl Deformation {
         point + read(&self.displacements, &self.lattice.stencil(point)).xyz().cast()
     }
 
-    fn springs(
-        &self,
-        links: &[Link],
-        resting: &[Tile],
-        goals: &[Tile],
-        run: &Run,
-    ) -> Result<Vec<Spring>> {
-        let median = quantile(&mut gather(links.iter().map(|link| link.gap), run)?, 0.5);
-        let far = (FAR_IN_MEDIANS * median.unwrap_or(0.0)).max(LEAST_FAR);
-        let spring = |link: &Link| {
-            let strength = link.area / 2.0 / (1.0 + (link.gap / far).powi(2));
-            let (from, to) = (resting[link.source].centre, goals[link.target].centre);
-            Spring::new(&self.lattice, from, to, link.normal, strength)
-        };
-        gather(links.iter().map(spring), run)
+    /// Both surfaces in the frame of the lattice, and facing the same way.
+    fn sides(&mut self, [source, target]: [&Tiles; 2], extent: Extent, run: &Run) -> Result<Sides> {
+        let resting = source.moved(&self.into_lattice, run)?;
+        let mut goals = TileTree::new(target.moved(&self.onto_target.inverse(), run)?, run)?;
+        let motion = self.into_lattice.then(&self.onto_target);
+        self.normal_turn = motion.linear / motion.ratio();
+        if goals.is_opposed_by(&resting) {
+            goals.tiles.iter_mut().for_each(|tile| tile.normal = -tile.normal);
+            self.normal_turn = -self.normal_turn;
+        }
+        // Wholes count alike and have one unit, whatever their sizes.
+        let target_size = if extent == Extent::Part { motion.ratio().recip() } else { 1.0 };
+        goals.tiles.iter_mut().for_each(|tile| tile.area *= target_size.powi(2));
+        let (radius, unit) = (source.width * target_size.max(1.0), target_size.min(1.0));
+        Ok(Sides { resting, goals, extent, radius, unit })
     }
 
-    fn relax(&mut self, springs: &[Spring], round: i32, run: &Run) -> Result<()> {
-        let progress = f64::from(round) / f64::from(ROUNDS - 1);
-        let stiffness = FIRST_STIFFNESS * (LAST_STIFFNESS / FIRST_STIFFNESS).powf(progress);
+    /// One round: the tiles find their partners, and pull.
+    fn pull(&mut self, sides: &Sides, stiffness: f64, run: &Run) -> Result<()> {
+        let links = sides.links(|point| self.displaced(point), run)?;
+        let counted = || links.iter().filter(|link| link.weight > 0.0);
+        let squares: f64 = counted().map(|link| link.area * link.gap.powi(2)).sum();
+        self.misfit = self.onto_target.ratio() * (squares / 2.0).sqrt();
+        let spring = |link: &Link| {
+            let (from, to) = (sides.resting[link.source], sides.goals.tiles[link.target]);
+            let strength = link.weight * link.area / 2.0;
+            Spring::new(&self.lattice, from.centre, to.centre, link.normal, strength)
+        };
+        self.relax(&gather(counted().map(spring), run)?, stiffness, run)
+    }
+
+    fn relax(&mut self, springs: &[Spring], stiffness: f64, run: &Run) -> Result<()> {
         relax(&mut self.coefficients, &self.lattice, springs, stiffness, run)?;
         self.displacements.copy_from_slice(&self.coefficients);
         self.lattice.sum_down(&mut self.displacements);
         Ok(())
     }
+}
+
+fn stiffness(round: i32) -> f64 {
+    let progress = f64::from(round) / f64::from(ROUNDS - 1);
+    FIRST_STIFFNESS * (LAST_STIFFNESS / FIRST_STIFFNESS).powf(progress)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use nalgebra::Matrix3;
 
-use super::tuning::TILE_WIDTH;
+use super::tuning::{COARSE_WIDTH, TILE_WIDTH};
 use crate::base::{Result, Run, gather};
 use crate::geometry::{Point, Repaired, area_normal, direction, principal_axes, second_moment};
 use crate::registration::models::Motion;
@@ -24,6 +24,8 @@ pub struct Tiles {
     pub(super) tiles: Vec<Tile>,
     /// The principal axes, as the columns of a rotation. The grid lies along them.
     pub(super) axes: Matrix3<f64>,
+    /// The side of a cube.
+    pub(super) width: f64,
 }
 
 impl Tiles {
@@ -31,11 +33,29 @@ impl Tiles {
     pub fn new(shape: &Repaired, run: &Run) -> Result<Self> {
         let axes = principal_axes(second_moment(&shape.positions, &shape.areas));
         let count = if shape.faces.is_empty() { shape.positions.len() } else { shape.faces.len() };
-        let to_grid = axes.transpose() / TILE_WIDTH;
+        Self::of((0..count).map(|at| element(shape, at)), axes, TILE_WIDTH, run)
+    }
+
+    /// The coarse tiles of a surface that is given as points, each with its normal and its area.
+    pub fn of_points(
+        points: impl Iterator<Item = (Point, Point, f64)>,
+        axes: Matrix3<f64>,
+        run: &Run,
+    ) -> Result<Self> {
+        let tiles = points.map(|(centre, normal, area)| Tile { centre, normal, area });
+        Self::of(tiles, axes, COARSE_WIDTH, run)
+    }
+
+    fn of(
+        elements: impl Iterator<Item = Tile>,
+        axes: Matrix3<f64>,
+        width: f64,
+        run: &Run,
+    ) -> Result<Self> {
+        let to_grid = axes.transpose() / width;
         let mut sums = BTreeMap::<_, Tile>::new();
-        for at in 0..count {
+        for (at, Tile { centre, normal, area }) in elements.enumerate() {
             run.check_at(at)?;
-            let Tile { centre, normal, area } = element(shape, at);
             let sum = sums.entry(cell(to_grid * centre, to_grid * normal)).or_default();
             sum.centre += area * centre;
             sum.normal += area * normal;
@@ -47,7 +67,7 @@ impl Tiles {
             area,
         };
         let tiles = gather(sums.into_values().filter(|sum| sum.area > 0.0).map(mean), run)?;
-        Ok(Self { tiles, axes })
+        Ok(Self { tiles, axes, width })
     }
 
     /// The tiles after `motion`.

@@ -36,3 +36,26 @@ pub(super) const OPPOSED: f64 = -0.3;
 pub(super) const FAR_IN_MEDIANS: f64 = 10.0;
 /// No gap below this counts as far, however well the rest fits. No benchmark set it.
 pub(super) const LEAST_FAR: f64 = 0.02;
+
+// Parts. These were set on femurs and other bones that were cut or chipped.
+
+/// A tile has no counterpart beyond this many median gaps. Less gives up what is merely far off, and
+/// more pulls the missing part onto the break.
+pub(super) const REACH_IN_MEDIANS: f64 = 6.0;
+/// It always has one within this.
+pub(super) const LEAST_REACH: f64 = 0.025;
+/// Nor has it one whose normal differs by the root of this, which is 60°. That leaves a break out.
+pub(super) const AVERTED: f64 = 1.0;
+
+// A trial. It was set on the left and right leg bones, and checked on teeth and skulls.
+
+/// The side of a coarse tile's cube. A trial takes time in proportion to their number.
+pub(super) const COARSE_WIDTH: f64 = 0.04;
+/// Its rounds on wholes, and on parts, which win far places back one after another.
+pub(super) const TRIAL_ROUNDS: [i32; 2] = [3, 5];
+/// What bending costs in its first and its last round. Far softer, it would make any knob fit any other.
+pub(super) const TRIAL_STIFFNESS: [f64; 2] = [3e-4, 3e-5];
+/// The gap that a difference of 1 between two normals counts as in its residual.
+pub(super) const TURNING_REACH: f64 = 0.015;
+/// The radius over which the residual at one place is measured.
+pub(super) const LOCAL_RADIUS: f64 = 0.12;

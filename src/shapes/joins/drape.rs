@@ -79,7 +79,7 @@ impl<'a> Drape<'a> {
                 skin.relax(&pulls, stage.stiffness, NORMAL_WEIGHT, run)?;
             }
             places = skin.places();
-            two_way.maps = self.closest(&places, lever, run)?;
+            two_way.maps = self.closest(&places, &two_way.maps[0], lever, run)?;
             pairs = two_way.pairs(self.clean, &self.shares);
         }
         // An exact copy leaves neither.
@@ -87,15 +87,21 @@ impl<'a> Drape<'a> {
         Ok(Scored { map: two_way, cost: (gap + STRAIN_WEIGHT * strain).into() })
     }
 
-    /// The maps between the fused shape and the clean one at `places`.
-    fn closest(&self, places: &[Oriented], lever: f32, run: &Run) -> Result<[Vec<u32>; 2]> {
-        let guides = &self.pairing.guides;
-        let mut features = Features::new(self.sizes, 6 + guides.count())?;
+    /// The maps between the fused shape and the clean one at `places`, which follow on `forth`.
+    fn closest(
+        &self,
+        places: &[Oriented],
+        forth: &[u32],
+        lever: f32,
+        run: &Run,
+    ) -> Result<[Vec<u32>; 2]> {
+        let guides = self.pairing.guides.steering(forth, self.sizes)?;
+        let mut features = Features::new(self.sizes, 6 + guides[0].cols())?;
         for (own, side) in self.pairing.sides.iter().enumerate() {
             let nodes = if own == self.clean { places } else { &side.nodes[..self.sizes[own]] };
             for (node, place) in nodes.iter().enumerate() {
                 features.push(own, node, &place.flattened(lever));
-                features.push(own, node, guides.features[own].row(node));
+                features.push(own, node, guides[own].row(node));
             }
         }
         features.closest(run)

@@ -94,21 +94,23 @@ impl<'a> Evidence<'a> {
         sum / (area + missing) + IMBALANCE_WEIGHT * imbalance - AREA_WEIGHT * (area / 2.0).ln()
     }
 
-    /// What `two_way` pays for going against the caller's landmarks and descriptors, over what
-    /// a random one would. A node with no image pays as much as at random.
+    /// What `two_way` pays for going against the caller's landmarks, and against the descriptors
+    /// over what a random one would. A node with no image pays as much as at random.
     fn guide_penalty(&self, two_way: &TwoWayMap) -> f32 {
         let (guides, targets) = (&self.pairing.guides, self.growth.sizes[1] as u32);
-        if guides.count() == 0 {
-            return 0.0;
+        let missed = guides.miss(&two_way.maps[0]);
+        if !guides.has_descriptors() {
+            return missed;
         }
         let (mut paid, mut by_chance) = (0.0, 0.0);
         for (node, &image) in (0..).zip(&two_way.maps[0]) {
             let usual =
-                (0..8).map(|k| guides.cost(node, (8 * node + k) % targets)).sum::<f32>() / 8.0;
-            paid += if image == UNMATCHED { usual } else { guides.cost(node, image) };
+                (0..8).map(|k| guides.unlikeness(node, (8 * node + k) % targets)).sum::<f32>()
+                    / 8.0;
+            paid += if image == UNMATCHED { usual } else { guides.unlikeness(node, image) };
             by_chance += usual;
         }
         let score = |sum: f32| distance_score((sum / two_way.maps[0].len() as f32).sqrt());
-        score(paid) - score(by_chance)
+        missed + score(paid) - score(by_chance)
     }
 }

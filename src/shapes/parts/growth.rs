@@ -119,10 +119,11 @@ impl<'a> OverlapGrowth<'a> {
         run: &Run,
     ) -> Result<Features> {
         let carried = self.carried_functions(two_way, run)?;
-        let (guides, lever) = (&self.pairing.guides, self.patches[0].lever);
+        let (guides, lever) =
+            (self.pairing.guides.steering(&two_way.maps[0], self.sizes)?, self.patches[0].lever);
         let mut features = Features::new(
             reached.each_ref().map(Vec::len),
-            12 + guides.count() + carried[0].cols(),
+            12 + guides[0].cols() + carried[0].cols(),
         )?;
         for (own, nodes) in reached.iter().enumerate() {
             for (row, &(node, moved)) in nodes.iter().enumerate() {
@@ -131,7 +132,7 @@ impl<'a> OverlapGrowth<'a> {
                     features.push(own, row, &place.flattened(lever));
                 }
                 features.push(own, row, carried[own].row(node as usize));
-                features.push(own, row, guides.features[own].row(node as usize));
+                features.push(own, row, guides[own].row(node as usize));
             }
         }
         Ok(features)

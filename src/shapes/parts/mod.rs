@@ -8,7 +8,10 @@
 mod evidence;
 mod growth;
 mod limbs;
+mod placements;
 mod seeds;
+
+pub use self::placements::placements;
 
 use self::evidence::Evidence;
 use self::growth::OverlapGrowth;

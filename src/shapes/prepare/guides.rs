@@ -1,48 +1,76 @@
 //! What the caller knows: landmarks, descriptors, and a map to start from.
 //!
-//! Landmarks and descriptors both become features of each node, in units of length, that its
-//! partner should share.
+//! Descriptors become features of each node, in units of length, that its partner should share.
 
-use std::collections::HashMap;
-
+use super::landmarks::Landmarks;
 use super::side::Side;
 use crate::base::{Matrix, Result, Run, UNMATCHED, invalid, multiply, random};
 use crate::options::Options;
-use crate::shapes::tuning::{DESCRIPTOR_SPREAD, LANDMARK_FEATURES, MOST_FEATURES};
+use crate::shapes::tuning::{DESCRIPTOR_SPREAD, MOST_FEATURES};
 
 pub(crate) struct Guides {
+    landmarks: Landmarks,
     /// For each side, a row for each node. There may be no columns.
-    pub features: [Matrix<f32>; 2],
+    pub descriptors: [Matrix<f32>; 2],
 }
 
 pub(crate) fn gather(sides: &[Side; 2], options: &Options, run: &Run) -> Result<Guides> {
-    let near = landmark_features(sides, &options.landmarks, run)?;
-    let described = descriptor_features(sides, options, run)?;
-    let join = |s: usize| {
-        let (first, second) = (&near[s], &described[s]);
-        Matrix::from_fn(first.rows(), first.cols() + second.cols(), |node, k| {
-            k.checked_sub(first.cols()).map_or_else(|| first[(node, k)], |k| second[(node, k)])
-        })
-    };
-    Ok(Guides { features: [join(0)?, join(1)?] })
+    let landmarks = Landmarks::new(sides, &options.landmarks, run)?;
+    Ok(Guides { landmarks, descriptors: descriptor_features(sides, options, run)? })
 }
 
 impl Guides {
-    pub fn count(&self) -> usize {
-        self.features[0].cols()
+    pub fn without_landmarks(&self) -> Self {
+        Self { landmarks: Landmarks::default(), descriptors: self.descriptors.clone() }
     }
 
-    /// The squared difference between the features of a source and a target node.
+    pub fn has_descriptors(&self) -> bool {
+        self.descriptors[0].cols() > 0
+    }
+
+    /// What the caller's hints say against a pair of nodes, as a squared length.
     pub fn cost(&self, source: u32, target: u32) -> f32 {
+        self.landmarks.cost(source, target) + self.unlikeness(source, target)
+    }
+
+    /// The squared difference between their descriptors.
+    pub fn unlikeness(&self, source: u32, target: u32) -> f32 {
         let [own, other] =
-            [(0, source), (1, target)].map(|(s, at)| self.features[s].row(at as usize));
+            [(0, source), (1, target)].map(|(s, at)| self.descriptors[s].row(at as usize));
         own.iter().zip(other).map(|(a, b)| (a - b) * (a - b)).sum()
+    }
+
+    /// How badly a `map` of the source's leading nodes misses the landmarks, as a logarithm.
+    pub fn miss(&self, map: &[u32]) -> f32 {
+        let sum: f32 = self.landmarks.misses(map).map(f32::ln_1p).sum();
+        sum / (self.landmarks.count().max(1) as f32).sqrt()
+    }
+
+    /// The features of the first `sizes` nodes that steer a step from such a `map`: the descriptors,
+    /// and those of the landmarks that it misses.
+    pub fn steering(&self, map: &[u32], sizes: [usize; 2]) -> Result<[Matrix<f32>; 2]> {
+        let missed = self.landmarks.misses(map).enumerate().filter(|(_, miss)| *miss > 0.0);
+        let missed: Vec<_> = missed
+            .flat_map(|(k, miss)| [0, 1].map(|which| ((k, which), miss.min(1.0).sqrt())))
+            .collect();
+        let of = |side: usize| {
+            let described = &self.descriptors[side];
+            Matrix::from_fn(sizes[side], missed.len() + described.cols(), |node, k| {
+                match missed.get(k) {
+                    Some(&(feature, weight)) => {
+                        weight * self.landmarks.feature(side, node, feature)
+                    }
+                    None => described[(node, k - missed.len())],
+                }
+            })
+        };
+        Ok([of(0)?, of(1)?])
     }
 
     /// Costs on the first `sizes` samples that, for a random map, weigh as much as its distortion
     /// of the source's affinities `a`.
     pub fn linear_term(&self, a: &Matrix, sizes: [usize; 2], run: &Run) -> Result<Option<Matrix>> {
-        if self.count() == 0 {
+        if self.landmarks.count() == 0 && !self.has_descriptors() {
             return Ok(None);
         }
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
@@ -54,56 +82,6 @@ impl Guides {
         costs.values_mut().iter_mut().for_each(|cost| *cost *= weight);
         Ok(Some(costs))
     }
-}
-
-fn landmark_features(
-    sides: &[Side; 2],
-    landmarks: &[[u32; 2]],
-    run: &Run,
-) -> Result<[Matrix<f32>; 2]> {
-    let mut nodes = landmark_nodes(sides, landmarks, run)?;
-    // The lowest nodes are the best spread.
-    nodes.sort_unstable();
-    nodes.dedup();
-    nodes.truncate(MOST_FEATURES);
-    let features = |s: usize| {
-        let table = sides[s]
-            .sampled
-            .distances_from(&nodes.iter().map(|pair| pair[s]).collect::<Vec<_>>(), run)?;
-        Matrix::from_fn(table.rows(), 2 * nodes.len(), |node, k| {
-            let (reach, slope) = LANDMARK_FEATURES[k % 2];
-            // The far features all overlap, so they share their weight.
-            let share = if k % 2 == 0 { 1.0 } else { (nodes.len() as f32).sqrt().recip() };
-            share * slope * reach * (-sides[s].scale * table[(node, k / 2)] / reach).exp()
-        })
-    };
-    Ok([features(0)?, features(1)?])
-}
-
-/// The pair of nodes of each landmark, or an error that names a bad one.
-fn landmark_nodes(sides: &[Side; 2], landmarks: &[[u32; 2]], run: &Run) -> Result<Vec<[u32; 2]>> {
-    let (mut partners, mut nodes) = (HashMap::new(), Vec::new());
-    for (at, pair @ &[source, target]) in landmarks.iter().enumerate() {
-        run.check_at(at)?;
-        let node = |s: usize, name: &str| {
-            let (shape, vertex) = (sides[s].prepared, pair[s]);
-            let problem = match vertex as usize >= shape.vertex_count() {
-                true => format!("{name} has only {} vertices", shape.vertex_count()),
-                false => format!("its {name} vertex is not finite"),
-            };
-            shape
-                .node_of(vertex)
-                .ok_or_else(|| invalid!("landmarks{at} is ({source}, {target}), but {problem}"; at = [at], source, target))
-        };
-        nodes.push([node(0, "source")?, node(1, "target")?]);
-        let earlier = *partners.entry(source).or_insert(target);
-        if earlier != target {
-            return Err(invalid!(
-                "landmarks{at} is ({source}, {target}), but an earlier one is ({source}, {earlier})"; at = [at], source, target, earlier
-            ));
-        }
-    }
-    Ok(nodes)
 }
 
 fn descriptor_features(

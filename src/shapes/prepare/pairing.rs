@@ -137,6 +137,11 @@ impl<'a> Pairing<'a> {
         [0, 1].map(|s| self.sides[s].shares(sizes[s]))
     }
 
+    /// The same pair as if the caller had given no landmarks.
+    pub fn without_landmarks(&self) -> Self {
+        Self { sides: self.sides.clone(), guides: self.guides.without_landmarks(), ..*self }
+    }
+
     /// Patches over the first `sizes` nodes of each side.
     pub fn patches(&self, radius: f32, sizes: [usize; 2], run: &Run) -> Result<[Patches; 2]> {
         let of = |own: usize| Patches::new(&self.sides[own], radius, sizes[own], run);

@@ -29,6 +29,7 @@ impl Oriented {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Side<'a> {
     pub prepared: &'a PreparedShape,
     pub sampled: &'a Sampled,
@@ -88,6 +89,16 @@ impl<'a> Side<'a> {
         let tangents = self.nodes.iter().take(8).map(|far| normal.cross(&(far.position - centre)));
         let first = direction(tangents.max_by_key(|t| t.norm().to_bits()).unwrap_or_default());
         Matrix3::from_columns(&[first, normal.cross(&first), normal]).transpose()
+    }
+
+    /// The `count` most central of the first `among` samples.
+    pub fn central(&self, among: usize, count: usize) -> Vec<u32> {
+        let remoteness =
+            |k: u32| self.sampled.distances.row(k as usize).iter().map(|d| d * d).sum::<f32>();
+        let mut order: Vec<u32> = (0..among.min(self.sampled.count()) as u32).collect();
+        order.sort_by_cached_key(|&k| remoteness(k).to_bits());
+        order.truncate(count);
+        order
     }
 
     /// The sample nearest to `node`.

@@ -3,33 +3,34 @@
 use super::charts::Charts;
 use super::copy::exact_map;
 use super::detail::fit_detail;
-use super::fitted::fitted_images;
+use super::fitted::{fitted_images, misses_a_tip};
+use super::landmarks::meet_landmarks;
+use super::thin::match_thin_parts;
+use super::working::Working;
 use crate::base::{Result, Run, UNMATCHED, gather, memory, or_if_stopped};
 use crate::geometry::{Location, Locator, unfold};
-use crate::options::Metric;
+use crate::options::{Metric, Protocol};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::prepared::Image;
 use crate::shapes::prepare::side::{Side, TwoWayMap};
 use crate::shapes::result::VertexMap;
-use crate::shapes::tuning::skin::MOST_VERTICES;
 
 const NO_IMAGE: Image = (UNMATCHED, UNMATCHED, [0.0; 3]);
 
 /// The maps from the source and from the target, with each pair of vertices in `pins` held. If the
-/// job stops, each vertex goes where its node does. With `may_fit`, one whole surface is fitted
-/// onto the other.
+/// job stops, each vertex goes where its node does. Unless it `is_one_sheet`, the map has
+/// rims or tears.
 pub(crate) fn vertex_maps(
     pairing: &Pairing,
     two_way: &TwoWayMap,
     pins: &[[u32; 2]],
-    may_fit: bool,
+    is_one_sheet: bool,
     run: &Run,
 ) -> Result<[VertexMap; 2]> {
     let sides = &pairing.sides;
     let maps = [0, 1].map(|own| on_all_nodes(&sides[own], &two_way.maps[own]));
     let two_way = TwoWayMap { maps, mirrored: two_way.mirrored };
-    let fit = may_fit.then_some(pairing.settings.metric);
-    let smooth = run.try_map(2, |own| smooth_map(sides, &two_way, own, pins, fit, run));
+    let smooth = smooth_maps(pairing, &two_way, pins, is_one_sheet, run);
     if let Ok(maps) = or_if_stopped(smooth, Some(Vec::new()))?.try_into() {
         return Ok(maps);
     }
@@ -63,65 +64,95 @@ fn on_all_nodes(side: &Side, map: &[u32]) -> Vec<u32> {
     side.sampled.nearest_samples(map.len()).iter().map(|&sample| map[sample as usize]).collect()
 }
 
-fn smooth_map(
-    sides: &[Side; 2],
+fn smooth_maps(
+    pairing: &Pairing,
     two_way: &TwoWayMap,
-    own: usize,
     pins: &[[u32; 2]],
-    fit: Option<Metric>,
+    is_one_sheet: bool,
     run: &Run,
-) -> Result<VertexMap> {
-    let (from, to) = (sides[own].prepared, sides[1 - own].prepared);
-    if fit.is_some()
-        && let Some(exact) = exact_map([from, to], &two_way.maps[own], run)?
-    {
-        return Ok(exact);
+) -> Result<Vec<VertexMap>> {
+    let (sides, shapes) = (&pairing.sides, pairing.shapes());
+    let ordered = |own: usize| [shapes[own], shapes[1 - own]];
+    let is_full = pairing.settings.protocol == Protocol::Full;
+    if is_one_sheet && is_full {
+        let exact = run.try_map(2, |own| exact_map(ordered(own), &two_way.maps[own], run))?;
+        if let Some(exact) = exact.into_iter().collect::<Option<Vec<_>>>()
+            && pins.iter().all(|pin| exact[0].map[pin[0] as usize] == pin[1])
+        {
+            return Ok(exact);
+        }
     }
-    let locator = Locator::new(&to.shape, run)?;
-    let mut images = if let Some(metric) = fit {
-        let fitted = fitted_images([from, to], &two_way.maps[own], metric, run)?;
-        let mut locations = match fitted {
-            Some(locations) => locations,
-            None => bent_locations(sides, two_way, own, &locator, run)?,
+    let locators = run.try_map(2, |side| Locator::new(&shapes[side].shape, run))?;
+    let mut images = match is_full {
+        true => fitted_or_bent(pairing, two_way, is_one_sheet, &locators, run)?,
+        false => {
+            run.try_map(2, |own| charted_locations(sides, two_way, own, &locators[1 - own], run))?
+        }
+    };
+    run.try_for_each(&mut images, |own, images| {
+        let [from, to] = ordered(own).map(|side| &side.shape);
+        let kept = |pin: &[u32; 2]| {
+            [from.vertex_of[pin[own] as usize], to.vertex_of[pin[1 - own] as usize]]
         };
-        unfold(&mut locations, &from.shape, &locator, run)?;
-        gather(locations.iter().map(|location| to.image_at(location)), run)?
-    } else {
-        let image = |at: &Option<Location>| at.as_ref().map_or(NO_IMAGE, |at| to.image_at(at));
-        gather(charted_locations(sides, two_way, own, &locator, run)?.iter().map(image), run)?
-    };
-    for pin in pins {
-        let vertex = to.shape.vertex_of[pin[1 - own] as usize];
-        let location = locator.locate(&to.shape.positions[vertex as usize], vertex);
-        images[from.shape.vertex_of[pin[own] as usize] as usize] = to.image_at(&location);
-    }
-    let image = |vertex: u32| {
-        *images.get(from.shape.vertex_of[vertex as usize] as usize).unwrap_or(&NO_IMAGE)
-    };
-    let mut map = collect(from.vertex_count(), image, run)?;
-    // A pin may name a repeated vertex, or two vertices that were welded.
-    pins.iter().for_each(|pin| map.map[pin[own] as usize] = pin[1 - own]);
-    Ok(map)
+        let pins: Vec<[u32; 2]> = pins.iter().map(kept).collect();
+        meet_landmarks(images, from, &pins, &locators[1 - own], run)?;
+        let held = Vec::from_iter(pins.iter().map(|pin| pin[0]));
+        if is_full {
+            unfold(images, &held, [&locators[own], &locators[1 - own]], run)
+        } else {
+            Ok(())
+        }
+    })?;
+    run.try_map(2, |own| {
+        let [from, to] = ordered(own);
+        let image = |vertex: u32| {
+            let location = images[own].get(from.shape.vertex_of[vertex as usize] as usize);
+            location.and_then(Option::as_ref).map_or(NO_IMAGE, |at| to.image_at(at))
+        };
+        let mut map = collect(from.vertex_count(), image, run)?;
+        // A pin may name a repeated vertex, or two vertices that were welded.
+        pins.iter().for_each(|pin| map.map[pin[own] as usize] = pin[1 - own]);
+        Ok(map)
+    })
 }
 
-/// Where each vertex of the whole shape `own` goes, if no one motion takes it near.
-fn bent_locations(
-    sides: &[Side; 2],
+/// Where each vertex of each shape goes: by one fit if they hardly bend, and else with a skin.
+fn fitted_or_bent(
+    pairing: &Pairing,
     two_way: &TwoWayMap,
-    own: usize,
-    locator: &Locator,
+    is_one_sheet: bool,
+    locators: &[Locator],
     run: &Run,
-) -> Result<Vec<Location>> {
-    let (from, to) = (sides[own].prepared, sides[1 - own].prepared);
-    let charted = charted_locations(sides, two_way, own, locator, run)?;
-    let mut locations = gather(charted.into_iter().flatten(), run)?;
-    if from.shape.positions.len().max(to.shape.positions.len()) <= MOST_VERTICES {
-        let partner = |&node: &u32| two_way.maps[1 - own][node as usize] as usize;
-        let back = to.surface().node_of.iter().map(|node| from.surface().vertices[partner(node)]);
-        let shapes = [&from.shape, &to.shape];
-        fit_detail(shapes, &mut locations, back.collect(), two_way.mirrored, locator, run)?;
+) -> Result<Vec<Vec<Option<Location>>>> {
+    let (shapes, metric) = (pairing.shapes(), pairing.settings.metric);
+    let fit = |own: usize| {
+        let fitted = is_one_sheet.then(|| {
+            fitted_images([shapes[own], shapes[1 - own]], &two_way.maps[own], metric, run)
+        });
+        fitted
+            .transpose()?
+            .flatten()
+            .map(|images| gather(images.into_iter().map(Some), run))
+            .transpose()
+    };
+    let (mut images, mut both) = (run.try_map(2, fit)?, Vec::new());
+    if metric == Metric::Geodesic || images.iter().any(Option::is_none) {
+        both = Working::both(&pairing.sides, two_way, is_one_sheet, locators, run)?;
+        match_thin_parts(pairing, &mut both, two_way.mirrored, run)?;
+        for (images, working) in images.iter_mut().zip(&both) {
+            images.take_if(|images| misses_a_tip(images, working, metric));
+        }
     }
-    Ok(locations)
+    run.try_for_each(&mut images, |own, images| {
+        if images.is_none() {
+            let (ordered, working) =
+                ([own, 1 - own].map(|side| &shapes[side].shape), [&both[own], &both[1 - own]]);
+            *images =
+                Some(fit_detail(ordered, working, two_way.mirrored, &locators[1 - own], run)?);
+        }
+        Ok(())
+    })?;
+    Ok(images.into_iter().flatten().collect())
 }
 
 /// Where the charts about the nodes take each vertex of the repaired shape `own`.

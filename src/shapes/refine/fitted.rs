@@ -1,5 +1,6 @@
 //! Between shapes that hardly bend, a fit of the whole surfaces replaces the map of the nodes.
 
+use super::working::Working;
 use crate::base::{Result, Run, UNMATCHED, gather, quantile};
 use crate::geometry::{Location, Point};
 use crate::options::Metric;
@@ -24,10 +25,7 @@ pub(super) fn fitted_images(
         let mut gaps = gather(pairs.iter().map(|[own, other]| (carry(own) - other).norm()), run)?;
         Ok(quantile(&mut gaps, FITTED_NODES).is_some_and(|gap| gap < limit))
     };
-    let [nearly_rigid, confirming] = match metric {
-        Metric::Geodesic => FIT_LIMITS_IF_BENDING,
-        Metric::Euclidean => FIT_LIMITS_IF_RIGID,
-    };
+    let [nearly_rigid, confirming] = limits(metric);
     let motion = Motion::fitted_by_weight(pairs.iter().map(|&pair| (pair, 1.0)), 1.0, None);
     if !is_within(nearly_rigid, &|point| motion.apply(point))? {
         return Ok(None);
@@ -38,4 +36,19 @@ pub(super) fn fitted_images(
         return Ok(None);
     }
     fit.land_all(&from.shape, &to.shape, run).map(Some)
+}
+
+/// Whether fitted `images` leave a tip far from its partner, as on a body of which only a hand moved.
+pub(super) fn misses_a_tip(images: &[Option<Location>], working: &Working, metric: Metric) -> bool {
+    working.pins.iter().any(|(point, goal)| {
+        let image = images[working.surface.vertices[*point as usize] as usize];
+        image.is_some_and(|image| (image.position - goal.cast()).norm() > limits(metric)[1])
+    })
+}
+
+fn limits(metric: Metric) -> [f64; 2] {
+    match metric {
+        Metric::Geodesic => FIT_LIMITS_IF_BENDING,
+        Metric::Euclidean => FIT_LIMITS_IF_RIGID,
+    }
 }

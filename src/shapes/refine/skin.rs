@@ -9,7 +9,9 @@ use crate::base::{Result, Run, conjugate_gradients};
 use crate::geometry::Graph;
 use crate::registration::Procrustes;
 use crate::shapes::prepare::side::{Oriented, Vector};
-use crate::shapes::tuning::skin::{FIRST_NORMAL_WEIGHT, FIRST_TURN_RINGS, SOLVER_STEPS};
+use crate::shapes::tuning::skin::{
+    CARRIER_REACH, FIRST_NORMAL_WEIGHT, FIRST_TURN_RINGS, SOLVER_STEPS,
+};
 
 pub(crate) struct Skin<'a> {
     rest: &'a [Oriented],
@@ -35,6 +37,12 @@ impl Pull {
         self.stiffness += stiffness;
         self.force += stiffness * goal.position;
         self.normal += goal.normal * weight;
+    }
+
+    /// Pulls onto `position`, and leaves the normal free.
+    pub fn hold(&mut self, position: Vector, weight: f32) {
+        self.stiffness += Matrix3::identity() * weight;
+        self.force += position * weight;
     }
 }
 
@@ -96,6 +104,22 @@ impl<'a> Skin<'a> {
         run.check()
     }
 
+    /// What takes the surface between the points along, if those are about `spacing` apart.
+    pub fn carrier(&self, spacing: f32) -> Carrier<'_> {
+        let stretch = |point: usize| {
+            // Across the surface, where no edge says anything, the map is the turn.
+            let ridge = 0.3 * spacing * spacing;
+            let (mut cross, mut spread) = (self.turns[point] * ridge, Matrix3::identity() * ridge);
+            for (other, edge) in self.edges(point) {
+                cross += (self.positions[other] - self.positions[point]) * edge.transpose();
+                spread += edge * edge.transpose();
+            }
+            spread.try_inverse().map_or(self.turns[point], |inverse| cross * inverse)
+        };
+        let stretches = (0..self.positions.len()).map(stretch).collect();
+        Carrier { skin: self, stretches, reach: CARRIER_REACH * spacing }
+    }
+
     /// How far the edges are from rigid copies of themselves, as a share of their length.
     pub fn strain(&self) -> f32 {
         let (mut off, mut total) = (0.0, f32::MIN_POSITIVE);
@@ -137,5 +161,29 @@ impl<'a> Skin<'a> {
         }
         let best_turn = |covariance| Procrustes::quickly(covariance, self.mirrored);
         self.turns = covariances.into_iter().map(best_turn).collect();
+    }
+}
+
+/// An affine map about each point of a skin.
+pub(crate) struct Carrier<'a> {
+    skin: &'a Skin<'a>,
+    stretches: Vec<Matrix3<f32>>,
+    reach: f32,
+}
+
+impl Carrier<'_> {
+    /// Where the blend of the maps about `point` takes a `vertex` in its cell.
+    pub fn carried(&self, vertex: &Oriented, point: usize) -> Oriented {
+        let Skin { rest, graph, positions, turns, .. } = self.skin;
+        let (mut sum, mut total) = (Oriented::default(), 0.0);
+        for near in graph[point].iter().map(|edge| edge.0 as usize).chain([point]) {
+            let offset = vertex.position - rest[near].position;
+            let closeness = (1.0 - offset.norm_squared() / (self.reach * self.reach)).max(0.0);
+            let weight = closeness.powi(2) + 1e-6 * f32::from(near == point);
+            sum.position += (positions[near] + self.stretches[near] * offset) * weight;
+            sum.normal += turns[near] * vertex.normal * weight;
+            total += weight;
+        }
+        Oriented { position: sum.position / total, normal: sum.normal / total }
     }
 }

@@ -62,15 +62,16 @@ impl<'a> Refinement<'a> {
         for (at, (patches, functions)) in self.steps.iter().enumerate() {
             run.report("refining", at as f64 / self.steps.len() as f64);
             let shares = &self.shares[at.min(1)];
-            let guides = self.pairing.guides.count();
-            let mut features = Features::new(self.sizes, functions + 6 * patches.len() + guides)?;
+            let guides = self.pairing.guides.steering(&two_way.maps[0], self.sizes)?;
+            let mut features =
+                Features::new(self.sizes, functions + 6 * patches.len() + guides[0].cols())?;
             if *functions > 0 {
                 self.add_spectral(&mut features, two_way, shares, *functions, run)?;
             }
             for (own, patches) in patches.iter().enumerate() {
                 self.add_spatial(&mut features, two_way, shares, patches, own);
             }
-            for (side, rows) in self.pairing.guides.features.iter().enumerate() {
+            for (side, rows) in guides.iter().enumerate() {
                 (0..self.sizes[side]).for_each(|node| features.push(side, node, rows.row(node)));
             }
             two_way.maps = features.closest(run)?;

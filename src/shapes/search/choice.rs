@@ -65,25 +65,36 @@ impl Decision {
 
 /// The best two-way map, or the caller's start refined. Only with `doubt` is a start compared with
 /// what a search finds.
+///
+/// Any change to a race leads to a slightly different map, better or worse by chance. So landmarks at
+/// first only judge, and steer a second race if the winner misses one.
 pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decision> {
+    let is_raced = pairing.options.start.is_none();
+    let unsteered = if is_raced { &pairing.without_landmarks() } else { pairing };
     let (mut candidates, sizes) = match &pairing.options.start {
-        None => from_race(pairing, &run.part(0.0, 0.55))?,
+        None => from_race(unsteered, &run.part(0.0, 0.55))?,
         Some(start) => from_start(pairing, start, run)?,
     };
     let first = candidates.first().ok_or(Error::Stopped(run.stop_reason()))?.clone();
     let mut settle = || {
         let allowed = candidates.len();
-        if doubt && pairing.handedness == [false] && pairing.options.start.is_none() {
+        if doubt && pairing.handedness == [false] && is_raced {
             candidates.extend(maps_of(survivors(
-                pairing,
+                unsteered,
                 &Heats::of_other_side(pairing),
                 &run.quiet(),
             )?));
         }
-        let mut field = refine_and_judge(pairing, &candidates, sizes, &run.part(0.55, 0.75))?;
+        let mut field =
+            refine_and_judge([unsteered, pairing], &candidates, sizes, &run.part(0.55, 0.75))?;
         let mirrored = field.drain(allowed..).map(|other| other.cost).fold(f32::INFINITY, f32::min);
-        let best = take_best(&mut field, |judged| (judged.cost.into(), judged.two_way.mirrored));
-        if doubt && pairing.options.start.is_some() {
+        let standing = |judged: &Judged| (judged.cost.into(), judged.two_way.mirrored);
+        let mut best = take_best(&mut field, standing);
+        if is_raced && pairing.guides.miss(&best.two_way.maps[0]) > 0.0 {
+            field.extend(judged_survivors(pairing, &run.quiet())?.into_iter().chain([best]));
+            best = take_best(&mut field, standing);
+        }
+        if doubt && !is_raced {
             field.extend(judged_survivors(pairing, &run.quiet())?);
         }
         let lead = f64::from(best.cost - mirrored);
@@ -99,7 +110,7 @@ pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decisi
 /// What a race finds, refined and judged.
 pub(crate) fn judged_survivors(pairing: &Pairing, run: &Run) -> Result<Vec<Judged>> {
     let (candidates, sizes) = from_race(pairing, run)?;
-    refine_and_judge(pairing, &candidates, sizes, run)
+    refine_and_judge([pairing; 2], &candidates, sizes, run)
 }
 
 /// The survivors of a race, and how many samples of each side they are on.
@@ -122,14 +133,14 @@ fn from_start(pairing: &Pairing, start: &[u32], run: &Run) -> Result<(Vec<TwoWay
 
 /// `candidates` are two-way maps of the first `sizes` samples.
 pub(crate) fn refine_and_judge(
-    pairing: &Pairing,
+    [steering, judging]: [&Pairing; 2],
     candidates: &[TwoWayMap],
     sizes: [usize; 2],
     run: &Run,
 ) -> Result<Vec<Judged>> {
     run.check()?;
     let (refinement, judge) =
-        (Refinement::to_samples(pairing, sizes, run)?, MapJudge::new(pairing, run)?);
+        (Refinement::to_samples(steering, sizes, run)?, MapJudge::new(judging, run)?);
     run.try_map(candidates.len(), |index| {
         run.report("choosing", index as f64 / candidates.len() as f64);
         let mut two_way = candidates[index].clone();

@@ -2,9 +2,10 @@
 //! it is this one and no rival.
 
 use super::judge::Judged;
-use crate::registration::MISFIT_NOISE;
 use crate::shapes::prepare::pairing::Pairing;
-use crate::shapes::tuning::{FLOOR_NOISE, MISSED_RIVAL_STARTS, UNRELATED, UNRELATED_NOISE};
+use crate::shapes::tuning::{
+    FLOOR_NOISE, LEAD_NOISE, MISSED_RIVAL_STARTS, UNRELATED, UNRELATED_NOISE,
+};
 use crate::solve::confidence;
 
 pub(crate) fn among_rivals(pairing: &Pairing, chosen: &Judged, rivals: &[Judged]) -> f64 {
@@ -26,7 +27,11 @@ pub(crate) fn after_search(
     let (starts, usual) = (pairing.starts() as f64, pairing.usual_starts() as f64);
     // A short search may have missed a rival, and a long one finds a close fit more easily.
     let missed = MISSED_RIVAL_STARTS * (starts.recip() - usual.recip()).max(0.0);
-    let leads = leads.map(|lead| lead / MISFIT_NOISE).chain([-missed.ln()]);
+    let leads = leads
+        .map(|lead| lead / LEAD_NOISE[usize::from(!pairing.are_wholes())])
+        // A lead within the noise is nearly a tie.
+        .map(|lead| lead * (1.0 - (1.0 + lead.abs()).recip()))
+        .chain([-missed.ln()]);
     confidence(evidence - (starts / usual).max(1.0).ln(), leads)
 }
 

@@ -25,11 +25,10 @@ pub(crate) fn distance_score(difference: f32) -> f32 {
 
 /// What `map` pays for going against the caller's landmarks and descriptors.
 pub(crate) fn guide_penalty(pairing: &Pairing, map: &[u32]) -> f32 {
-    if pairing.guides.count() == 0 {
-        return 0.0;
-    }
-    let costs = (0..).zip(map).map(|(node, &image)| pairing.guides.cost(node, image));
-    GUIDE_WEIGHT * distance_score((costs.sum::<f32>() / map.len() as f32).sqrt())
+    let costs = (0..).zip(map).map(|(node, &image)| pairing.guides.unlikeness(node, image));
+    let described =
+        distance_score((costs.sum::<f32>() / map.len() as f32).sqrt()) - distance_score(0.0);
+    GUIDE_WEIGHT * (described + pairing.guides.miss(map))
 }
 
 /// Wendland affinities between the samples of each side.

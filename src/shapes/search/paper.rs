@@ -34,7 +34,7 @@ pub(crate) fn choose(pairing: &Pairing, doubt: bool, run: &Run) -> Result<Decisi
     }
     // The judge knows refined maps only, so the answer takes the verdict on its refinement.
     let candidates: Vec<TwoWayMap> = lowest.into_iter().map(|found| both_ways(found.map)).collect();
-    let judged = refine_and_judge(pairing, &candidates, coarse, &run.quiet());
+    let judged = refine_and_judge([pairing; 2], &candidates, coarse, &run.quiet());
     let choice = judged.map(|mut field| {
         let chosen = Judged { two_way: two_way.clone(), ..field.remove(0) };
         Decision::among(pairing, chosen, field)

@@ -65,9 +65,9 @@ impl Overlays {
     ) -> Self {
         let [source, target] = &pairing.sides;
         let places = count.div_ceil(HANDLES * TURNS).min(target.sampled.count());
-        let handles = central(source, pairing.settings.start_size, HANDLES);
+        let handles = source.central(pairing.settings.start_size, HANDLES);
         // The middle of one shape goes to the more central half of the other.
-        let places = central(target, 2 * places, places);
+        let places = target.central(2 * places, places);
         Self {
             sources: handles.into_iter().map(|handle| view(source, handle, sizes[0])).collect(),
             targets: places.into_iter().map(|place| view(target, place, sizes[1])).collect(),
@@ -98,16 +98,6 @@ impl Overlays {
         };
         from.iter().map(partner).collect()
     }
-}
-
-/// The `count` most central of the first `among` samples.
-fn central(side: &Side, among: usize, count: usize) -> Vec<u32> {
-    let remoteness =
-        |k: u32| side.sampled.distances.row(k as usize).iter().map(|d| d * d).sum::<f32>();
-    let mut order: Vec<u32> = (0..among.min(side.sampled.count()) as u32).collect();
-    order.sort_by_cached_key(|&k| remoteness(k).to_bits());
-    order.truncate(count);
-    order
 }
 
 fn view(side: &Side, handle: u32, count: usize) -> View {

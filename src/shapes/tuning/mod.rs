@@ -8,6 +8,7 @@
 pub mod joins;
 pub mod parts;
 pub mod skin;
+pub mod thin;
 
 // Preparation
 
@@ -38,6 +39,9 @@ pub const MOST_FEATURES: usize = 32;
 /// How far a landmark's near and far feature reach, and their steepest slopes. Steeper holds the
 /// landmark more firmly, and bends the map round it.
 pub const LANDMARK_FEATURES: [(f32, f32); 2] = [(0.06, 3.0), (0.5, 1.5)];
+/// The distance from a landmark may change by this length, and this share of itself, at no cost.
+/// With no slack, one true landmark made 11 of 16 maps a tenth worse or more.
+pub const LANDMARK_SLACK: (f32, f32) = (0.03, 0.25);
 /// The length that the descriptors of unrelated points differ by. More trusts them over the shape.
 pub const DESCRIPTOR_SPREAD: f64 = 0.2;
 /// In the judge, landmarks and descriptors weigh as much as all the rest.
@@ -119,20 +123,11 @@ pub const ON_SAMPLES: Schedule = Schedule {
     lever: LEVER,
     spectral_weight: 1.5,
 };
-/// A map slides into place slowly: on 35 pairs of FAUST_r, three steps leave an error of 0.0162, six
-/// 0.0154 and ten 0.0148, and each takes 2% of a match. A lever of 0.6 in place of 0.3 took 4% off
-/// it there and 5% on SHREC07, and a weight of 0.4 in place of 1.5 took off 0% and 4%.
+/// On 13 pairs of FAUST_r, from five steps to fourteen give the same error once the detail is fitted,
+/// and each takes 2% of a match. A lever of 0.6 in place of 0.3 took 4% off it there and 5% on
+/// SHREC07, and a weight of 0.4 in place of 1.5 took off 0% and 4%.
 pub const ON_NODES: Schedule = Schedule {
-    steps: &[
-        (0.2, 30),
-        (0.18, 32),
-        (0.16, 34),
-        (0.14, 36),
-        (0.12, 38),
-        (0.1, 40),
-        (0.08, MOST_FUNCTIONS),
-        (0.06, MOST_FUNCTIONS),
-    ],
+    steps: &[(0.2, 30), (0.17, 33), (0.14, 36), (0.115, 38), (0.09, 41), (0.06, MOST_FUNCTIONS)],
     lever: 0.7,
     spectral_weight: 0.5,
 };
@@ -159,12 +154,15 @@ pub const SAMPLING_DISTORTION: f32 = 0.03;
 pub const SAMPLING_ROUND_TRIP: f32 = 0.008;
 
 // Confidence, in the logarithm of the misfit. Fitted on the two thirds of the pairs of
-// `benches/shapes_confidence.py` that it does not hold out.
+// `benches/shapes.py` that it does not hold out.
 
 /// The misfit above the floor at which shapes are as likely unrelated as related, and the step
 /// that changes those odds by e. Higher trusts unlike builds more, and unlike things too.
 pub const UNRELATED: f64 = 0.55;
-pub const UNRELATED_NOISE: f64 = 0.025;
+pub const UNRELATED_NOISE: f64 = 0.02;
+/// Each further lead of this much makes a map e times as likely as a rival, between wholes and where
+/// there is a part.
+pub const LEAD_NOISE: [f64; 2] = [0.011, 0.02];
 /// How far a perfect map may lie above the floor. On rings it was up to 0.07. More takes the
 /// confidence from an exact copy of a shape that is only nearly symmetric.
 pub const FLOOR_NOISE: f32 = 0.1;
@@ -176,6 +174,11 @@ pub const MISSED_RIVAL_STARTS: f64 = 10.0;
 
 /// A shape is a copy if a motion takes each vertex this near to one. Single precision does.
 pub const COPY_GAP: f64 = 1e-5;
+/// The radius of the surroundings that show whether a vertex's image is right.
+pub const SIGN_RADIUS: f32 = 0.1;
+/// The log odds that it is: a constant, and a weight for each sign in `refine/sureness.rs`. They are
+/// a logistic fit to pairs of FAUST_r, SHREC07, TOPKIDS, pfarm and cut animals that are not held out.
+pub const VERTEX_WEIGHTS: [f64; 8] = [-3.7, -1.01, -0.37, -0.69, -0.24, -0.86, -6.66, 0.19];
 
 // The fit of whole surfaces (`refine/fitted.rs`). Looser limits fit more pairs of bones, and more
 // pairs of bodies whose limbs the fit cannot follow. They were set on skulls, teeth and FAUST.

@@ -101,9 +101,9 @@ pub const IMBALANCE_WEIGHT: f32 = 0.11;
 pub const SAME_OVERLAP: f32 = 0.5;
 /// The cost at which the best two-way map is as likely wrong as right, for a part in a whole and
 /// for two parts, and the step that changes those odds by e. Unrelated pairs reached −0.13
-/// and −0.16.
-pub const CHANCE_FIT: [f64; 2] = [-0.11, -0.16];
-pub const CHANCE_FIT_NOISE: f64 = 0.02;
+/// and −0.16, and a wrong map between parts of unlike animals −0.25.
+pub const CHANCE_FIT: [f64; 2] = [-0.11, -0.19];
+pub const CHANCE_FIT_NOISE: f64 = 0.03;
 
 /// With no flag, the share of the other's area that a part may have. Below it the units
 /// probably differ, and above it a map of wholes is as good.

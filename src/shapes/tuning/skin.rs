@@ -45,6 +45,12 @@ pub const DETAIL: [Stiffening; 2] =
 pub const NORMAL_WEIGHT: f32 = 0.2;
 /// The lever with which a vertex is set down at last. 0.025 did as well.
 pub const LANDING_LEVER: f32 = 0.01;
-/// A step carries a pull across only a few edges, so a finer mesh would pay much time and memory
-/// for little. It keeps the map of the charts. No benchmark set it.
-pub const MOST_VERTICES: usize = 30_000;
+/// The most vertices of a working mesh. A step carries a pull across only a few edges, so a finer
+/// one would take more steps, and longer ones.
+pub const WORKING_VERTICES: usize = 8000;
+/// How far a point of it carries the vertices about it, in units of the spacing. Less leaves seams
+/// between the cells, and more reaches past the neighbours.
+pub const CARRIER_REACH: f32 = 1.3;
+/// The surroundings that go with a landmark reach this many times as far as it has to go, within
+/// these limits. Less folds them.
+pub const LANDMARK_REACH: (f32, f32, f32) = (5.0, 0.03, 0.2);

@@ -2,9 +2,10 @@
 
 use super::evidence::{Confidences, beyond_chance, most_are_right, share_among, weigh_signs};
 use crate::base::{Result, Run, UNMATCHED, random};
-use crate::problem::{GradientRow, Graph, NetworkMap};
+use crate::problem::{GradientRow, Graph, NetworkMap, reach};
 use crate::solve::colours::class_sizes;
 use crate::solve::exchange::rivals;
+use crate::solve::grow::grown_rivals;
 use crate::solve::tuning::{NETWORK_WEIGHTS, NOISY_WEIGHTS, ODDS_OF_A_LINK};
 
 /// A share below this is not worth dividing further.
@@ -56,7 +57,12 @@ pub fn of_network(nodes: &NetworkMap, fits: &[f64], run: &Run) -> Result<Confide
     };
     let mut held = nodes.network.fixed.clone();
     let mut twins = twins_of_pairs(nodes, &held, run)?;
-    let of_nodes = (0..fits.len()).map(|i| confidence(&twins, i)).collect();
+    let whole_rivals = whole_rivals(nodes, run)?;
+    let of_node = |i: usize| {
+        let elsewhere = whole_rivals.iter().filter(|rival| rival.0[i] != nodes.map[i]);
+        confidence(&twins, i).min(fits[i] * share_among(elsewhere.map(|rival| rival.1)))
+    };
+    let of_nodes = (0..fits.len()).map(of_node).collect();
 
     // While most nodes have twins, one of them is held, and the answer is one of as many more.
     let (mut by_twins, mut share) = (open.clone(), 1.0);
@@ -68,8 +74,21 @@ pub fn of_network(nodes: &NetworkMap, fits: &[f64], run: &Run) -> Result<Confide
         (held[i], share) = (nodes.map[i], share / f64::from(twins[i]));
         twins = twins_of_pairs(nodes, &held, run)?;
     }
+    let share = share.min(share_among(whole_rivals.iter().map(|rival| rival.1)));
     let whole = share * most_are_right(open.iter().map(|&i| confidence(&twins, i)));
     Ok(Confidences { nodes: of_nodes, whole, fit: most_are_right(open.iter().map(|&i| fits[i])) })
+}
+
+/// Quite other maps, each with the lead of `nodes` over it. Noise on both sides hides a symmetry from
+/// colour refinement, and makes the broken links of two such maps differ by about their root.
+fn whole_rivals(nodes: &NetworkMap, run: &Run) -> Result<Vec<(Vec<u32>, f64)>> {
+    // In a small world no two places look alike.
+    if nodes.is_perfect() || reach([&nodes.network.source, &nodes.network.target], run)? == 1 {
+        return Ok(Vec::new());
+    }
+    let noise = nodes.broken_links.sqrt().max(f64::from(ODDS_OF_A_LINK).recip());
+    let with_lead = |(map, more): (Vec<u32>, f64)| (map, more / noise);
+    Ok(grown_rivals(nodes, &run.quiet())?.into_iter().map(with_lead).collect())
 }
 
 /// For each source, the most twins that it or its target has, itself included.

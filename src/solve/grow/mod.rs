@@ -2,9 +2,11 @@
 //! ties leave a choice, each is made once and binds the rest; a gradient makes them all at once, and
 //! they clash.
 
+mod afresh;
 mod greedy;
 mod regrow;
 mod seeds;
 
+pub use afresh::{grow_afresh, grown_rivals};
 pub use greedy::grow;
-pub use regrow::{grow_afresh, regrow};
+pub use regrow::regrow;

@@ -1,57 +1,12 @@
-//! Growing a map again, as a whole or around its broken links.
+//! Growing a map again, around its broken links.
 
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::greedy::Growth;
-use super::seeds::seeds;
 use crate::base::{Result, Run, UNMATCHED, random};
 use crate::problem::NetworkMap;
-use crate::solve::tuning::{GROWTH_NOISE, GROWTH_WORK, HOPELESS, REGROWN_NODES, SEED_CHOICES};
-
-/// Replaces `best` by any better map that grows from one pair. A growth is given up as soon as it
-/// breaks links at a higher rate, so a wrong seed costs little. Unless `best` `is_doubted`, it gets
-/// no more time on large graphs than on small ones.
-pub fn grow_afresh(best: &mut NetworkMap, is_doubted: bool, seed: u64, run: &Run) -> Result<()> {
-    let (network, n) = (best.network, best.map.len());
-    let mut work = if is_doubted { GROWTH_WORK + n } else { GROWTH_WORK.saturating_sub(4 * n) };
-    if best.is_perfect() || work == 0 {
-        return Ok(());
-    }
-    let mut fresh = NetworkMap::new(network, []);
-    let (fixed, mut growth) = (fresh.pairs, Growth::new(&mut fresh, random::stream(seed, 3)));
-    // Fixed pairs are seeds enough for the first attempt.
-    let seeds =
-        (fixed > 0).then_some(None).into_iter().chain(seeds(network, run)?.into_iter().map(Some));
-    let everyone = Vec::from_iter(0..n as u32);
-    // From one pair the first step is often a toss between mirror images, so each is tried twice.
-    for (attempt, pair) in seeds.flat_map(|pair| [pair; 2]).enumerate() {
-        if best.is_perfect() || growth.work > work {
-            break;
-        }
-        run.report("growing maps", 0.0);
-        growth.noise =
-            if attempt == 0 { 0.0 } else { GROWTH_NOISE * growth.random.random::<f32>() };
-        pair.into_iter().for_each(|(i, j)| growth.join(i, j));
-        let rate = (best.broken_links / (best.kept_links + best.broken_links)).min(HOPELESS);
-        let goes_well = |grown: &NetworkMap| {
-            grown.broken_links < best.broken_links + 0.5
-                && grown.broken_links < 4.0 + rate * (grown.kept_links + grown.broken_links)
-        };
-        if growth.complete(&everyone, goes_well, run)?
-            && growth.nodes.standing().beats(best.standing())
-        {
-            best.clone_from(growth.nodes);
-        }
-        // Where growth gets far, as on a lattice, only the right seed is missing.
-        if is_doubted && attempt < SEED_CHOICES.0 && 4 * growth.nodes.pairs > n {
-            work += 3 * n;
-        }
-        (0..n).filter(|&i| network.fixed[i] == UNMATCHED).for_each(|i| _ = growth.release(i));
-        growth.work += 1 + n / 32;
-    }
-    Ok(())
-}
+use crate::solve::tuning::{GROWTH_NOISE, GROWTH_WORK, REGROWN_NODES};
 
 /// Unmatches the nodes around a few broken links and grows them again, over and over. A new map
 /// wins a tie, so that the search moves on along a plateau.

@@ -15,7 +15,7 @@ use super::evidence::{Confidences, beyond_chance, most_are_right, share_among, w
 use crate::base::{Matching, Result, Run, UNMATCHED, inverse_map, matched_pairs, quantile};
 use crate::geometry::spread_sample;
 use crate::problem::{Problem, without_huge_values};
-use crate::solve::tuning::DENSE_WEIGHTS;
+use crate::solve::tuning::{DENSE_WEIGHTS, OUTLYING_LINE};
 
 /// The median of the square of a standard normal variable.
 const MEDIAN_SQUARE: f64 = 0.455;
@@ -61,7 +61,7 @@ fn of_lines(lines: &Lines, run: &Run) -> Result<Confidences> {
     // Where the map is no better than chance, any other is as good, and that is counted already.
     let (shares, whole_share) = match most < 0.1 {
         true => (vec![1.0; near.len()], 1.0),
-        false => symmetries(lines, &misfits, run)?,
+        false => symmetries(lines, &misfits, noise, run)?,
     };
     for (t, &[i, _]) in lines.pairs.iter().enumerate() {
         nodes[i] = if lines.is_fixed(t) { 1.0 } else { near[t] * shares[t] };
@@ -93,10 +93,13 @@ fn fits(lines: &Lines, rivals: &[Rivals]) -> Vec<f64> {
         if lines.is_exclusive() { 1.0 - pairs as f64 / lines.target.nodes() as f64 } else { 1.0 };
     let signs = |&own: &f64| [1.0, own, usual, power.ln(), (pairs as f64).sqrt().recip(), spare];
     let possible = beyond_chance(most_evidence(lines, rivals));
-    surprises
-        .iter()
-        .map(|own| possible * beyond_chance(weigh_signs(signs(own), DENSE_WEIGHTS)))
-        .collect()
+    let median = quantile(&mut Vec::from_iter(rivals.iter().map(|own| own.misfit)), 0.5);
+    let fit = |(surprise, own): (&f64, &Rivals)| {
+        let (times, doubt) = OUTLYING_LINE;
+        let excess = (own.misfit / (times * median.unwrap_or(own.misfit))).ln().clamp(0.0, 1.0);
+        possible * beyond_chance(weigh_signs(signs(surprise), DENSE_WEIGHTS) - doubt * excess)
+    };
+    surprises.iter().zip(rivals).map(fit).collect()
 }
 
 /// The evidence that even an exact copy would be. A small graph of zeros and ones has copies in any

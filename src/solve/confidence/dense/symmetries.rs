@@ -21,8 +21,14 @@ type Domains = Vec<(usize, Vec<Choice>)>;
 /// The target of each anchor, if it has one.
 type Images = Vec<Option<usize>>;
 
-/// The share that each pair keeps among such maps, and that of the whole. `misfits` are the pairs'.
-pub fn symmetries(lines: &Lines, misfits: &[f64], run: &Run) -> Result<(Vec<f64>, f64)> {
+/// The share that each pair keeps among such maps, and that of the whole. `misfits` are the pairs',
+/// and `noise` is the variance of a line in one direction.
+pub fn symmetries(
+    lines: &Lines,
+    misfits: &[f64],
+    noise: f64,
+    run: &Run,
+) -> Result<(Vec<f64>, f64)> {
     let usual = quantile(&mut misfits.to_vec(), 0.5).unwrap_or(0.0).max(lines.rounding());
     let is_sound = |&pair: &usize| misfits[pair] <= 6.0 * usual || lines.is_fixed(pair);
     let sound: Vec<usize> = (0..misfits.len()).filter(is_sound).collect();
@@ -33,6 +39,8 @@ pub fn symmetries(lines: &Lines, misfits: &[f64], run: &Run) -> Result<(Vec<f64>
     let spare = ((2.5 * lacking).min(0.4) * anchors.len() as f64).round() as usize;
     let mut search =
         Search::new(lines, anchors.iter().map(|&pair| lines.pairs[pair]).collect(), spare);
+    // Points that move make noise in a few directions, and errors of their own in every entry.
+    search.freedom *= (usual / noise).min(anchors.len() as f64 / 2.0).max(3.0);
     let (mut leads, mut whole) = (vec![Vec::new(); anchors.len()], 1.0);
     let mut domains = search.first_domains();
     while domains.len() > 1 {
@@ -102,6 +110,8 @@ struct Search<'a> {
     tolerance: f32,
     /// The anchors' energy in the answer.
     energy: f64,
+    /// The independent terms in that.
+    freedom: f64,
     /// The choices that have been looked at.
     work: usize,
     /// How many more may be looked at in vain.
@@ -123,6 +133,7 @@ impl<'a> Search<'a> {
             energy: gaps().map(|gap| f64::from(gap * gap)).sum::<f64>()
                 + 1e-11 * own.len().pow(2) as f64,
             spare,
+            freedom: own.len() as f64,
             work: 0,
             patience: SYMMETRY_PATIENCE
                 * (lines.pairs.len() + ANCHORS)
@@ -286,7 +297,8 @@ impl<'a> Search<'a> {
         };
         let hinted = placed.iter().map(dearer).sum::<f64>() * count / lines.pairs.len() as f64;
         let energy = (pairs + hinted) * (images.len() as f64 / count).powi(2);
-        let deviations = (energy / self.energy).max(1.0).ln() * count.sqrt() / TIE_DEVIATIONS.0;
+        let deviations =
+            (energy / self.energy).max(1.0).ln() * self.freedom.sqrt() / TIE_DEVIATIONS.0;
         0.5 * (deviations - TIE_DEVIATIONS.1).max(0.0).powi(2)
     }
 }

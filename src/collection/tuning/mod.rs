@@ -5,6 +5,8 @@
 //! landmarks is 0.0721 by the motions and 0.052 by the points, and 0.080 by points that are not
 //! fitted. A number with no figure has not been measured alone.
 
+pub(super) mod survey;
+
 /// How many nodes stand for a surface, unless there are more samples. More resolve finer
 /// differences, and cost memory. Stored pairs hold node numbers, so it cannot change.
 pub(super) const NODES: usize = 2500;
