@@ -160,9 +160,24 @@ def carrying(left: Axes, right: Axes) -> None:
         painted(axes.inset_axes((0, 0, 1, 0.5)), corners, weights, lambda shares: shares @ hues)
 
 
+def couplings(left: Axes, right: Axes) -> None:
+    random = np.random.default_rng(0)
+    s, t = 9 * random.random(300), 9 * random.random(800) ** 0.5
+    spiral = np.c_[s * np.cos(s), s * np.sin(s)]
+    helix = np.c_[t * np.sin(t), 0.7 * t, t * np.cos(t)]
+    found = pcgm.gromov_wasserstein(helix, spiral, metric="euclidean", source_weights=1 / t)
+    hues = plt.get_cmap("turbo")(s / 9)[:, :3]
+    dots(left, spiral, hues, "300 points in the plane")
+    seen = Rotation.from_euler("yx", [30, 35], degrees=True).apply(helix)
+    right.scatter(*seen.T[:2], 500 * found.source_mass**0.5, found.project(hues).clip(0, 1), lw=0)
+    right.set(aspect=1, title="800 weighted points in space")
+    right.set_axis_off()
+
+
 PICTURES: list[Callable[[Axes, Axes], None]] = [
     graphs,
     networks,
+    couplings,
     points,
     scans,
     landmarks,

@@ -246,7 +246,8 @@ pcgm_status pcgm_solver_set_vertex_map(pcgm_solver *solver,
 // `pcgm_solver_write_mesh` takes them.
 pcgm_status pcgm_solver_set_values(pcgm_solver *solver, const pcgm_matrix *values, int32_t blend);
 
-// Sets the k×2 pairs of slots that `pcgm_solver_match_pairs` matches.
+// Sets the k×2 pairs of slots that `pcgm_solver_match_pairs` matches, or of items for
+// `pcgm_solver_pair_distances`.
 pcgm_status pcgm_solver_set_pairs(pcgm_solver *solver, const pcgm_matrix *pairs);
 
 // Hands `pcgm_solver_match_collection` the `results` of any calls of `pcgm_solver_match_pairs`,
@@ -272,6 +273,33 @@ pcgm_status pcgm_solver_set_label(pcgm_solver *solver,
                                   const char *name,
                                   const char *group,
                                   double time);
+
+// A coupling of the weighted nodes of the affinities, whose rows are points if the option `metric`
+// is set. The result has `pairs`, `mass`, `energy`, `map`, `confidence` and more.
+pcgm_status pcgm_solver_gromov_wasserstein(pcgm_solver *solver);
+
+// Sets the input to a coupling of `n` nodes with `m`: its fields `pairs` and `mass`.
+pcgm_status pcgm_solver_set_coupling(pcgm_solver *solver,
+                                     const pcgm_matrix *pairs,
+                                     const pcgm_matrix *mass,
+                                     size_t n,
+                                     size_t m);
+
+// The barycentric projection along that coupling, of `values` with a row for each target node. The
+// result has `values`, with a row for each source node. If `reverse` is not 0, they change places.
+pcgm_status pcgm_solver_project(pcgm_solver *solver, const pcgm_matrix *values, int32_t reverse);
+
+// Adds an item for `pcgm_solver_distance_matrix`, which replaces any input but other items.
+// `weights` has one for each node, or is null for equal ones.
+pcgm_status pcgm_solver_add_item(pcgm_solver *solver,
+                                 const pcgm_matrix *matrix,
+                                 const pcgm_matrix *weights);
+
+// Runs the option `job` on all pairs of the items. The result has the matrix `distances`.
+pcgm_status pcgm_solver_distance_matrix(pcgm_solver *solver);
+
+// The same for only the pairs of `pcgm_solver_set_pairs`. `distances` has an entry for each.
+pcgm_status pcgm_solver_pair_distances(pcgm_solver *solver);
 
 // Creates a solver with the default options.
 pcgm_status pcgm_solver_new(pcgm_solver **solver);

@@ -28,6 +28,7 @@ mod registration;
 
 mod graphs;
 
+mod couplings;
 mod points;
 mod shapes;
 
@@ -51,7 +52,9 @@ pub use base::{
 pub use collection::{
     Collection, match_collection, match_collection_with_template, match_pairs, merge_pairs,
 };
+pub use collection::{Item, distance_matrix, pair_distances};
 pub use concavity::ConvexityBound;
+pub use couplings::{Coupling, gromov_wasserstein};
 pub use geometry::{Mesh, RepairReport};
 pub use graphs::{
     Match, concave_search, frank_wolfe, linear_assignment, match_graphs, solve_qap, solve_quadratic,
@@ -61,8 +64,8 @@ pub use io::{Appearance, Material, read_mesh, read_painted_mesh, write_mesh};
 pub use io::{Landmarks, read_landmarks, write_landmarks};
 pub use landmarks::{LandmarkTransfer, transfer_landmarks};
 pub use options::{
-    Candidates, EnergyKind, Kernel, Metric, Mirror, Model, OptionValue, Options, Protocol, Scale,
-    Strategy,
+    Candidates, EnergyKind, Kernel, Metric, Mirror, Model, OptionValue, Options, PairJob, Protocol,
+    Scale, Strategy,
 };
 pub use points::{PointMatch, match_points};
 pub use scans::{Alignment, align_scans};

@@ -38,9 +38,9 @@ enum class Protocol { full, paper };
 inline Names names(Protocol) {
   return {"full", "paper"};
 }
-enum class Metric { geodesic, euclidean };
+enum class Metric { geodesic, euclidean, sqeuclidean };
 inline Names names(Metric) {
-  return {"geodesic", "euclidean"};
+  return {"geodesic", "euclidean", "sqeuclidean"};
 }
 enum class Kernel { distance, squared, multiquadric, gaussian, c30, c31, heat };
 inline Names names(Kernel) {
@@ -49,6 +49,10 @@ inline Names names(Kernel) {
 enum class Mirror { forbid, allow, require };
 inline Names names(Mirror) {
   return {"forbid", "allow", "require"};
+}
+enum class PairJob { gromov_wasserstein };
+inline Names names(PairJob) {
+  return {"gromov_wasserstein"};
 }
 // end of generated
 
@@ -158,7 +162,8 @@ struct Options {
   /// The full method for shapes, or the paper's plain one. Default: full.
   std::optional<Protocol> protocol;
   /// How distance on a shape is measured. auto is geodesic for a pair and euclidean for a
-  /// collection. For landmarks it is whichever suits each template and target. Default: auto.
+  /// collection. For landmarks it is whichever suits each template and target. For a coupling it
+  /// says that the input is points, at euclidean or sqeuclidean distances. Default: auto.
   std::optional<Metric> metric;
   /// The affinity of two samples as a function of their distance. Default: auto.
   std::optional<Kernel> kernel;
@@ -180,6 +185,19 @@ struct Options {
   std::optional<MatrixView> target_descriptors;
   /// How many random directions the sampled estimate of convexity draws. Default: 0.
   std::optional<std::int64_t> draws;
+  /// The weight of each source node. They are scaled to sum to 1. Default: equal.
+  std::optional<MatrixView> source_weights;
+  /// The weight of each target node. Default: equal.
+  std::optional<MatrixView> target_weights;
+  /// With `linear`, the energy of a coupling is alpha times its loss plus 1 − alpha times its cost.
+  /// Default: 0.5.
+  std::optional<double> alpha;
+  /// The share of the mass that a coupling moves. Default: 1.
+  std::optional<double> mass;
+  /// The weight of the entropy that smooths a coupling, in the units of its energy. Default: 0.
+  std::optional<double> epsilon;
+  /// The job that compares each two items of a distance matrix. Default: gromov_wasserstein.
+  std::optional<PairJob> job;
   // end of generated
   ProgressCallback progress;
 };
@@ -217,6 +235,12 @@ void for_each_option(AnyOptions &options, Visitor visit) {
   visit("source_descriptors", options.source_descriptors);
   visit("target_descriptors", options.target_descriptors);
   visit("draws", options.draws);
+  visit("source_weights", options.source_weights);
+  visit("target_weights", options.target_weights);
+  visit("alpha", options.alpha);
+  visit("mass", options.mass);
+  visit("epsilon", options.epsilon);
+  visit("job", options.job);
   // end of generated
 }
 

@@ -4,6 +4,7 @@
 #define PCGM_PCGM_HPP
 
 #include <pcgm/carry.hpp>
+#include <pcgm/coupling.hpp>
 #include <pcgm/solver.hpp>
 
 namespace pcgm {

@@ -525,6 +525,48 @@ struct Collection {
 /// The raw results of some pairs of a collection. Joining two merges them.
 using PairResults = std::vector<std::uint8_t>;
 
+/// A coupling of weighted nodes.
+struct Coupling {
+  // generated: Coupling
+  /// The source and the target of each entry that is not 0, in sorted order.
+  std::vector<std::array<Index, 2>> pairs{};
+  /// The mass of each of those.
+  std::vector<double> mass{};
+  /// The square loss, or with `linear` the fused one, computed from the input in double precision.
+  /// It holds no entropy.
+  double energy{};
+  /// For each source node the target that gets most of it, or -1 if none of it moves.
+  std::vector<Index> map{};
+  /// The mass that each source node sends.
+  std::vector<double> source_mass{};
+  /// The mass that each target node gets.
+  std::vector<double> target_mass{};
+  /// The probability that the coupling lays the sides on each other the right way round, if any
+  /// does. Couplings that fit equally well share it.
+  double confidence{};
+  /// Why the job ended.
+  StopReason stop_reason{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("pairs", pairs);
+    visit("mass", mass);
+    visit("energy", energy);
+    visit("map", map);
+    visit("source_mass", source_mass);
+    visit("target_mass", target_mass);
+    visit("confidence", confidence);
+    visit("stop_reason", stop_reason);
+  }
+  // end of generated
+
+  /// The n×m matrix.
+  inline Matrix<double> coupling() const;
+  /// The barycentric projection: for each source node, the mean of the rows of `values` at its
+  /// targets, weighted by mass. It is NaN for a node that sends none.
+  inline Matrix<double> project(const MatrixView &values,
+                                Direction direction = Direction::forward) const;
+};
+
 } // namespace pcgm
 
 #endif

@@ -10,7 +10,10 @@
 namespace pcgm {
 
 namespace detail {
-struct OneJob {};
+struct OneJob {
+  /// Whether it reads matrices in place.
+  bool borrows = true;
+};
 } // namespace detail
 
 /// Owns a `pcgm_solver`. It serves one call at a time, but any thread may cancel it. Each job is
@@ -23,10 +26,10 @@ public:
     set_options(options);
   }
 
-  /// It reads matrices in place, and an option that the job does not read is an error.
-  Solver(const Options &options, detail::OneJob) : state_(std::make_unique<State>()) {
+  /// An option that the job does not read is an error.
+  Solver(const Options &options, detail::OneJob job) : state_(std::make_unique<State>()) {
     check(pcgm_solver_new(&state_->solver));
-    call(pcgm_solver_borrow);
+    if (job.borrows) call(pcgm_solver_borrow);
     replace_options(options);
   }
 
@@ -53,6 +56,8 @@ public:
   Match frank_wolfe() { return run<Match>(pcgm_solver_frank_wolfe); }
   Match concave_search() { return run<Match>(pcgm_solver_concave_search); }
   Match solve_qap() { return run<Match>(pcgm_solver_solve_qap); }
+
+  Coupling gromov_wasserstein() { return run<Coupling>(pcgm_solver_gromov_wasserstein); }
 
   ConvexityBound convexity_bound(std::size_t dimension = 1) {
     return run<ConvexityBound>(pcgm_solver_convexity_bound, dimension);

@@ -24,6 +24,12 @@ impl Message {
         &self.texts[1]
     }
 
+    /// With the name of a `place` before it.
+    pub(crate) fn within(self, place: Self) -> Self {
+        let texts = [0, 1].map(|first| format!("{}{}", place.texts[first], self.texts[first]));
+        Self { texts, indices: [place.indices, self.indices].concat() }
+    }
+
     pub(crate) fn after(self, prefix: &str) -> Self {
         Self { texts: self.texts.map(|text| format!("{prefix}{text}")), ..self }
     }

@@ -1,8 +1,8 @@
 use std::borrow::Cow;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::alignment::PairAlignment;
 use super::pair;
+use super::pairs::{all_pairs, for_each_pair, pair_count};
 use super::points::MeshSource;
 use super::records::{Key, PairResults, record};
 use super::result::Collection;
@@ -25,17 +25,6 @@ const FIT_IN_PAIRS: f64 = 25.0;
 const SYNCHRONISING_SHARE: f64 = 0.05;
 /// With size kept, shapes that differ by more than this must be in different units.
 const MOST_SIZE_RATIO: f64 = 1e6;
-
-/// Every [i, j] with j < i < `count`, ordered by i and then j.
-pub fn all_pairs(count: usize) -> Result<Vec<[u32; 2]>> {
-    let mut pairs = memory::with_capacity(pair_count(count))?;
-    pairs.extend((0..count as u32).flat_map(|i| (0..i).map(move |j| [i, j])));
-    Ok(pairs)
-}
-
-fn pair_count(shapes: usize) -> usize {
-    shapes.saturating_mul(shapes.saturating_sub(1)) / 2
-}
 
 /// The steps of [`match_collection`](crate::match_collection), for callers that read their shapes one by one or store the
 /// pairs as they finish.
@@ -131,16 +120,13 @@ impl CollectionJob {
                 missing.push(if in_order { [first, second] } else { [second, first] });
             }
         }
-        let (run, quiet) = (self.run.part(self.stages[0], self.stages[1]), self.run.quiet());
-        let done = AtomicUsize::new(0);
-        let found = run.try_map(missing.len(), |at| {
-            let alignment = pair::search(missing[at], &self.settings, &quiet)?;
-            keep(&record(&self.key(missing[at]), &alignment))?;
-            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-            run.report("matching pairs", done as f64 / missing.len() as f64);
-            Ok(alignment)
-        });
-        self.computed += done.into_inner();
+        let search = |&pair: &[&Specimen; 2], run: &Run| {
+            let alignment = pair::search(pair, &self.settings, run)?;
+            keep(&record(&self.key(pair), &alignment)).map(|()| alignment)
+        };
+        let (found, done) =
+            for_each_pair(&missing, search, &self.run.part(self.stages[0], self.stages[1]));
+        self.computed += done;
         for (pair, alignment) in missing.into_iter().zip(found?) {
             self.results.0.insert(self.key(pair), alignment);
         }

@@ -8,11 +8,13 @@
 mod alignment;
 mod bendable;
 mod confidence;
+mod distances;
 mod embedding;
 pub(crate) mod fingerprint;
 mod flags;
 mod job;
 mod pair;
+mod pairs;
 mod points;
 mod procrustes;
 mod records;
@@ -25,9 +27,11 @@ mod synchronisation;
 mod table;
 mod tuning;
 
-pub use job::{CollectionJob, all_pairs};
+pub use distances::{Item, distance_matrix, pair_distances};
+pub use job::CollectionJob;
 pub(crate) use pair::reading::Reading;
 pub(crate) use pair::survey::Survey;
+pub use pairs::all_pairs;
 pub use points::MeshSource;
 pub use records::PairResults;
 pub use result::Collection;
@@ -37,7 +41,7 @@ pub(crate) use tuning::survey::RIGHT_WITHIN;
 
 use std::borrow::Cow;
 
-use crate::base::{Result, invalid, memory};
+use crate::base::{Result, memory};
 use crate::geometry::Mesh;
 use crate::options::Options;
 
@@ -56,13 +60,7 @@ pub fn match_collection(meshes: &[Mesh], options: &Options) -> Result<Collection
 /// that `pairs` names. The bytes of several calls may be joined in any order.
 pub fn match_pairs(meshes: &[Mesh], pairs: &[[u32; 2]], options: &Options) -> Result<Vec<u8>> {
     let count = meshes.len();
-    let is_bad = |&[i, j]: &[u32; 2]| i == j || i.max(j) as usize >= count;
-    if let Some(at) = pairs.iter().position(is_bad) {
-        let [i, j] = pairs[at];
-        return Err(
-            invalid!("pairs{at} is ({i}, {j}), but must be two of {count} shapes"; at = [at], i, j),
-        );
-    }
+    pairs::require_pairs(pairs, count, "shapes")?;
     let mut is_used = memory::filled(count, false)?;
     pairs.as_flattened().iter().for_each(|&shape| is_used[shape as usize] = true);
     let used: Vec<usize> = (0..count).filter(|&shape| is_used[shape]).collect();

@@ -15,6 +15,8 @@ pub struct Directions {
     pub rows_balance: bool,
     /// Every target node has one partner, so each column sums to 0.
     pub cols_balance: bool,
+    /// Neither, but the mass that moves is given, so all entries sum to 0.
+    pub total_balances: bool,
 }
 
 /// The matrix M of an energy xᵀMx, where x stacks the columns of the n×m map.
@@ -40,7 +42,15 @@ impl Hessian<'_> {
             // The squares of A and of B add a constant on permutations, and only there.
             Self::Distortion(a, b) if rows_balance && cols_balance => (a, b, -2.0),
             Self::Distortion(a, b) => {
-                require_dense(directions, "the distortion on maps that are not permutations", run)?;
+                require_dense(
+                    directions,
+                    if directions.total_balances {
+                        "a share of the mass"
+                    } else {
+                        "the distortion on maps that are not permutations"
+                    },
+                    run,
+                )?;
                 let unit = unit_of(a, run)?.max(unit_of(b, run)?);
                 let entry = |x, y| (a[(x % n, y % n)] / unit - b[(x / n, y / n)] / unit).powi(2);
                 return dense(directions, entry, unit * unit, run);
@@ -53,8 +63,14 @@ impl Hessian<'_> {
             }
         };
         let (a_unit, b_unit) = (unit_of(a, run)?, unit_of(b, run)?);
-        if !is_symmetric(a, a_unit, run)? && !is_symmetric(b, b_unit, run)? {
-            require_dense(directions, "a pair of asymmetric matrices", run)?;
+        let are_asymmetric = !is_symmetric(a, a_unit, run)? && !is_symmetric(b, b_unit, run)?;
+        if are_asymmetric || directions.total_balances {
+            let case = if are_asymmetric {
+                "a pair of asymmetric matrices"
+            } else {
+                "a share of the mass"
+            };
+            require_dense(directions, case, run)?;
             let entry = |x, y| weight * (a[(x % n, y % n)] / a_unit) * (b[(x / n, y / n)] / b_unit);
             return dense(directions, entry, a_unit * b_unit, run);
         }
@@ -64,8 +80,13 @@ impl Hessian<'_> {
         let sides = [(a, weight, a_unit, cols_balance), (b, 1.0, b_unit, rows_balance)];
         let mut factors = run.try_map(2, |side| {
             let (matrix, weight, unit, cols_balance) = sides[side];
-            let column =
-                Directions { rows: matrix.rows(), cols: 1, rows_balance: false, cols_balance };
+            let column = Directions {
+                rows: matrix.rows(),
+                cols: 1,
+                rows_balance: false,
+                cols_balance,
+                ..directions
+            };
             restricted(column, |i, k| weight * (matrix[(i, k)] / unit), unit, run)
         })?;
         let inner = factors.remove(1);
@@ -149,6 +170,7 @@ impl Directions {
         let (first_row, first_col) = (self.cols_balance.into(), self.rows_balance.into());
         (first_col..self.cols)
             .flat_map(|j| (first_row..self.rows).map(move |i| i + self.rows * j))
+            .skip(self.total_balances.into())
             .collect()
     }
 
@@ -161,6 +183,9 @@ impl Directions {
             let shift = (sum / root + line[0]) / (root + 1.0);
             line.iter_mut().step_by(stride).take(length).for_each(|value| *value -= shift);
         };
+        if self.total_balances {
+            reflect_line(vector, self.rows * self.cols, 1);
+        }
         for j in (0..self.cols).filter(|_| self.cols_balance) {
             reflect_line(&mut vector[self.rows * j..], self.rows, 1);
         }

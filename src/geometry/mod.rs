@@ -4,6 +4,7 @@
 //! nodes. Only those two steps see every vertex.
 
 mod axes;
+mod bisection;
 mod bridges;
 mod cells;
 mod cloud;
@@ -31,6 +32,7 @@ mod weld;
 mod winding;
 
 pub use axes::{principal_axes, second_moment};
+pub use bisection::{Bisection, centroid};
 pub use cells::in_cells;
 pub use cloud::Plane;
 pub use geodesic::{Graph, geodesic_distances, spread, walk_downhill};

@@ -1,8 +1,9 @@
 //! The convexity bound as a job.
 
-use crate::base::{Matching, MatrixRef, Result, Run, invalid};
+use crate::base::{Matching, Matrix, MatrixRef, Result, Run, invalid};
 use crate::concavity::{ConvexityBound, Directions, Eigenvalues, Hessian};
 use crate::options::{EnergyKind, Job, Options};
+use crate::problem::coupling::Weighted;
 
 /// How likely the energy of matching `a` to `b` is to be convex on a random subspace of
 /// `dimension` (Theorem 2), and whether it is concave (Theorem 1).
@@ -10,6 +11,9 @@ use crate::options::{EnergyKind, Job, Options};
 /// It reads the options `matching`, `energy`, `draws` and `seed`. Two cases need the dense Hessian,
 /// and n·m of at most [`Hessian::MOST_DENSE`]: the distortion on maps that are not permutations,
 /// and two asymmetric matrices.
+///
+/// With any of `source_weights`, `target_weights` and `mass`, it is the bound for the loss
+/// of [`gromov_wasserstein`](crate::gromov_wasserstein) on its couplings.
 pub fn convexity_bound<'a>(
     a: impl Into<MatrixRef<'a>>,
     b: impl Into<MatrixRef<'a>>,
@@ -18,6 +22,9 @@ pub fn convexity_bound<'a>(
 ) -> Result<ConvexityBound> {
     let (a, b) = (a.into(), b.into());
     bound(dimension, options, |run| {
+        if coupling_option(options).is_some() {
+            return on_couplings([a, b], options, run);
+        }
         let (n, m) = (a.require_square("A")?, b.require_square("B")?);
         if options.matching == Matching::Partial {
             return Err(invalid!("matching is partial, whose energy has no convexity bound"));
@@ -28,11 +35,59 @@ pub fn convexity_bound<'a>(
         a.require_finite("A")?;
         b.require_finite("B")?;
         let (a, b) = (a.to_dense()?, b.to_dense()?);
-        match options.energy {
-            EnergyKind::Correlation => Hessian::Correlation(&a, &b).eigenvalues(directions, run),
-            EnergyKind::Distortion => Hessian::Distortion(&a, &b).eigenvalues(directions, run),
-        }
+        hessian(&a, &b, options).eigenvalues(directions, run)
     })
+}
+
+/// The first option given that only couplings have.
+fn coupling_option(options: &Options) -> Option<&'static str> {
+    let given = [
+        ("source_weights", options.source_weights.is_some()),
+        ("target_weights", options.target_weights.is_some()),
+        ("mass", options.mass.is_some()),
+    ];
+    given.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
+}
+
+fn require_maps(options: &Options) -> Result<()> {
+    coupling_option(options)
+        .map_or(Ok(()), |name| Err(invalid!("{name} needs the matrices A and B")))
+}
+
+/// Weights move the polytope, but leave its linear space as it is, unless they are 0.
+fn on_couplings(given: [MatrixRef; 2], options: &Options, run: &Run) -> Result<Eigenvalues> {
+    if options.matching != Matching::Auto {
+        return Err(invalid!(
+            "matching is {}, but weights and mass are for couplings",
+            options.matching
+        ));
+    } else if options.mass == Some(0.0) {
+        return Err(invalid!("mass is 0, but must be positive"));
+    }
+    let sides = Weighted::both(given, options, run)?;
+    let supports = sides.each_ref().map(Weighted::support);
+    let [rows, cols] = supports.each_ref().map(Vec::len);
+    run.require_memory(
+        "the convexity bound",
+        24.0 * ((rows as f64).powi(2) + (cols as f64).powi(2)),
+    )?;
+    let [a, b] = [0, 1].map(|at| sides[at].space.block(&supports[at], &supports[at], run));
+    let (a, b, moves_all) = (a?, b?, options.mass.is_none_or(|mass| mass == 1.0));
+    let directions = Directions {
+        rows,
+        cols,
+        rows_balance: moves_all,
+        cols_balance: moves_all,
+        total_balances: !moves_all,
+    };
+    hessian(&a, &b, options).eigenvalues(directions, run)
+}
+
+fn hessian<'a>(a: &'a Matrix, b: &'a Matrix, options: &Options) -> Hessian<'a> {
+    match options.energy {
+        EnergyKind::Correlation => Hessian::Correlation(a, b),
+        EnergyKind::Distortion => Hessian::Distortion(a, b),
+    }
 }
 
 /// [`convexity_bound`] for the energy xᵀMx, where x stacks the columns of a map of `shape` (n, m).
@@ -45,6 +100,7 @@ pub fn convexity_bound_from_hessian<'a>(
 ) -> Result<ConvexityBound> {
     let hessian = hessian.into();
     bound(dimension, options, |run| {
+        require_maps(options)?;
         let size = hessian.require_square("M")?;
         if n.checked_mul(m) != Some(size) {
             return Err(invalid!(
@@ -63,7 +119,9 @@ pub fn convexity_bound_from_eigenvalues(
     dimension: usize,
     options: &Options,
 ) -> Result<ConvexityBound> {
-    bound(dimension, options, |run| Eigenvalues::from_list(values, run))
+    bound(dimension, options, |run| {
+        require_maps(options).and_then(|()| Eigenvalues::from_list(values, run))
+    })
 }
 
 fn bound(
@@ -90,5 +148,5 @@ fn directions(rows: usize, cols: usize, options: &Options) -> Result<Directions>
         Matching::OneSided => (true, false),
         Matching::Partial => (false, false),
     };
-    Ok(Directions { rows, cols, rows_balance, cols_balance })
+    Ok(Directions { rows, cols, rows_balance, cols_balance, total_balances: false })
 }

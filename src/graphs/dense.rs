@@ -124,7 +124,13 @@ pub fn suits_full_steps(problem: &DenseProblem, energy: &Pairwise, run: &Run) ->
             0.5 * matrix[(node(i), node(k))] + 0.5 * matrix[(node(k), node(i))]
         })
     };
-    let directions = Directions { rows: size, cols: size, rows_balance: true, cols_balance: true };
+    let directions = Directions {
+        rows: size,
+        cols: size,
+        rows_balance: true,
+        cols_balance: true,
+        total_balances: false,
+    };
     let eigenvalues = Hessian::Correlation(&sample(&problem.a)?, &sample(&problem.b)?)
         .eigenvalues(directions, run)?;
     Ok(ConvexityBound::new(&eigenvalues, 1, 0, 0, run)?.bound < PROBABLY_CONCAVE)

@@ -102,7 +102,7 @@ fn match_networks(
 
 /// A map under which the graphs are equal, where no other can be better. Otherwise the best of that,
 /// the caller's start and the result of `search`, which is given such a map if there is one.
-fn copy_or(
+pub(super) fn copy_or(
     problem: &Problem,
     search: impl Fn(Option<&[u32]>) -> Result<Vec<u32>>,
     run: &Run,
@@ -124,7 +124,7 @@ fn copy_or(
     Ok(copy.into_iter().chain(start).fold(found, |best, given| problem.better(given, best)))
 }
 
-fn compressed<'a>(graph: MatrixRef<'a>) -> Result<Cow<'a, SparseMatrix>> {
+pub(super) fn compressed<'a>(graph: MatrixRef<'a>) -> Result<Cow<'a, SparseMatrix>> {
     match graph {
         MatrixRef::Dense(graph) => SparseMatrix::from_dense(graph).map(Cow::Owned),
         MatrixRef::Sparse(graph) => Ok(Cow::Borrowed(graph)),
@@ -132,7 +132,7 @@ fn compressed<'a>(graph: MatrixRef<'a>) -> Result<Cow<'a, SparseMatrix>> {
 }
 
 /// The peak on one thread of the searches that must run, and the bytes of each further thread.
-fn peak_bytes(
+pub(super) fn peak_bytes(
     graphs: [MatrixRef; 2],
     entries: usize,
     is_network: bool,

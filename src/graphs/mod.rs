@@ -14,6 +14,7 @@ mod second_look;
 mod settings;
 mod single_run;
 mod sparse;
+mod start;
 mod tuning;
 
 pub use bound::{convexity_bound, convexity_bound_from_eigenvalues, convexity_bound_from_hessian};
@@ -24,3 +25,4 @@ pub use partial::whole_start;
 pub use qap::solve_qap;
 pub use quadratic::solve_quadratic;
 pub use single_run::{concave_search, frank_wolfe};
+pub use start::likely_map;

@@ -1,5 +1,6 @@
 //! Setting options by name, and checking them for a job.
 
+use super::choices::Metric;
 use super::job::Job;
 use super::table::{KIN, OPTIONS, OptionSpec, Options};
 use super::value::OptionValue;
@@ -52,6 +53,10 @@ impl Job {
         let is_unread = |spec: &&OptionSpec| (spec.is_given)(options) && !spec.jobs.contains(&self);
         if let Some(spec) = OPTIONS.iter().find(is_unread) {
             return Err(spec.unread_by(self));
+        }
+        let takes_points = [Self::GromovWasserstein, Self::DistanceMatrix];
+        if options.metric == Some(Metric::Sqeuclidean) && !takes_points.contains(&self) {
+            return Err(invalid!("metric is sqeuclidean, but {self} takes geodesic or euclidean"));
         }
         options.begin()
     }

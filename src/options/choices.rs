@@ -25,12 +25,14 @@ choice! {
 }
 
 choice! {
-    /// How distance on a shape is measured.
+    /// How distance on a shape, or between points, is measured.
     Metric {
         /// Along the surface, for things that bend.
         Geodesic = "geodesic",
         /// Through space, for rigid things.
         Euclidean = "euclidean",
+        /// Its square, for the points of a coupling.
+        Sqeuclidean = "sqeuclidean",
     }
 }
 
@@ -100,5 +102,13 @@ choice! {
         Homography = "homography",
         /// Any smooth bend.
         Smooth = "smooth",
+    }
+}
+
+choice! {
+    /// What a distance matrix holds for two items.
+    PairJob {
+        /// The energy of their coupling.
+        GromovWasserstein = "gromov_wasserstein",
     }
 }

@@ -19,5 +19,7 @@ choice! {
         Transfer = "transfer",
 AlignScans = "align_scans",
         ReadMesh = "read_mesh",
+        GromovWasserstein = "gromov_wasserstein",
+        DistanceMatrix = "distance_matrix",
     }
 }

@@ -91,26 +91,31 @@ options! {
         for [MatchGraphs, FrankWolfe, ConcaveSearch, ConvexityBound, MatchShapes];
 
     /// The n×m cost of sending each source node to each target. +infinity forbids the pair.
-    linear: Option<Arc<Matrix>> = "none",
-        for [MatchGraphs, FrankWolfe, ConcaveSearch, SolveQap, SolveQuadratic, MatchPoints];
+    linear: Option<Arc<Matrix>> = "none", for [
+        MatchGraphs, FrankWolfe, ConcaveSearch, SolveQap, SolveQuadratic, MatchPoints,
+        GromovWasserstein,
+    ];
 
     /// k×2 pairs of nodes or points that the map must hold.
     fixed: Vec<[u32; 2]> = "none", for [
         MatchGraphs, FrankWolfe, ConcaveSearch, SolveQap, SolveQuadratic, LinearAssignment,
-        MatchPoints,
+        MatchPoints, GromovWasserstein,
     ];
 
     /// A map to start from, which may leave nodes unmatched or share targets.
     start: Option<Vec<u32>> = "none", for [
         MatchGraphs, FrankWolfe, ConcaveSearch, SolveQap, SolveQuadratic, MatchPoints, MatchShapes,
+        GromovWasserstein,
     ];
 
     /// How the search starts: sampled starts in a race, or the convex-to-concave path.
     strategy: Strategy = "auto", for [MatchGraphs, SolveQap];
 
     /// How many starts are tried.
-    starts: Option<usize> = "auto" in 1.0..=1e7,
-        for [MatchGraphs, SolveQap, SolveQuadratic, MatchPoints, MatchShapes, MatchCollection];
+    starts: Option<usize> = "auto" in 1.0..=1e7, for [
+        MatchGraphs, SolveQap, SolveQuadratic, MatchPoints, MatchShapes, MatchCollection,
+        GromovWasserstein, DistanceMatrix,
+    ];
 
     /// How many nodes the first round of the race has.
     start_size: Option<usize> = "auto" in 3.0..=f64::INFINITY,
@@ -153,9 +158,12 @@ options! {
     protocol: Protocol = "full", for [MatchShapes, MatchCollection];
 
     /// How distance on a shape is measured. auto is geodesic for a pair and euclidean for a
-    /// collection. For landmarks it is whichever suits each template and target.
-    metric: Option<Metric> = "auto",
-        for [MatchShapes, SampleKernel, MatchCollection, TransferLandmarks];
+    /// collection. For landmarks it is whichever suits each template and target. For a coupling
+    /// it says that the input is points, at euclidean or sqeuclidean distances.
+    metric: Option<Metric> = "auto", for [
+        MatchShapes, SampleKernel, MatchCollection, TransferLandmarks, GromovWasserstein,
+        DistanceMatrix,
+    ];
 
     /// The affinity of two samples as a function of their distance.
     kernel: Option<Kernel> = "auto", for [MatchShapes, SampleKernel, MatchCollection];
@@ -183,6 +191,24 @@ options! {
 
     /// How many random directions the sampled estimate of convexity draws.
     draws: Option<usize> = "0" in 0.0..=1e9, for [ConvexityBound];
+
+    /// The weight of each source node. They are scaled to sum to 1.
+    source_weights: Option<Arc<Matrix>> = "equal", for [GromovWasserstein, ConvexityBound];
+
+    /// The weight of each target node.
+    target_weights: Option<Arc<Matrix>> = "equal", for [GromovWasserstein, ConvexityBound];
+
+    /// With `linear`, the energy of a coupling is alpha times its loss plus 1 − alpha times its cost.
+    alpha: Option<f64> = "0.5" in 0.0..=1.0, for [GromovWasserstein];
+
+    /// The share of the mass that a coupling moves.
+    mass: Option<f64> = "1" in 0.0..=1.0, for [GromovWasserstein, DistanceMatrix, ConvexityBound];
+
+    /// The weight of the entropy that smooths a coupling, in the units of its energy.
+    epsilon: Option<f64> = "0" in 0.0..=f64::INFINITY, for [GromovWasserstein, DistanceMatrix];
+
+    /// The job that compares each two items of a distance matrix.
+    job: PairJob = "gromov_wasserstein", for [DistanceMatrix];
 }
 
 /// Options that do the same for different jobs, so that an error can name the one meant.

@@ -1,7 +1,9 @@
 //! What is to be matched. A [`Problem`] is the caller's own; the searches take it as a
-//! [`DenseProblem`] with its energies, or as a [`Network`].
+//! [`DenseProblem`] with its energies, or as a [`Network`]. Nodes with weights make a
+//! [`coupling`].
 
 mod candidates;
+pub mod coupling;
 mod dense;
 mod description;
 mod energy;

@@ -26,6 +26,6 @@ pub use enumeration::{enumerate, is_enumerable};
 pub use exchange::{Tabu, evolve, exchange};
 pub use grow::{grow, grow_afresh, regrow};
 pub use softassign::{
-    DENSE_MATRICES, Iterate, SPARSE_BYTES, dense_softassign, sinkhorn, sparse_softassign,
+    DENSE_MATRICES, Iterate, SPARSE_BYTES, dense_softassign, sinkhorn, smooth, sparse_softassign,
 };
 pub use tuning::{BROOD, SINKHORN_SWEEPS, STEPS_PER_NODE};

@@ -192,3 +192,37 @@ pub const MOST_MAPS: f64 = 5e4;
 pub const MOST_COLOURED_EDGES: usize = 1 << 22;
 /// The edges and nodes that this search may visit, for each that the graphs have.
 pub const COLOURING_PATIENCE: usize = 3000;
+
+// Couplings, which `benches/couplings.py` measures.
+
+/// The first round has a start for each cell, within these bounds.
+pub const COUPLING_STARTS: (usize, usize) = (24, 96);
+/// On n nodes, a later round between c cells has room for `.0` (n + `.1`) / c^`.2` descents.
+pub const ENTRANTS: (f64, f64, f64) = (8.0, 100.0, 1.3);
+/// Below the first number of cells, a round has room for two descents. Below the second, it still
+/// takes a rival that is close behind.
+pub const DEAR_ROUNDS: (usize, usize) = (1000, 5000);
+/// The random pairs of a start.
+pub const ANCHOR_PAIRS: usize = 3;
+/// The least and the greatest share of the leader's pairs that a start in the last round keeps.
+pub const SHAKEN: (f64, f64) = (0.1, 0.5);
+/// Below this many nodes, the race goes from cells straight to the exact gradient.
+pub const FEW_NODES: usize = 150;
+/// Couplings whose overlaps are closer than this are in one basin.
+pub const SAME_OVERLAP: f32 = 0.1;
+/// Third moments that agree with this cosine suggest that one side is a copy of the other.
+pub const COPY_COSINE: f32 = 0.7;
+/// The share of the energy that a step between cells must gain.
+pub const COARSE_GAIN: f64 = 5e-3;
+/// In the last round, on n nodes, it is (n / `.0`)^`.1` and at most `.2`: next to nothing while steps
+/// are cheap.
+pub const FINE_GAIN: (f64, i32, f64) = (65_000.0, 8, 2e-3);
+/// Where the affinities do not compress, as on networks, steps gain a little for long. Their nodes
+/// count this many times.
+pub const ROUGH_DEARNESS: f64 = 10.0;
+/// The most steps of a descent among couplings.
+pub const COUPLING_STEPS: usize = 200;
+/// Once its steps times its targets pass the first number, a step must gain the second share.
+pub const OVERTIME: (usize, f64) = (1_300_000, 0.01);
+/// The most cycles, times flows, that a descent removes to end on a vertex.
+pub const PRUNING_WORK: usize = 50_000_000;

@@ -29,8 +29,14 @@ const ODD: [f64; 12] = [
     -INFINITY,
 ];
 const INFINITY: f64 = f64::INFINITY;
-const ON_GRAPHS: &[&CStr] =
-    &[c"match_graphs", c"frank_wolfe", c"concave_search", c"convexity_bound", c"solve_qap"];
+const ON_GRAPHS: &[&CStr] = &[
+    c"match_graphs",
+    c"frank_wolfe",
+    c"concave_search",
+    c"convexity_bound",
+    c"solve_qap",
+    c"gromov_wasserstein",
+];
 const ON_SHAPES: &[&CStr] =
     &[c"match_shapes", c"match_collection", c"match_pairs", c"missing_pairs", c"align_scans"];
 
@@ -111,6 +117,8 @@ impl Host {
             OptionKind::Matrix => match spec.name {
                 "source_descriptors" => self.matrix(n, 2, None),
                 "target_descriptors" => self.matrix(m, 2, None),
+                "source_weights" => self.matrix(n, 1, None),
+                "target_weights" => self.matrix(m, 1, None),
                 "candidate_costs" => self.matrix(few, 1, None),
                 _ => self.matrix(n, m, None),
             },

@@ -123,12 +123,45 @@ static void shapes(pcgm_solver *solver) {
   CHECK(number(solver, "computed") == 0 && field(solver, "dissimilarity").length == 4);
 }
 
+static void couplings(void) {
+  const double x[] = {0, 0, 1, 4}, y[] = {4, 1, 0}, q[] = {1, 1, 2};
+  const pcgm_matrix X = pcgm_dense(x, PCGM_FLOAT64, 4, 1), Y = pcgm_dense(y, PCGM_FLOAT64, 3, 1);
+  const pcgm_matrix Q = pcgm_dense(q, PCGM_FLOAT64, 3, 1);
+  pcgm_solver *solver = NULL;
+  int32_t pairs[8];
+  double mass[4], values[4];
+  OK(pcgm_solver_new(&solver));
+  OK(pcgm_solver_set_text(solver, "metric", "euclidean"));
+  OK(pcgm_solver_set_matrix(solver, "target_weights", &Q));
+  OK(pcgm_solver_set_affinities(solver, &X, &Y));
+  OK(pcgm_solver_gromov_wasserstein(solver));
+  CHECK(number(solver, "energy") < 1e-12);
+  OK(pcgm_solver_get_ints(solver, "pairs", pairs, 8));
+  OK(pcgm_solver_get_doubles(solver, "mass", mass, 4));
+
+  const pcgm_matrix P = pcgm_dense(pairs, PCGM_INT32, 4, 2), M = pcgm_dense(mass, PCGM_FLOAT64, 4, 1);
+  OK(pcgm_solver_set_coupling(solver, &P, &M, 4, 3));
+  OK(pcgm_solver_project(solver, &Y, 0));
+  OK(pcgm_solver_get_doubles(solver, "values", values, 4));
+  CHECK(values[1] == 0 && values[3] == 4);
+  OK(pcgm_solver_set_coupling(solver, &P, &M, 3, 3));
+  CHECK(pcgm_solver_project(solver, &Y, 0) == PCGM_INVALID);
+
+  OK(pcgm_solver_add_item(solver, &X, NULL));
+  OK(pcgm_solver_add_item(solver, &Y, NULL));
+  OK(pcgm_solver_distance_matrix(solver));
+  OK(pcgm_solver_get_doubles(solver, "distances", values, 4));
+  CHECK(values[0] == 0 && values[1] > 0.1 && values[1] == values[2]);
+  OK(pcgm_solver_free(solver));
+}
+
 int main(void) {
   pcgm_solver *solver = NULL;
   OK(pcgm_solver_new(&solver));
   OK(pcgm_solver_set_number(solver, "threads", 2));
   OK(pcgm_solver_set_number(solver, "starts", 8));
   graphs(solver);
+  couplings();
   shapes(solver);
   OK(pcgm_solver_start(solver, "match_shapes"));
   OK(pcgm_solver_free(solver));

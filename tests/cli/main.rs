@@ -5,6 +5,7 @@ mod align;
 mod carrying;
 mod collection;
 mod concavity;
+mod couplings;
 mod graphs;
 mod killing;
 mod matching;

@@ -209,6 +209,21 @@ static void landmarks_are_carried_and_stored() {
   CHECK(refuses(PCGM_INVALID, "is an input", [&] { pcgm::match_collection({pair.source}, {}, study); }));
 }
 
+static void weighted_nodes_are_coupled() {
+  const std::vector<std::vector<double>> lines = {{0, 0, 1, 4}, {4, 1, 0}};
+  const std::vector<std::vector<double>> weights = {{1, 1, 1, 1}, {1, 1, 2}};
+  pcgm::Options options;
+  options.metric = pcgm::Metric::euclidean;
+  CHECK(pcgm::distance_matrix(lines, options)(0, 1) > 0.1);
+  CHECK(pcgm::distance_matrix(lines, options, weights)(1, 0) < 1e-12);
+  options.target_weights = weights[1];
+  const pcgm::Coupling found = pcgm::gromov_wasserstein(lines[0], lines[1], options);
+  CHECK(found.map == std::vector<pcgm::Index>({2, 2, 1, 0}) && found.coupling()(3, 0) == 0.25);
+  CHECK(found.project(lines[1]).values == lines[0]);
+  CHECK(found.project(lines[0], pcgm::Direction::reverse).values == lines[1]);
+  CHECK(refuses(PCGM_INVALID, "target_weights", [&] { pcgm::distance_matrix(lines, options); }));
+}
+
 int main() {
   options_are_the_librarys();
   standard_containers_serve_as_matrices();
@@ -216,6 +231,7 @@ int main() {
   a_callback_stops_a_job_or_throws();
   another_thread_cancels();
   shapes_are_prepared_written_and_collected();
+  weighted_nodes_are_coupled();
   a_part_is_noticed();
   data_are_carried_and_written();
   landmarks_are_carried_and_stored();

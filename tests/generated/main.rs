@@ -30,6 +30,7 @@ fn results() -> Vec<Schema> {
         pcgm::Match::field_type(),
         pcgm::PointMatch::field_type(),
         pcgm::Alignment::field_type(),
+        pcgm::Coupling::field_type(),
         pcgm::ShapeMatch::field_type(),
         pcgm::Collection::field_type(),
         pcgm::LandmarkTransfer::field_type(),

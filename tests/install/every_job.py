@@ -14,10 +14,12 @@ for found in (
     pcgm.solve_qap(A, -A),
     pcgm.solve_quadratic(-np.kron(A, A), (6, 6)),
     pcgm.linear_assignment(A),
+    pcgm.gromov_wasserstein(A, A),
     pcgm.match_points(X, 2 * X),
 ):
     assert (found.map == same).all(), found
 assert pcgm.convexity_bound(A, A).concave
+assert pcgm.distance_matrix([A, A])[0, 1] < 1e-12
 
 V, F = pcgm.read_mesh("source.off")
 size = np.ptp(V)

@@ -151,3 +151,27 @@ fn jobs_on_shapes() {
         ("read_mesh", plain(), &|o| io::read_mesh_within(&file, &o.begin()?).map(drop)),
     ]);
 }
+
+#[test]
+fn couplings() {
+    let _alone = ALONE.lock();
+    let (a, b, directed) = (distances(500, 0), distances(400, 1), noise(400, 400, 2));
+    let (x, y) = (noise(3000, 5, 3), noise(2500, 3, 4));
+    let (g, h) = (network(3000, 3, 5), network(2500, 3, 6));
+    let dense = |options: &Options| gromov_wasserstein(&a, &b, options).map(drop);
+    let fused = Options { linear: Some(Arc::new(noise(500, 400, 7))), ..few_starts() };
+    let points = Options { metric: Some(Metric::Euclidean), ..few_starts() };
+    let smooth = Options { epsilon: Some(1.0), ..points.clone() };
+    let (few, items) = (noise(500, 2, 8), [&a, &b, &b].map(Item::from));
+    assert_estimated(&[
+        ("gromov_wasserstein", plain(), &dense),
+        ("fused", fused, &dense),
+        ("with a share of the mass", Options { mass: Some(0.7), ..few_starts() }, &dense),
+        ("smooth", Options { epsilon: Some(1.0), ..few_starts() }, &dense),
+        ("directed", few_starts(), &|o| gromov_wasserstein(&directed, &b, o).map(drop)),
+        ("of points", points, &|o| gromov_wasserstein(&x, &y, o).map(drop)),
+        ("of points, smooth", smooth, &|o| gromov_wasserstein(&few, &y, o).map(drop)),
+        ("of networks", few_starts(), &|o| gromov_wasserstein(&g, &h, o).map(drop)),
+        ("distance_matrix", few_starts(), &|o| distance_matrix(&items, o).map(drop)),
+    ]);
+}

@@ -28,6 +28,10 @@
 %   Solver           - Keeps options and affinities from call to call.
 %   options          - List the options.
 %
+% Couplings
+%   gromovWasserstein - A coupling of weighted nodes.
+%   distanceMatrix    - Its energy for each pair of many matrices.
+%
 % Concavity
 %   convexityBound                - How unlikely a matching energy is to be convex.
 %   convexityBoundFromEigenvalues - The same from a Hessian's eigenvalues.

@@ -80,6 +80,17 @@ static pcgm_status call(pcgm_solver *s, const char *command, int count, const mx
   if (IS("set_shape", 2)) {
     return pcgm_solver_set_shape(s, to_size(in[0], "slot"), find_entry(in[1])->shape);
   }
+  if (IS("add_item", 2)) {
+    const pcgm_matrix *weights = mxIsEmpty(in[1]) ? NULL : MATRIX(1, "weights");
+    return pcgm_solver_add_item(s, MATRIX(0, "each item"), weights);
+  }
+  if (IS("set_coupling", 4)) {
+    const size_t n = to_size(in[2], "n"), m = to_size(in[3], "m");
+    return pcgm_solver_set_coupling(s, MATRIX(0, "pairs"), MATRIX(1, "mass"), n, m);
+  }
+  if (IS("project", 2)) {
+    return pcgm_solver_project(s, MATRIX(0, "values"), to_number(in[1], "reverse") != 0);
+  }
   if (IS("set_pairs", 1)) return pcgm_solver_set_pairs(s, MATRIX(0, "pairs"));
   if (IS("set_known", 1)) return set_known(s, in[0]);
   if (IS("set_folder", 1)) return pcgm_solver_set_folder(s, to_text(in[0], "out"));

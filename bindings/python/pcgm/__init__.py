@@ -5,6 +5,7 @@ count from 0, and -1 marks a node with no partner. A job releases the GIL and st
 """
 
 from ._collection import match_collection, match_pairs
+from ._couplings import distance_matrix, gromov_wasserstein
 from ._graphs import (
     concave_search,
     convexity_bound,
@@ -26,6 +27,7 @@ from ._results import (
     Alignment,
     Collection,
     ConvexityBound,
+    Coupling,
     Creature,
     Landmarks,
     LandmarkTransfer,
@@ -45,6 +47,7 @@ __all__ = [
     "Alignment",
     "Collection",
     "ConvexityBound",
+    "Coupling",
     "Creature",
     "InfeasibleError",
     "LandmarkTransfer",
@@ -73,7 +76,9 @@ __all__ = [
     "convexity_bound_from_hessian",
     "creature",
     "describe_options",
+    "distance_matrix",
     "frank_wolfe",
+    "gromov_wasserstein",
     "linear_assignment",
     "match_collection",
     "match_graphs",

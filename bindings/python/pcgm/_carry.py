@@ -14,7 +14,7 @@ from ._views import view
 _MISSING = {"f": np.nan, "c": np.nan, "i": -1, "O": None, "M": "NaT", "m": "NaT"}
 
 
-def as_array(values: Any, vertices: int, name: str) -> NDArray[Any]:
+def as_array(values: Any, vertices: int, name: str, kind: str = "vertices") -> NDArray[Any]:
     """`values`, which must have a row for each of the `vertices` of the shape called `name`."""
     if hasattr(values, "filled") and np.ma.is_masked(values):
         raise ValueError("values has masked entries; fill them first")
@@ -22,7 +22,7 @@ def as_array(values: Any, vertices: int, name: str) -> NDArray[Any]:
     if array.shape[:1] != (vertices,):
         raise ValueError(
             f"values has the shape {array.shape}, but must have a row for each of the {name}'s "
-            f"{vertices} vertices; reverse=True carries from the source to the target"
+            f"{vertices} {kind}; reverse=True carries from the source to the target"
         )
     return array
 

@@ -3,7 +3,7 @@
 import math
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Unpack
@@ -14,13 +14,8 @@ from ._handle import Handle, path_of
 from ._meshes import MeshLike, PathLike, listed, mesh_arrays, mesh_views
 from ._options import MatchCollectionOptions
 from ._results import Collection
-from ._sharing import ExecutorLike, Task, share_out
+from ._sharing import ExecutorLike, Task, in_blocks, share_out
 from ._views import size, text, view
-
-# A task matches two blocks of shapes, and must prepare both. Larger blocks make that a smaller
-# share of its work, and smaller ones give more tasks to share out.
-_LARGEST_BLOCK = 32
-_FEWEST_BLOCKS = 6
 
 
 def _set_meshes(handle: Handle, shapes: Iterable[MeshLike]) -> None:
@@ -131,17 +126,6 @@ def _set_labels(handle: Handle, count: int, names: Any, groups: Any, times: Any)
         handle.call("set_label", slot, *texts, math.nan if when is None else float(when))
 
 
-def _tasks(pairs: list[list[int]], count: int) -> Iterator[Task]:
-    """For each two blocks: the shapes of their pairs, and those pairs by place in that list."""
-    side = min(_LARGEST_BLOCK, max(1, count // _FEWEST_BLOCKS))
-    blocks: dict[tuple[int, int], list[list[int]]] = {}
-    for i, j in pairs:
-        blocks.setdefault((i // side, j // side), []).append([i, j])
-    for own in blocks.values():
-        used = sorted({shape for pair in own for shape in pair})
-        yield Task(match_pairs, used, ([[used.index(shape) for shape in pair] for pair in own],))
-
-
 def _share_out(
     executor: ExecutorLike,
     shapes: list[MeshLike],
@@ -151,7 +135,7 @@ def _share_out(
 ) -> bytes:
     """The results of `pairs`, which also go to the folder of `keeper` as they arrive."""
     parts: list[bytes] = []
-    tasks = _tasks(pairs, len(shapes))
+    tasks = (Task(match_pairs, used, (own,)) for used, own in in_blocks(pairs, len(shapes)))
     results = share_out(
         executor, lambda k: mesh_arrays(shapes[k]), tasks, options, "matching pairs"
     )

@@ -99,7 +99,10 @@ def linear_assignment(C: MatrixLike, **options: Unpack[LinearAssignmentOptions])
 def convexity_bound(
     A: MatrixLike, B: MatrixLike, dimension: int = 1, **options: Unpack[ConvexityBoundOptions]
 ) -> ConvexityBound:
-    """How likely the energy of matching A to B is to be convex on a random subspace (Theorem 2)."""
+    """How likely the energy of matching A to B is to be convex on a random subspace (Theorem 2).
+
+    With weights or `mass`, even `mass=1`, it is for the loss of `gromov_wasserstein` on couplings.
+    """
     with Handle(options, borrows=True) as handle:
         handle.call("set_affinities", view(A, "A"), view(B, "B"))
         return bound(handle, dimension)

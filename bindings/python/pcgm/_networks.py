@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,8 @@ class NodeNames:
             sources, targets = self._pairs("start", options["start"]).T
             numbered["start"] = np.full(len(self._names[0]), -1)
             numbered["start"][sources] = targets
-        for side, option in enumerate(("source_descriptors", "target_descriptors")):
+        for kind, side in product(("descriptors", "weights"), (0, 1)):
+            option = f"{('source', 'target')[side]}_{kind}"
             if isinstance(rows := options.get(option), Mapping):
                 missing = [node for node in self._names[side] if node not in rows]
                 if missing:

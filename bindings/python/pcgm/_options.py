@@ -16,7 +16,7 @@ Strategy: TypeAlias = Literal["auto", "race", "path"]
 Scale: TypeAlias = Literal["auto", "keep", "remove"]
 Model: TypeAlias = Literal["auto", "rigid", "similarity", "affine", "homography", "smooth"]
 Protocol: TypeAlias = Literal["full", "paper"]
-Metric: TypeAlias = Literal["auto", "geodesic", "euclidean"]
+Metric: TypeAlias = Literal["auto", "geodesic", "euclidean", "sqeuclidean"]
 Kernel: TypeAlias = Literal[
     "auto",
     "distance",
@@ -28,6 +28,7 @@ Kernel: TypeAlias = Literal[
     "heat",
 ]
 Mirror: TypeAlias = Literal["auto", "forbid", "allow", "require"]
+PairJob: TypeAlias = Literal["gromov_wasserstein"]
 # end of generated
 
 
@@ -76,6 +77,12 @@ class Options(CommonOptions, total=False):
     source_descriptors: MatrixLike | None
     target_descriptors: MatrixLike | None
     draws: int | None
+    source_weights: MatrixLike | None
+    target_weights: MatrixLike | None
+    alpha: float | None
+    mass: float | None
+    epsilon: float | None
+    job: PairJob | None
     # end of generated
 
 
@@ -136,6 +143,9 @@ class ConvexityBoundOptions(CommonOptions, total=False):
     matching: Matching | None
     energy: EnergyKind | None
     draws: int | None
+    source_weights: MatrixLike | None
+    target_weights: MatrixLike | None
+    mass: float | None
 
 
 class MatchPointsOptions(CommonOptions, total=False):
@@ -199,6 +209,27 @@ class AlignScansOptions(CommonOptions, total=False):
     scale: Scale | None
     max_turn: float | None
     samples: int | None
+
+
+class GromovWassersteinOptions(CommonOptions, total=False):
+    linear: MatrixLike | None
+    fixed: ArrayLike | None
+    start: ArrayLike | None
+    starts: int | None
+    metric: Metric | None
+    source_weights: MatrixLike | None
+    target_weights: MatrixLike | None
+    alpha: float | None
+    mass: float | None
+    epsilon: float | None
+
+
+class DistanceMatrixOptions(CommonOptions, total=False):
+    starts: int | None
+    metric: Metric | None
+    mass: float | None
+    epsilon: float | None
+    job: PairJob | None
 
 
 # end of generated

@@ -1,6 +1,7 @@
 """What the jobs return."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -88,6 +89,61 @@ class PointMatch(Match):
     mirror_fits_better: bool
     stop_reason: StopReason
     # end of generated
+
+
+@dataclass(frozen=True, eq=False)
+class Coupling:
+    # generated: Coupling
+    """How much of each source node's weight goes to each target node.
+
+    Attributes:
+        pairs: The source and the target of each entry that is not 0, in sorted order.
+        mass: The mass of each of those.
+        energy: The square loss, or with `linear` the fused one, computed from the input in double
+            precision. It holds no entropy.
+        map: For each source node the target that gets most of it, or -1 if none of it moves.
+        source_mass: The mass that each source node sends.
+        target_mass: The mass that each target node gets.
+        confidence: The probability that the coupling lays the sides on each other the right way
+            round, if any does. Couplings that fit equally well share it.
+        stop_reason: Why the job ended.
+    """
+
+    pairs: Indices
+    mass: Reals
+    energy: float
+    map: Indices
+    source_mass: Reals
+    target_mass: Reals
+    confidence: float
+    stop_reason: StopReason
+    # end of generated
+
+    @cached_property
+    def coupling(self) -> Reals:
+        """The n×m matrix, which is made when it is first asked for."""
+        dense = np.zeros((len(self.source_mass), len(self.target_mass)))
+        dense[self.pairs[:, 0], self.pairs[:, 1]] = self.mass
+        return dense
+
+    def project(self, values: ArrayLike | Sparse, reverse: bool = False) -> NDArray[Any]:
+        """The barycentric projection of `values`, which have a row for each target node.
+
+        Each source node gets the mean of its targets' rows, weighted by mass, or NaN if it sends
+        none. With `reverse`, the sides change places.
+        """
+        shape = len(self.source_mass), len(self.target_mass)
+        side = "source" if reverse else "target"
+        array = as_array(values, shape[not reverse], side, "nodes")
+
+        def projected(rows: CMatrix) -> Any:
+            with Handle({}) as handle:
+                entries = view(self.pairs, "pairs"), view(self.mass, "mass")
+                handle.call("set_coupling", *entries, *shape)
+                handle.call("project", rows, bool(reverse))
+                return handle.result()["values"]
+
+        return blended(array.astype(float) if array.dtype.kind in "biu" else array, projected)
 
 
 @dataclass(frozen=True, eq=False)

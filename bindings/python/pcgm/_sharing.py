@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, Executor
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +16,10 @@ from ._library import StoppedError
 _TASKS_PER_THREAD = 2
 _MOST_LOSSES = 10
 _POLL_SECONDS = 0.02
+# A task matches two blocks of shapes, and must prepare both. Larger blocks make that a smaller
+# share of its work, and smaller ones give more tasks to share out.
+_LARGEST_BLOCK = 32
+_FEWEST_BLOCKS = 6
 
 
 class DaskClient(Protocol):
@@ -37,6 +41,17 @@ class Task:
     used: Sequence[int]
     arguments: tuple[Any, ...] = ()
     losses: int = 0
+
+
+def in_blocks(pairs: list[list[int]], count: int) -> Iterator[tuple[list[int], list[list[int]]]]:
+    """For each two blocks: the shapes of their pairs, and those pairs by place in that list."""
+    side = min(_LARGEST_BLOCK, max(1, count // _FEWEST_BLOCKS))
+    blocks: dict[tuple[int, int], list[list[int]]] = {}
+    for i, j in pairs:
+        blocks.setdefault((i // side, j // side), []).append([i, j])
+    for own in blocks.values():
+        used = sorted({shape for pair in own for shape in pair})
+        yield used, [[used.index(shape) for shape in pair] for pair in own]
 
 
 class _Pool:

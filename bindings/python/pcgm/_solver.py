@@ -14,6 +14,7 @@ from ._options import (
     ConcaveSearchOptions,
     ConvexityBoundOptions,
     FrankWolfeOptions,
+    GromovWassersteinOptions,
     MatchGraphsOptions,
     MatchPointsOptions,
     MatchShapesOptions,
@@ -21,7 +22,7 @@ from ._options import (
     SolveQapOptions,
 )
 from ._points import PointsLike, match_points_on, with_plain_candidates
-from ._results import ConvexityBound, Match, PointMatch, ShapeMatch
+from ._results import ConvexityBound, Coupling, Match, PointMatch, ShapeMatch
 from ._shapes import ShapeLike, match_on
 from ._views import MatrixLike, view
 
@@ -65,6 +66,11 @@ class Solver:
     def solve(self, **options: Unpack[MatchGraphsOptions]) -> Match:
         """`match_graphs` on the affinities."""
         return self._match("match_graphs", options)
+
+    def gromov_wasserstein(self, **options: Unpack[GromovWassersteinOptions]) -> Coupling:
+        """`gromov_wasserstein` on the affinities."""
+        with self._using(options) as handle:
+            return Coupling(**handle.run("gromov_wasserstein"))
 
     def frank_wolfe(
         self, start: ArrayLike | None = None, **options: Unpack[FrankWolfeOptions]

@@ -9,7 +9,7 @@ use pcgm::internal::{Job, OPTIONS, OptionKind, OptionSpec};
 const ONE_PAIR: &[&str] =
     &["part_to_whole", "landmarks", "start", "source_descriptors", "target_descriptors"];
 
-/// The options whose files name nodes, in `pcgm graphs`.
+/// The options whose files name nodes, in `pcgm graphs` and `pcgm gromov-wasserstein`.
 pub const BY_NAME: [(&str, &str); 5] = [
     ("fixed", "Pairs that the map must hold: a source's name and a target's on each line"),
     ("candidates", "The only pairs that may be matched, in the same form"),
@@ -29,7 +29,17 @@ pub fn command() -> Command {
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([demo(), matching(), align(), graphs(), concavity(), collection(), transfer()])
+        .subcommands([
+            demo(),
+            matching(),
+            align(),
+            graphs(),
+            coupling(),
+            distances(),
+            concavity(),
+            collection(),
+            transfer(),
+        ])
 }
 
 fn demo() -> Command {
@@ -82,9 +92,14 @@ fn concavity() -> Command {
         .default_value("1")
         .value_parser(value_parser!(usize))
         .help("The dimension of the subspaces that are bounded");
-    subcommand("concavity", about, &[Job::SampleKernel, Job::ConvexityBound], &[])
-        .args(meshes())
-        .arg(dimension)
+    subcommand(
+        "concavity",
+        about,
+        &[Job::SampleKernel, Job::ConvexityBound],
+        &["source_weights", "target_weights", "mass"],
+    )
+    .args(meshes())
+    .arg(dimension)
 }
 
 fn collection() -> Command {
@@ -120,14 +135,6 @@ fn transfer() -> Command {
 
 fn graphs() -> Command {
     let files = [&["linear"][..], &BY_NAME.map(|(name, _)| name)].concat();
-    let named = |(name, help): (&'static str, &'static str)| {
-        file(name, "FILE", help)
-            .id(by_name(name))
-            .long(name.replace('_', "-"))
-            .alias(name)
-            .help_heading("Method")
-    };
-    let directed = Arg::new("directed").long("directed").action(ArgAction::SetTrue);
     let about = "Find which node of one network is which of another";
     subcommand("graphs", about, &[Job::MatchGraphs], &files).args(BY_NAME.map(named)).args([
         path("source", "A", "An edge list, or a Matrix Market file").required(true),
@@ -135,8 +142,71 @@ fn graphs() -> Command {
         file("out", "MAP", "Write a line \"source target\" for each matched node")
             .required_unless_present_any(["confidence", "json"]),
         file("confidence", "FILE", "Write the same, with the probability that each pair is right"),
-        directed.help("An edge of a list runs only from its first node to its second"),
+        directed(),
     ])
+}
+
+fn coupling() -> Command {
+    let about = "Find a coupling of the weighted nodes of two matrices, point sets or networks";
+    let by_name = [BY_NAME[0], BY_NAME[2]].map(named);
+    let command =
+        subcommand("gromov-wasserstein", about, &[Job::GromovWasserstein], &["fixed", "start"]);
+    command.visible_alias("gw").args(by_name).args(as_graphs()).args([
+        path("source", "A", "A square table of numbers, or with --metric a row for each point")
+            .required(true),
+        path("target", "B", "Another").required(true),
+        file(
+            "out",
+            "FILE",
+            "Write a line \"source target mass\" for each entry; rows count from 0",
+        )
+        .required_unless_present_any(["map", "project", "json"]),
+        file(
+            "map",
+            "FILE",
+            "Write a line \"source target\" for the target that gets most of each source",
+        ),
+        file(
+            "project",
+            "FILE",
+            "Read a row for each target, and write for each source the mean of its targets' rows",
+        )
+        .num_args(2)
+        .value_names(["VALUES", "OUT.csv"]),
+    ])
+}
+
+fn distances() -> Command {
+    let about = "Compare each two of many matrices, point sets or networks";
+    subcommand("distances", about, &[Job::DistanceMatrix], &[]).args(as_graphs()).args([
+        path("files", "FILE", "Square tables of numbers, or with --metric points")
+            .num_args(1..)
+            .required(true),
+        file("weights", "FILE", "For each of those, a file with the weights of its nodes")
+            .num_args(1..),
+        file("out", "FILE.csv", "Write the matrix, in the order of the files")
+            .required_unless_present("json"),
+    ])
+}
+
+fn as_graphs() -> [Arg; 2] {
+    let graphs =
+        Arg::new("graphs").long("graphs").action(ArgAction::SetTrue).conflicts_with("metric");
+    [graphs.help("The files are edge lists or Matrix Market files"), directed().requires("graphs")]
+}
+
+fn directed() -> Arg {
+    let directed = Arg::new("directed").long("directed").action(ArgAction::SetTrue);
+    directed.help("An edge of a list runs only from its first node to its second")
+}
+
+/// The flag of an option in [`BY_NAME`].
+fn named((name, help): (&'static str, &'static str)) -> Arg {
+    file(name, "FILE", help)
+        .id(by_name(name))
+        .long(name.replace('_', "-"))
+        .alias(name)
+        .help_heading("Method")
 }
 
 fn meshes() -> [Arg; 2] {

@@ -19,15 +19,14 @@ const SURE: f64 = 0.9;
 
 pub fn files(session: &Session) -> Result<Report> {
     let paths = session.pair_paths();
-    let option_files = BY_NAME.iter().flat_map(|(name, _)| session.paths(&by_name(name)));
     let outputs = [session.paths("out"), session.paths("confidence")].concat();
-    session.check_outputs(&outputs, &Vec::from_iter(paths.into_iter().chain(option_files)))?;
+    session.check_outputs(&outputs, &[&paths[..], &session.named_paths()].concat())?;
 
     let run = session.options(0.0, 0.0).begin()?;
     run.report("reading", 0.0);
     let read = |path| read_graph_within(path, session.arguments.get_flag("directed"), &run);
     let graphs = [read(paths[0])?, read(paths[1])?];
-    let options = with_named_options(session, &graphs, &run)?;
+    let options = with_named_options(session, [&graphs[0].names, &graphs[1].names], &run)?;
     let found = match_graphs(&graphs[0].matrix, &graphs[1].matrix, &options)?;
     let seconds = session.seconds();
     session.require_uninterrupted()?;
@@ -84,12 +83,6 @@ fn write_pairs(
     found: &Match,
     with_confidence: bool,
 ) -> Result<()> {
-    // So that the file reads back as it was meant.
-    let quoted =
-        |name: &str| match name.contains(|c: char| c.is_whitespace() || "\"#%/,;|".contains(c)) {
-            true => format!("\"{}\"", name.replace('"', "\"\"")),
-            false => name.to_owned(),
-        };
     write_file(path, |file| {
         for (i, &j) in found.map.iter().enumerate().filter(|(_, j)| **j != UNMATCHED) {
             write!(file, "{} {}", quoted(&source.names[i]), quoted(&target.names[j as usize]))?;
@@ -102,21 +95,28 @@ fn write_pairs(
     })
 }
 
-/// The options, with those whose files name nodes.
-fn with_named_options(session: &Session, graphs: &[NamedGraph; 2], run: &Run) -> Result<Options> {
+/// `name` as it must be written to read back as it was meant.
+pub fn quoted(name: &str) -> String {
+    match name.contains(|c: char| c.is_whitespace() || "\"#%/,;|".contains(c)) {
+        true => format!("\"{}\"", name.replace('"', "\"\"")),
+        false => name.to_owned(),
+    }
+}
+
+/// The options, with those whose files name nodes. Each side's nodes have these `names`.
+pub fn with_named_options(session: &Session, names: [&[String]; 2], run: &Run) -> Result<Options> {
     let file = |name: &str| session.paths(&by_name(name)).pop();
     if BY_NAME.iter().all(|(name, _)| file(name).is_none()) {
         return Ok(session.options(0.0, 1.0));
     }
-    let numbers =
-        graphs.each_ref().map(|graph| graph.names.iter().map(String::as_str).zip(0..).collect());
+    let numbers = names.map(|names| names.iter().map(String::as_str).zip(0..).collect());
     let pairs = |name| file(name).map(|path| read_pairs(path, &numbers, run)).transpose();
     let descriptors = |name, side: usize| {
-        let read = |path| read_descriptors(path, &graphs[side].names, &numbers[side], run);
+        let read = |path| read_descriptors(path, names[side], &numbers[side], run);
         file(name).map(read).transpose()
     };
     let start = pairs("start")?.map(|pairs| {
-        let mut map = vec![UNMATCHED; graphs[0].names.len()];
+        let mut map = vec![UNMATCHED; names[0].len()];
         pairs.into_iter().for_each(|[i, j]| map[i as usize] = j);
         map
     });

@@ -5,6 +5,7 @@ mod arguments;
 mod carrying;
 mod collection;
 mod concavity;
+mod couplings;
 mod doubt;
 mod errors;
 mod graphs;
@@ -31,6 +32,8 @@ fn main() -> ExitCode {
         "demo" => matching::demo,
         "match" => matching::files,
         "graphs" => graphs::files,
+        "gromov-wasserstein" => couplings::coupling,
+        "distances" => couplings::distances,
         "align" => align::scans,
         "concavity" => concavity::table,
         "transfer" => transfer::batch,

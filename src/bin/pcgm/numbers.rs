@@ -37,6 +37,26 @@ pub fn read_features(path: &Path) -> Result<Features> {
     Ok(Features { names: table.header, values })
 }
 
+/// Reads a table of affinities, points, costs or weights.
+pub fn read_matrix(path: &Path) -> Result<Matrix> {
+    let mut table = NumberTable::read(path)?;
+    // The distances along a line count up too.
+    if table.rows.len() != table.width() {
+        table.drop_row_numbers()?;
+    }
+    let values = table.numbers(&Vec::from_iter(0..table.width()))?;
+    let cols = values.cols();
+    if cols > 1 && values.rows() == cols + 1 { without_numbered_header(values) } else { Ok(values) }
+}
+
+fn without_numbered_header(matrix: Matrix) -> Result<Matrix> {
+    let (header, values) = matrix.values().split_at(matrix.cols());
+    match header.iter().zip(0..).all(|(&name, column)| name == f64::from(column)) {
+        true => Matrix::from_vec(matrix.rows() - 1, header.len(), values.to_vec()),
+        false => Ok(matrix),
+    }
+}
+
 /// Gives `options` the descriptors of both sides. Columns of the same names are paired by name.
 pub fn set_descriptors(
     options: &mut Options,
@@ -87,10 +107,7 @@ pub fn drop_numbered_headers(options: &mut Options, vertices: [usize; 2]) -> Res
         let Some(matrix) = matrix.as_mut().filter(|matrix| matrix.rows() == rows + 1) else {
             continue;
         };
-        let (header, values) = matrix.values().split_at(matrix.cols());
-        if header.iter().zip(0..).all(|(&name, column)| name == f64::from(column)) {
-            *matrix = Matrix::from_vec(rows, header.len(), values.to_vec())?.into();
-        }
+        *matrix = without_numbered_header(matrix.try_clone()?)?.into();
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ use pcgm::internal::{FileSet, OPTIONS, OptionKind, require_writable};
 use pcgm::{Error, Mesh, OptionValue, Options, Progress, RepairReport, Result, Run, StopReason};
 use serde_json::Value;
 
+use crate::arguments::{BY_NAME, by_name};
 use crate::numbers;
 
 /// The exit status that shells give a process ended by Ctrl-C.
@@ -47,7 +48,9 @@ impl<'a> Session<'a> {
                         OptionValue::Pairs(numbers::read_pairs(path)?)
                     }
                     OptionKind::Map => OptionValue::Map(numbers::read_map(path)?),
-                    // The only matrices that are flags are the descriptors.
+                    _ if !spec.name.ends_with("descriptors") => {
+                        OptionValue::Matrix(numbers::read_matrix(path)?)
+                    }
                     _ => {
                         let side = usize::from(spec.name == "target_descriptors");
                         descriptors[side] = Some(numbers::read_features(path)?);
@@ -117,6 +120,11 @@ impl<'a> Session<'a> {
     pub fn paths(&self, name: &str) -> Vec<&'a Path> {
         let paths = self.arguments.try_get_many::<PathBuf>(name).unwrap_or_default();
         paths.unwrap_or_default().map(PathBuf::as_path).collect()
+    }
+
+    /// The files of the options that name nodes.
+    pub fn named_paths(&self) -> Vec<&'a Path> {
+        BY_NAME.iter().flat_map(|(name, _)| self.paths(&by_name(name))).collect()
     }
 
     /// The paths SOURCE and TARGET.

@@ -13,7 +13,8 @@ use crate::ffi::status::{fail, pcgm_status};
 use crate::ffi::view::{MatrixView, pcgm_matrix};
 use crate::io::Label;
 
-/// Sets the k×2 pairs of slots that `pcgm_solver_match_pairs` matches.
+/// Sets the k×2 pairs of slots that `pcgm_solver_match_pairs` matches, or of items for
+/// `pcgm_solver_pair_distances`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pcgm_solver_set_pairs(
     solver: *mut pcgm_solver,

@@ -33,7 +33,11 @@ fn require_room(views: &[&MatrixView], run: &Run) -> Outcome {
     Ok(run.require_memory(&format!("any job on {}", names.join(" and ")), bytes.sum())?)
 }
 
-unsafe fn load(matrix: *const pcgm_matrix, name: &str, state: &State) -> Outcome<Arc<AnyMatrix>> {
+pub(super) unsafe fn load(
+    matrix: *const pcgm_matrix,
+    name: &str,
+    state: &State,
+) -> Outcome<Arc<AnyMatrix>> {
     let (view, run) =
         (unsafe { MatrixView::new(matrix, name)?.lent(state.borrows) }, &state.copying());
     require_room(&[&view], run)?;

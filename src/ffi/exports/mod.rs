@@ -2,6 +2,7 @@
 
 mod carry;
 mod collection;
+mod couplings;
 mod handle;
 mod inputs;
 mod jobs;
@@ -13,6 +14,7 @@ mod running;
 
 pub use carry::*;
 pub use collection::*;
+pub use couplings::*;
 pub use handle::*;
 pub use inputs::*;
 pub use jobs::*;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::couplings::distances;
 use super::problem::{Input, Problem};
 use super::record::Record;
 use super::shapes::Shapes;
@@ -9,7 +10,7 @@ use super::{carry, landmarks};
 use crate::ffi::status::{Outcome, fail};
 use crate::io::transfer::keep_targets;
 use crate::options::{Job, Options};
-use crate::{graphs, io, points, scans, shapes};
+use crate::{couplings, graphs, io, points, scans, shapes};
 
 pub struct NamedJob {
     name: &'static str,
@@ -57,6 +58,17 @@ const JOBS: &[NamedJob] = jobs! { |problem, options|
     }
     solve_qap as SolveQap needs "affinities" {
         Input::Affinities(fd) => graphs::solve_qap(&fd[0], &fd[1], options),
+    }
+    gromov_wasserstein as GromovWasserstein needs "affinities" {
+        Input::Affinities(ab) => couplings::gromov_wasserstein(&ab[0], &ab[1], options),
+    }
+    distance_matrix as DistanceMatrix needs "items" {
+        Input::Items(items, _) => distances(items, None, options),
+        Input::None => distances(&[], None, options),
+    }
+    pair_distances as DistanceMatrix needs "items" {
+        Input::Items(items, _) => distances(items, Some(&problem.study.pairs), options),
+        Input::None => distances(&[], Some(&problem.study.pairs), options),
     }
     match_points as MatchPoints needs "points" {
         Input::Points(xy) => points::match_points(&xy[0], &xy[1], options),

@@ -2,6 +2,7 @@
 
 pub mod background;
 pub mod carry;
+pub mod couplings;
 pub mod jobs;
 pub mod landmarks;
 pub mod problem;

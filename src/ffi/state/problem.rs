@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::couplings::{Entries, HeldItem};
 use super::shapes::Shapes;
 use super::study::Study;
 use crate::base::{AnyMatrix, Matrix};
@@ -27,23 +28,41 @@ pub enum Input {
     Eigenvalues(Arc<Vec<f64>>),
     Points(Arc<[Matrix; 2]>),
     Shapes(Arc<Shapes>),
+    /// With the bytes that they take.
+    Items(Arc<Vec<HeldItem>>, usize),
+    Coupling(Arc<Entries>),
     File(PathBuf),
     TransferFiles(Arc<TransferFiles>),
 }
 
 impl Input {
     pub fn bytes(&self) -> usize {
-        let any = |matrix: &AnyMatrix| match matrix {
-            AnyMatrix::Dense(matrix) => matrix.own_bytes(),
-            AnyMatrix::Sparse(matrix) => 12 * matrix.stored() + 8 * matrix.rows(),
-        };
         match self {
             Self::None | Self::File(_) | Self::TransferFiles(_) => 0,
-            Self::Affinities(both) => both.iter().map(any).sum(),
-            Self::Costs(matrix) | Self::Quadratic(matrix, _) => any(matrix),
+            Self::Affinities(both) => both.iter().map(bytes_of).sum(),
+            Self::Costs(matrix) | Self::Quadratic(matrix, _) => bytes_of(matrix),
             Self::Eigenvalues(values) => size_of_val(&values[..]),
             Self::Points(both) => both.iter().map(Matrix::own_bytes).sum(),
             Self::Shapes(shapes) => shapes.bytes(),
+            Self::Items(_, bytes) => *bytes,
+            Self::Coupling(entries) => 16 * entries.mass.len(),
         }
+    }
+
+    pub fn add_item(&mut self, item: HeldItem) {
+        let own = bytes_of(&item.matrix) + item.weights.as_deref().map_or(0, Matrix::own_bytes);
+        if let Self::Items(items, bytes) = self {
+            Arc::make_mut(items).push(item);
+            *bytes += own;
+        } else {
+            *self = Self::Items(Arc::new(vec![item]), own);
+        }
+    }
+}
+
+fn bytes_of(matrix: &AnyMatrix) -> usize {
+    match matrix {
+        AnyMatrix::Dense(matrix) => matrix.own_bytes(),
+        AnyMatrix::Sparse(matrix) => 12 * matrix.stored() + 8 * matrix.rows(),
     }
 }

@@ -31,7 +31,7 @@ pub use general::General;
 pub use gradient::Gradient;
 pub use low_rank::{CELL, LowRank, Overlap};
 pub use pairwise::Pairwise;
-pub use sketch::Sketch;
+pub use sketch::{Sketch, orthonormal};
 pub use split::ListedGradient;
 pub use tuning::RANK;
 pub use value::{general_value, linear_value, pairwise_value, pairwise_value_in, term};

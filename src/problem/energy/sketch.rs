@@ -77,7 +77,7 @@ impl Sketch {
 }
 
 /// Gram-Schmidt on the rows. Those that add nothing new become 0.
-fn orthonormal(mut rows: Matrix<f32>) -> Matrix<f32> {
+pub fn orthonormal(mut rows: Matrix<f32>) -> Matrix<f32> {
     let width = rows.cols();
     for r in 0..rows.rows() {
         let (done, rest) = rows.values_mut().split_at_mut(r * width);

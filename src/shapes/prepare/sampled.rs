@@ -112,7 +112,7 @@ impl Sampled {
             // The two ways along a path round differently, so one of them serves for both.
             Metric::Geodesic => table[(nodes[i.max(k)] as usize, i.min(k))].into(),
             // The table's rounding would spoil the certificate of concavity.
-            Metric::Euclidean => (position(i) - position(k)).norm(),
+            _ => (position(i) - position(k)).norm(),
         }
     }
 
@@ -143,9 +143,7 @@ impl Sampled {
         };
         match self.metric {
             Metric::Geodesic => geodesic_distances(&self.surface.graph, sources, run),
-            Metric::Euclidean => {
-                Matrix::from_fn_in((positions.len(), sources.len()), run, straight)
-            }
+            _ => Matrix::from_fn_in((positions.len(), sources.len()), run, straight),
         }
     }
 }

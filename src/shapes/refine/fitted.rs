@@ -49,6 +49,6 @@ pub(super) fn misses_a_tip(images: &[Option<Location>], working: &Working, metri
 fn limits(metric: Metric) -> [f64; 2] {
     match metric {
         Metric::Geodesic => FIT_LIMITS_IF_BENDING,
-        Metric::Euclidean => FIT_LIMITS_IF_RIGID,
+        _ => FIT_LIMITS_IF_RIGID,
     }
 }

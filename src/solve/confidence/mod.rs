@@ -4,10 +4,12 @@
 //! *lead* is the log of how many times likelier the answer is than one rival. A job whose scores are
 //! in other units divides their differences by what noise alone makes them differ by.
 
+mod coupling;
 mod dense;
 mod evidence;
 mod network;
 
+pub use coupling::{DISTINCT, Rivals};
 pub use dense::of_dense;
 pub use evidence::{
     Confidences, SIGNIFICANT, beyond_chance, confidence, log_choose, share_among, weigh_signs,

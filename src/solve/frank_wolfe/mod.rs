@@ -7,6 +7,7 @@
 //! Where E is concave along a step, its far end is the lowest point. Elsewhere `interior` searches
 //! the line and rounds. The accelerations are behind [`Linearised`], and in the choice of X₀.
 
+mod coupling;
 mod first_vertex;
 mod interior;
 mod linearised;
@@ -14,6 +15,7 @@ mod listed;
 mod low_rank;
 mod step;
 
+pub use self::coupling::{Coupled, descend_coupling};
 use self::first_vertex::first_vertex;
 use self::linearised::{Check, Linearised, Whole};
 use self::listed::Listed;

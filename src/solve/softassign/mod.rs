@@ -8,9 +8,11 @@
 mod dense;
 mod iterate;
 mod sinkhorn;
+mod smooth;
 mod sparse;
 
 pub use dense::{DENSE_MATRICES, dense_softassign};
 pub use iterate::Iterate;
 pub use sinkhorn::sinkhorn;
+pub use smooth::smooth;
 pub use sparse::{SPARSE_BYTES, sparse_softassign};

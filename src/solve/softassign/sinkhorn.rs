@@ -6,11 +6,16 @@ use crate::base::vector::{add_scaled, dot};
 use crate::base::{Matrix, Result, Run};
 
 /// The rows of K, dense or sparse.
-pub trait Kernel<T> {
+pub trait Kernel<T: RealField> {
     fn rows(&self) -> usize;
 
-    /// The sum that row `i` must have. That of each column is 1.
+    /// The sum that row `i` must have.
     fn mass(&self, i: usize) -> T;
+
+    /// The sum that column `j` must have.
+    fn column_mass(&self, _j: usize) -> T {
+        T::one()
+    }
 
     /// Σⱼ Kᵢⱼ `scales`ⱼ.
     fn dot(&self, i: usize, scales: &[T]) -> T;
@@ -54,7 +59,9 @@ pub fn sinkhorn<T: RealField + Copy>(
             run.check_at(i)?;
             kernel.add_row(i, kernel.mass(i) / (slack + kernel.dot(i, scales)), &mut sums);
         }
-        scales.iter_mut().zip(sums).for_each(|(scale, sum)| *scale = sum.max(least).recip());
+        for (j, (scale, sum)) in scales.iter_mut().zip(sums).enumerate() {
+            *scale = kernel.column_mass(j) / sum.max(least);
+        }
     }
     Ok(())
 }
