@@ -82,7 +82,7 @@ def edges(random: Generator, n: int, noise: float) -> Both:
     """Graphs with most of the edges, and some flipped."""
     a = np.triu(random.random((n, n)) < random.uniform(0.65, 0.8), 1)
     b = a ^ np.triu(random.random((n, n)) < 0.12 * noise, 1)
-    return 1.0 * (a + a.T), 1.0 * (b + b.T)
+    return (a + a.T).astype(float), (b + b.T).astype(float)
 
 
 def correlations(random: Generator, n: int, noise: float) -> Both:

@@ -162,6 +162,8 @@ pub const ODDS_OF_A_LINK: f32 = 3.0;
 /// `confidence/network.rs`. They are a logistic fit to 24 pairs of real and random graphs: related,
 /// partly overlapping and unrelated.
 pub const NETWORK_WEIGHTS: [f64; 4] = [-15.5, 5.8, 2.1, 14.9];
+/// One side is much denser if its matched nodes have this many times the links. No benchmark set it.
+pub const MUCH_DENSER: f64 = 2.0;
 /// Matched weights that differ by this share of what any two do may be the best of many symmetric
 /// maps, on noise alone.
 pub const NOISY_WEIGHTS: f64 = 0.25;

@@ -93,7 +93,8 @@ fn what_cannot_be_written_is_refused_before_the_search() {
 
 /// The rows of the source's and the target's upper panel, and the picture's caption.
 fn panels(desk: &Desk, line: &str) -> ([Vec<Vec<[u8; 3]>>; 2], String) {
-    desk.text(&format!("{line} --starts 20 --picture p.png"));
+    let starts = if line.contains("--starts") { "" } else { "--starts 20 " };
+    desk.text(&format!("{line} {starts}--picture p.png"));
     let file = BufReader::new(File::open(desk.path("p.png")).unwrap());
     let mut reader = png::Decoder::new(file).read_info().unwrap();
     let caption = reader.info().utf8_text[0].get_text().unwrap();
@@ -135,11 +136,11 @@ fn a_turned_copy_is_drawn_like_its_original_whether_y_or_z_is_up() {
 #[test]
 fn the_picture_can_show_each_vertexs_confidence() {
     let (desk, _) = Desk::with_pair();
-    let (both, caption) = panels(&desk, "match a.off b.off --show confidence");
+    let (both, caption) = panels(&desk, "match a.off b.off --show confidence --starts 360");
     assert!(caption.contains("each vertex's confidence"), "{caption}");
     for pixels in both.map(|panel| panel.concat()) {
         let painted = pixels.iter().filter(|pixel| **pixel != [255; 3]);
         let sure = painted.clone().filter(|[red, _, blue]| blue > red).count();
-        assert!(sure > 3 * painted.count() / 4);
+        assert!(sure > 9 * painted.count() / 10);
     }
 }

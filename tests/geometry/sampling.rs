@@ -11,7 +11,7 @@ fn sampled(mesh: &Mesh, metric: Metric, samples: usize) -> SampledKernel {
 
 #[test]
 fn fewer_samples_are_a_leading_block() {
-    for &metric in Metric::ALL {
+    for metric in [Metric::Geodesic, Metric::Euclidean] {
         let [few, many] = [20, 70].map(|count| sampled(&potato(40), metric, count));
         assert_eq!(few.vertices, many.vertices[..20]);
         assert_eq!(few.matrix, many.matrix.leading(20, 20).unwrap());

@@ -129,6 +129,13 @@ def test_a_small_pattern_that_any_large_graph_holds_is_unsure():
     assert pcgm.match_graphs(a[:7, :7], b).match_confidence < 0.2
 
 
+def test_so_is_a_forest_in_a_dense_network():
+    upper = np.triu(np.random.default_rng(5).random((2, 1200, 1200)) < 0.007, 1)
+    a, b = 1.0 * (upper + upper.transpose(0, 2, 1))
+    found = pcgm.match_graphs(a[:280, :280], b)
+    assert found.match_confidence < 0.1 and found.confidence.max() < 0.5
+
+
 @pytest.mark.parametrize("change", [lambda d: d * 1e-150, lambda d: d + 1e9 * np.eye(len(d))])
 def test_units_and_a_heavy_diagonal_change_nothing(change):
     points = np.random.default_rng(6).random((50, 2))

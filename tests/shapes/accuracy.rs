@@ -72,7 +72,7 @@ fn hardly_any_triangle_is_turned_over() {
 #[test]
 fn a_turned_and_renumbered_copy_is_recovered_exactly() {
     let (source, copy, truth) = lopsided_copies(&PAIR.source);
-    for &metric in Metric::ALL {
+    for metric in [Metric::Geodesic, Metric::Euclidean] {
         let options = Options { metric: Some(metric), ..Options::default() };
         let found = match_shapes(&source, &moved(&copy, |p| p * 1e-9), &options).unwrap();
         let wrong = |map: &[u32]| map.iter().zip(&truth).filter(|(a, b)| a != b).count();

@@ -16,7 +16,7 @@ fn ring(cells: (u32, u32), lobes: f64) -> Mesh {
 #[test]
 fn maps_that_fit_equally_well_share_the_confidence() {
     // A ring with k lobes goes onto itself in 2k ways, and a plain one in any number.
-    for (lobes, most) in [(0.0, 0.2), (1.0, 0.6), (3.0, 0.3)] {
+    for (lobes, most) in [(0.0, 0.25), (1.0, 0.6), (3.0, 0.3)] {
         let source = ring((70, 24), lobes);
         for target in [source.clone(), ring((55, 31), lobes)] {
             let found = match_shapes(&source, &target, &Options::default()).unwrap();

@@ -142,7 +142,7 @@ impl Survey {
             Extent::Part => {
                 // The smaller a part is, the more places it had to choose from.
                 let places = 2.0 * reading.motion.ratio().ln().abs();
-                evidence.min((PART_BY_CHANCE[0] - reading.cost) / PART_BY_CHANCE[1] - places)
+                evidence.min((PART_BY_CHANCE[0] - reading.cost) / PART_BY_CHANCE[1]) - places
             }
         }
     }

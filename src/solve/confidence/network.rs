@@ -1,12 +1,14 @@
 //! The probability that each pair of a map between two networks is right.
 
-use super::evidence::{Confidences, beyond_chance, most_are_right, share_among, weigh_signs};
-use crate::base::{Result, Run, UNMATCHED, random};
+use super::evidence::{
+    Confidences, SIGNIFICANT, beyond_chance, most_are_right, share_among, weigh_signs,
+};
+use crate::base::{Result, Run, UNMATCHED, matched_pairs, random};
 use crate::problem::{GradientRow, Graph, NetworkMap, reach};
 use crate::solve::colours::class_sizes;
 use crate::solve::exchange::rivals;
 use crate::solve::grow::grown_rivals;
-use crate::solve::tuning::{NETWORK_WEIGHTS, NOISY_WEIGHTS, ODDS_OF_A_LINK};
+use crate::solve::tuning::{MUCH_DENSER, NETWORK_WEIGHTS, NOISY_WEIGHTS, ODDS_OF_A_LINK};
 
 /// A share below this is not worth dividing further.
 const NEGLIGIBLE: f64 = 1e-3;
@@ -25,6 +27,7 @@ pub fn fits(nodes: &NetworkMap, run: &Run) -> Result<Vec<f64>> {
     let beyond =
         |at: usize| 1.0 + counts.iter().map(|own| f64::from(own[at] - 2.0).max(0.0)).sum::<f64>();
     let relatedness = beyond(0) / (beyond(1) * beyond(2)).sqrt();
+    let possible = beyond_chance(most_evidence(nodes));
     let fit = |_: &mut GradientRow, i: usize| match nodes.map[i] {
         UNMATCHED => 0.0,
         j if j == network.fixed[i] => 1.0,
@@ -33,10 +36,24 @@ pub fn fits(nodes: &NetworkMap, run: &Run) -> Result<Vec<f64>> {
             let around: f32 = source.ends(i).iter().map(|&k| firmness[k as usize]).sum();
             let around = f64::from(around) / source.degree(i).max(1) as f64;
             let signs = [1.0, kept / (ours * theirs).max(1.0).sqrt(), around, relatedness];
-            beyond_chance(weigh_signs(signs, NETWORK_WEIGHTS))
+            possible * beyond_chance(weigh_signs(signs, NETWORK_WEIGHTS))
         }
     };
     nodes.for_each_source(fit, run)
+}
+
+/// Any forest lies in a much denser graph in many ways. There only the cycles that are kept count.
+fn most_evidence(nodes: &NetworkMap) -> f64 {
+    let (network, pairs) = (nodes.network, nodes.pairs as f64);
+    let degrees = |sum: [f64; 2], (i, j): (usize, usize)| {
+        [sum[0] + network.source.degree(i) as f64, sum[1] + network.target.degree(j) as f64]
+    };
+    let [ours, theirs] = matched_pairs(&nodes.map).fold([1.0; 2], degrees);
+    let choices = (ours / theirs).ln().abs() - MUCH_DENSER.ln();
+    let most_nodes = nodes.map.len().max(nodes.owners.len()) as f64;
+    let of_a_cycle = (most_nodes * pairs / ours.max(theirs)).ln().max(0.0);
+    let evidence = SIGNIFICANT + (nodes.kept_links - pairs).max(0.0) * of_a_cycle - pairs * choices;
+    if choices > 0.0 { evidence } else { f64::INFINITY }
 }
 
 /// The confidences in the pairs of `nodes`, given their `fits`. Both are in the network's order.
