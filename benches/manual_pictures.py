@@ -174,10 +174,47 @@ def couplings(left: Axes, right: Axes) -> None:
     right.set_axis_off()
 
 
+def edits(left: Axes, right: Axes) -> None:
+    """Paracetamol and aspirin, without their hydrogens."""
+    ring = [(np.cos(turn), np.sin(turn)) for turn in np.radians(range(0, 360, 60))]
+    bonds = [(k, (k + 1) % 6, 1 + k % 2) for k in range(6)]
+    bonds += [(0, 6, 1), (6, 7, 1), (7, 8, 2), (7, 9, 1)]
+    ring += [(2, 0), (2.5, -0.87), (2, -1.73), (3.5, -0.87)]
+    acid = [(1, 10, 1), (10, 11, 2), (10, 12, 1)]
+    molecules = [
+        ("CCCCCCNCOCO", np.array([*ring, (-2, 0)]), [*bonds, (3, 10, 1)]),
+        ("CCCCCCOCOCCOO", np.array([*ring, (1, 1.73), (0.5, 2.6), (2, 1.73)]), bonds + acid),
+    ]
+    A, B = np.zeros((11, 11)), np.zeros((13, 13))
+    for matrix, (_, _, listed) in zip((A, B), molecules, strict=True):
+        for i, k, order in listed:
+            matrix[i, k] = matrix[k, i] = order
+    ours, theirs = ([*atoms] for atoms, _, _ in molecules)
+    found = pcgm.edit_distance(A, B, source_labels=ours, target_labels=theirs)
+    hues = {"delete": "tab:red", "insert": "tab:green", "substitute": "tab:orange"}
+    for side, (axes, (atoms, places, listed)) in enumerate(
+        zip((left, right), molecules, strict=True)
+    ):
+        ends = [frozenset((edit.source, edit.target)[side].tolist()) for edit in found.edits]
+        hue = {own: hues[e.kind.split("_")[0]] for own, e in zip(ends, found.edits, strict=True)}
+        for i, k, order in listed:
+            axes.plot(*places[[i, k]].T, color=hue.get(frozenset((i, k)), GREY), lw=5 * order - 2)
+            axes.plot(*places[[i, k]].T, color="white", lw=2.5 * (order - 1))
+        for i, atom in enumerate(atoms):
+            axes.plot(*places[i], "o", ms=19, color=hue.get(frozenset([i]), GREY), zorder=3)
+            axes.annotate(atom, places[i], ha="center", va="center_baseline", zorder=4)
+        axes.set(aspect=1, title=("paracetamol", "aspirin")[side], xlim=(-2.4, 3.9), ylim=(-2.1, 3))
+        axes.set_axis_off()
+    for kind, colour in hues.items():
+        left.plot([], [], "o", color=colour, label=kind)
+    left.legend(loc="upper left", frameon=False)
+
+
 PICTURES: list[Callable[[Axes, Axes], None]] = [
     graphs,
     networks,
     couplings,
+    edits,
     points,
     scans,
     landmarks,

@@ -295,6 +295,11 @@ pcgm_status pcgm_solver_add_item(pcgm_solver *solver,
                                  const pcgm_matrix *matrix,
                                  const pcgm_matrix *weights);
 
+// The same for the jobs on labelled graphs. `labels` has one for each node, or is null.
+pcgm_status pcgm_solver_add_labelled_item(pcgm_solver *solver,
+                                          const pcgm_matrix *matrix,
+                                          const pcgm_matrix *labels);
+
 // Runs the option `job` on all pairs of the items. The result has the matrix `distances`.
 pcgm_status pcgm_solver_distance_matrix(pcgm_solver *solver);
 
@@ -368,6 +373,13 @@ pcgm_status pcgm_solver_convexity_bound(pcgm_solver *solver, size_t dimension);
 
 // Minimises the sum of a(i, k) · b(map[i], map[k]) on the affinities.
 pcgm_status pcgm_solver_solve_qap(pcgm_solver *solver);
+
+// The cheapest edits from the first affinities to the second, whose entries are the edges' labels.
+// The result has `distance`, `map`, `lower_bound`, `optimal`, and `edits.kind` with a line for each.
+pcgm_status pcgm_solver_edit_distance(pcgm_solver *solver);
+
+// The same for the most edges in common, which are `common_edges`.
+pcgm_status pcgm_solver_common_subgraph(pcgm_solver *solver);
 
 // Matches the points, and leaves outliers unmatched. The result also has `confidence`,
 // `transform`, `groups`, `match_confidence` and more.

@@ -56,6 +56,7 @@ pub use collection::{Item, distance_matrix, pair_distances};
 pub use concavity::ConvexityBound;
 pub use couplings::{Coupling, gromov_wasserstein};
 pub use geometry::{Mesh, RepairReport};
+pub use graphs::{EditPath, common_subgraph, edit_distance};
 pub use graphs::{
     Match, concave_search, frank_wolfe, linear_assignment, match_graphs, solve_qap, solve_quadratic,
 };
@@ -68,6 +69,7 @@ pub use options::{
     Scale, Strategy,
 };
 pub use points::{PointMatch, match_points};
+pub use problem::labelled::{Edit, EditKind};
 pub use scans::{Alignment, align_scans};
 pub use shapes::{Carrier, FaceUv};
 pub use shapes::{Creature, Part, PreparedShape, RunnerUp, SampledKernel, ShapeMatch, VertexMap};

@@ -15,21 +15,23 @@ inline Coupling gromov_wasserstein(const MatrixView &a, const MatrixView &b,
   return solver.gromov_wasserstein();
 }
 
-/// The symmetric matrix of what `options.job` gives for each two of a range of matrices. `weights`
-/// has none, or those of each item's nodes.
-template <class Items = std::vector<MatrixView>, class Weights = std::vector<MatrixView>>
+/// The symmetric matrix of what `options.job` gives for each two of a range of matrices. `of_nodes`
+/// is empty, or has for each item the weights of its nodes or, if the job takes those, their labels.
+template <class Items = std::vector<MatrixView>, class OfNodes = std::vector<MatrixView>>
 Matrix<double> distance_matrix(const Items &items, const Options &options = {},
-                               const Weights &weights = {}) {
-  if (!std::empty(weights) && std::size(weights) != std::size(items)) {
-    throw Error(PCGM_INVALID, "there must be no weights, or a list of them for each item");
+                               const OfNodes &of_nodes = {}) {
+  if (!std::empty(of_nodes) && std::size(of_nodes) != std::size(items)) {
+    throw Error(PCGM_INVALID, "there must be no weights or labels, or a list of them for each item");
   }
   // A view of an item may be a temporary, so this solver copies.
   Solver solver(options, detail::OneJob{false});
-  auto own = std::begin(weights);
+  const bool are_labels = options.job && *options.job != PairJob::gromov_wasserstein;
+  const auto add = are_labels ? pcgm_solver_add_labelled_item : pcgm_solver_add_item;
+  auto own = std::begin(of_nodes);
   for (const auto &item : items) {
     std::optional<MatrixView> view;
-    if (own != std::end(weights)) view.emplace(*own++);
-    solver.call(pcgm_solver_add_item, MatrixView(item).get(), view ? view->get() : nullptr);
+    if (own != std::end(of_nodes)) view.emplace(*own++);
+    solver.call(add, MatrixView(item).get(), view ? view->get() : nullptr);
   }
   solver.call(pcgm_solver_distance_matrix);
   return detail::Reader(solver.get()).as<Matrix<double>>("distances");

@@ -18,9 +18,9 @@ enum class Matching { bijective, injective, one_sided, partial };
 inline Names names(Matching) {
   return {"bijective", "injective", "one_sided", "partial"};
 }
-enum class Energy { distortion, correlation };
+enum class Energy { distortion, correlation, agreement };
 inline Names names(Energy) {
-  return {"distortion", "correlation"};
+  return {"distortion", "correlation", "agreement"};
 }
 enum class Strategy { race, path };
 inline Names names(Strategy) {
@@ -50,9 +50,9 @@ enum class Mirror { forbid, allow, require };
 inline Names names(Mirror) {
   return {"forbid", "allow", "require"};
 }
-enum class PairJob { gromov_wasserstein };
+enum class PairJob { gromov_wasserstein, edit_distance, common_subgraph };
 inline Names names(PairJob) {
-  return {"gromov_wasserstein"};
+  return {"gromov_wasserstein", "edit_distance", "common_subgraph"};
 }
 // end of generated
 
@@ -121,7 +121,8 @@ struct Options {
   /// Which maps are allowed. For graphs, auto is bijective for equal sizes, else injective. For
   /// shapes, partial means that both are incomplete and in the same units. Default: auto.
   std::optional<Matching> matching;
-  /// How the affinities of matched pairs are compared. Default: distortion.
+  /// How the affinities of matched pairs are compared. For agreement, they are labels. Default:
+  /// distortion.
   std::optional<Energy> energy;
   /// The n×m cost of sending each source node to each target. +infinity forbids the pair. Default:
   /// none.
@@ -196,6 +197,24 @@ struct Options {
   std::optional<double> mass;
   /// The weight of the entropy that smooths a coupling, in the units of its energy. Default: 0.
   std::optional<double> epsilon;
+  /// A number for each source node. Nodes with equal ones are of one kind. Default: all 1.
+  std::optional<MatrixView> source_labels;
+  /// A number for each target node. Default: all 1.
+  std::optional<MatrixView> target_labels;
+  /// What it costs to substitute a node, to insert or delete a node, to substitute an edge, and to
+  /// insert or delete an edge. Default: 1, 1, 1, 1.
+  std::optional<MatrixView> edit_costs;
+  /// In place of the first two, the cost from the label of each row to that of each column. The
+  /// labels are 1, 2 and so on, and the first row and column stand for nothing. Default: none.
+  std::optional<MatrixView> node_costs;
+  /// The same table for edges. Default: none.
+  std::optional<MatrixView> edge_costs;
+  /// The edges there and back are two, even if all matrices are symmetric. Default: false.
+  std::optional<bool> directed;
+  /// The common subgraph must be in one piece. Default: false.
+  std::optional<bool> connected;
+  /// A search ends as soon as its lower bound is above this distance. Default: none.
+  std::optional<double> at_most;
   /// The job that compares each two items of a distance matrix. Default: gromov_wasserstein.
   std::optional<PairJob> job;
   // end of generated
@@ -240,6 +259,14 @@ void for_each_option(AnyOptions &options, Visitor visit) {
   visit("alpha", options.alpha);
   visit("mass", options.mass);
   visit("epsilon", options.epsilon);
+  visit("source_labels", options.source_labels);
+  visit("target_labels", options.target_labels);
+  visit("edit_costs", options.edit_costs);
+  visit("node_costs", options.node_costs);
+  visit("edge_costs", options.edge_costs);
+  visit("directed", options.directed);
+  visit("connected", options.connected);
+  visit("at_most", options.at_most);
   visit("job", options.job);
   // end of generated
 }

@@ -57,6 +57,18 @@ inline Match concave_search(const MatrixView &a, const MatrixView &b, const Opti
   return detail::on_graphs(a, b, options).concave_search();
 }
 
+/// The cheapest edits from `a` to `b`, whose entries are the edges' labels, with a lower bound.
+inline EditPath edit_distance(const MatrixView &a, const MatrixView &b,
+                              const Options &options = {}) {
+  return detail::on_graphs(a, b, options).edit_distance();
+}
+
+/// The map with most edges in common, which have equal labels, as their ends do.
+inline EditPath common_subgraph(const MatrixView &a, const MatrixView &b,
+                                const Options &options = {}) {
+  return detail::on_graphs(a, b, options).common_subgraph();
+}
+
 /// Minimises the sum of `flows(i, k) * distances(map[i], map[k])`.
 inline Match solve_qap(const MatrixView &flows, const MatrixView &distances,
                        const Options &options = {}) {

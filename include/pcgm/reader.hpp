@@ -37,11 +37,10 @@ private:
     if constexpr (std::is_arithmetic_v<T>) {
       to = entries<T>(name).at(0);
     } else if constexpr (std::is_enum_v<T>) {
-      std::vector<char> text(field(name).length);
-      check(pcgm_solver_get_text(solver_, name.c_str(), text.data(), text.size()));
+      const std::string &text = lines(name).at(row_.value_or(0));
       const Names all = names(to);
       for (std::size_t at = 0; at < all.size(); ++at) {
-        if (std::string(all[at]) == text.data()) to = static_cast<T>(at);
+        if (all[at] == text) to = static_cast<T>(at);
       }
     } else {
       to.for_each_field([&](const char *field, auto &member) { read(inside(name, field), member); });
@@ -111,15 +110,23 @@ private:
 
   template <class T> std::vector<T> entries(const std::string &name) const {
     const pcgm_field found = field(name);
-    std::vector<double> all(found.length);
-    check(pcgm_solver_get_doubles(solver_, name.c_str(), all.data(), all.size()));
+    std::vector<double> whole, &all = row_ ? numbers_[name] : whole;
+    if (all.empty()) {
+      all.resize(found.length);
+      check(pcgm_solver_get_doubles(solver_, name.c_str(), all.data(), all.size()));
+    }
     if constexpr (std::is_same_v<T, double>) {
-      if (!row_) return all;
+      if (!row_) return whole;
     }
     const double *first = all.data() + row_.value_or(0) * found.cols;
     std::vector<T> values(row_ ? found.cols : all.size());
     for (std::size_t at = 0; at < values.size(); ++at) values[at] = static_cast<T>(first[at]);
     return values;
+  }
+
+  const std::vector<std::string> &lines(const std::string &name) const {
+    if (!lines_.count(name)) read(name, lines_[name]);
+    return lines_[name];
   }
 
   pcgm_field field(const std::string &name) const {
@@ -149,6 +156,9 @@ private:
   const pcgm_solver *solver_;
   /// Of the struct in a list that is being read.
   std::optional<std::size_t> row_;
+  /// The columns of that list, so that each is fetched once.
+  mutable std::map<std::string, std::vector<double>> numbers_;
+  mutable std::map<std::string, std::vector<std::string>> lines_;
 };
 
 } // namespace pcgm::detail

@@ -25,6 +25,20 @@ inline Names names(StopReason) { return {"converged", "time_limit", "cancelled"}
 enum class Part { neither, source, target, both };
 inline Names names(Part) { return {"neither", "source", "target", "both"}; }
 
+/// What an edit does.
+enum class EditKind {
+  substitute_node,
+  delete_node,
+  insert_node,
+  substitute_edge,
+  delete_edge,
+  insert_edge
+};
+inline Names names(EditKind) {
+  return {"substitute_node", "delete_node", "insert_node",
+          "substitute_edge", "delete_edge", "insert_edge"};
+}
+
 /// A correspondence.
 struct Match {
   // generated: Match
@@ -44,6 +58,11 @@ struct Match {
   /// For `match_graphs`, the probability that most pairs are right. Maps that fit equally well
   /// share it.
   double match_confidence{};
+  /// An energy that no map is below: for `solve_quadratic`, `linear_assignment`, and the energy
+  /// `agreement`.
+  double lower_bound{};
+  /// Whether one of those has proven that `energy` is the least.
+  bool optimal{};
 
   template <class Visitor> void for_each_field(Visitor visit) {
     visit("map", map);
@@ -53,6 +72,59 @@ struct Match {
     visit("tolerance", tolerance);
     visit("confidence", confidence);
     visit("match_confidence", match_confidence);
+    visit("lower_bound", lower_bound);
+    visit("optimal", optimal);
+  }
+  // end of generated
+};
+
+/// One step from the source graph to the target.
+struct Edit {
+  // generated: Edit
+  /// What it does.
+  EditKind kind{};
+  /// The two ends of the source's edge, or its node twice. -1 for an insertion.
+  std::vector<Index> source{};
+  /// The same in the target. -1 for a deletion.
+  std::vector<Index> target{};
+  /// What it costs.
+  double cost{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("kind", kind);
+    visit("source", source);
+    visit("target", target);
+    visit("cost", cost);
+  }
+  // end of generated
+};
+
+/// How one labelled graph becomes another.
+struct EditPath {
+  // generated: EditPath
+  /// What the edits cost. For a common subgraph, the number of edges that only one graph has.
+  double distance{};
+  /// For each source node its target, or -1 if it is deleted.
+  std::vector<Index> map{};
+  /// In an order in which they can be carried out.
+  std::vector<Edit> edits{};
+  /// The source's edges that `map` takes onto edges with the same label.
+  std::vector<std::array<Index, 2>> common_edges{};
+  /// No map has a lower distance than this.
+  double lower_bound{};
+  /// Whether `distance` is proven to be the least.
+  bool optimal{};
+  /// Why the job ended.
+  StopReason stop_reason{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("distance", distance);
+    visit("map", map);
+    visit("edits", edits);
+    visit("common_edges", common_edges);
+    visit("lower_bound", lower_bound);
+    visit("optimal", optimal);
+    visit("stop_reason", stop_reason);
   }
   // end of generated
 };
@@ -87,6 +159,8 @@ struct PointMatch : Match {
     visit("tolerance", tolerance);
     visit("mirrored", mirrored);
     visit("mirror_fits_better", mirror_fits_better);
+    visit("lower_bound", lower_bound);
+    visit("optimal", optimal);
     visit("stop_reason", stop_reason);
   }
   // end of generated

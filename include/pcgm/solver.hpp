@@ -59,6 +59,9 @@ public:
 
   Coupling gromov_wasserstein() { return run<Coupling>(pcgm_solver_gromov_wasserstein); }
 
+  EditPath edit_distance() { return run<EditPath>(pcgm_solver_edit_distance); }
+  EditPath common_subgraph() { return run<EditPath>(pcgm_solver_common_subgraph); }
+
   ConvexityBound convexity_bound(std::size_t dimension = 1) {
     return run<ConvexityBound>(pcgm_solver_convexity_bound, dimension);
   }

@@ -1,5 +1,6 @@
 //! What every layer shares: errors, matrices, limits, threads and vector kernels.
 
+mod bucket_queue;
 mod budget;
 mod choice;
 mod conjugate_gradients;
@@ -22,6 +23,7 @@ mod stop;
 pub mod vector;
 mod workers;
 
+pub use bucket_queue::BucketQueue;
 pub use budget::holding;
 pub use choice::NamedChoice;
 pub(crate) use choice::choice;

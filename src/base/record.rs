@@ -124,8 +124,8 @@ recorded! {
         |choice, name| one(name, &[], Values::Text(choice.to_string()));
 }
 
-/// A struct of [`record!`] that results hold lists of. Its fields are scalars, or vectors of one
-/// length, and each becomes one array with an entry or a row for each struct.
+/// A struct of [`record!`] that results hold lists of. Its fields are scalars, choices, or vectors of
+/// one length, and each becomes one array with an entry or a row for each struct, or a text with a line.
 pub trait Listed: Recorded + Default {}
 
 impl<T: Listed> Recorded for Vec<T> {
@@ -162,7 +162,8 @@ impl Values {
             (Self::Counts(all), Self::Counts(more)) => all.extend(more),
             (Self::Indices(all), Self::Indices(more)) => all.extend(more),
             (Self::Flags(all), Self::Flags(more)) => all.extend(more),
-            _ => unreachable!("the fields of a listed struct are numbers"),
+            (Self::Text(all), Self::Text(more)) => all.extend(["\n", &more]),
+            _ => unreachable!("the fields of a listed struct are numbers and choices"),
         }
     }
 
@@ -172,6 +173,7 @@ impl Values {
             Self::Counts(all) => all.truncate(length),
             Self::Indices(all) => all.truncate(length),
             Self::Flags(all) => all.truncate(length),
+            Self::Text(lines) if length == 0 => lines.clear(),
             Self::Bytes(_) | Self::Text(_) => {}
         }
     }

@@ -146,6 +146,11 @@ impl<'a> MatrixRef<'a> {
         dense.iter().copied().enumerate().chain(sparse)
     }
 
+    /// Whether a square matrix equals its transpose.
+    pub(crate) fn is_symmetric(self) -> bool {
+        (0..self.shape().0).all(|i| self.stored_row(i).all(|(k, entry)| entry == self.at(k, i)))
+    }
+
     /// The number of entries that are not 0.
     pub(crate) fn filled(self, run: &Run) -> Result<usize> {
         let in_row = |i| match self {

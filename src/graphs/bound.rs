@@ -85,8 +85,8 @@ fn on_couplings(given: [MatrixRef; 2], options: &Options, run: &Run) -> Result<E
 
 fn hessian<'a>(a: &'a Matrix, b: &'a Matrix, options: &Options) -> Hessian<'a> {
     match options.energy {
-        EnergyKind::Correlation => Hessian::Correlation(a, b),
         EnergyKind::Distortion => Hessian::Distortion(a, b),
+        _ => Hessian::Correlation(a, b),
     }
 }
 

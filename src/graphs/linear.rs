@@ -1,6 +1,6 @@
 use super::outcome::Match;
 use crate::assignment::{cheapest_map, exact_bytes, require_feasible};
-use crate::base::{Matching, Matrix, MatrixRef, Result, Run, UNMATCHED, matched_pairs};
+use crate::base::{Matching, Matrix, MatrixRef, Result, Run, StopReason, UNMATCHED, matched_pairs};
 use crate::options::{Job, Options};
 use crate::problem::{Reduction, linear_value, require_costs};
 
@@ -32,7 +32,8 @@ pub fn linear_assignment<'a>(costs: impl Into<MatrixRef<'a>>, options: &Options)
     };
     map = reduction.restore(&map);
     let energy = linear_value(Some(&costs), &map);
-    Ok(Match::new(map, energy, &run))
+    let optimal = run.stop_reason() == StopReason::Converged;
+    Ok(Match { lower_bound: optimal.then_some(energy), optimal, ..Match::new(map, energy, &run) })
 }
 
 fn cheapest(costs: &Matrix, matching: Matching, run: &Run) -> Result<Vec<u32>> {

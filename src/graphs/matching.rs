@@ -3,13 +3,18 @@
 use std::borrow::Cow;
 
 use super::confidence::{dense_confidences, network_confidences, network_fits};
+use super::labelled::by_agreement;
 use super::outcome::Match;
 use super::settings::{GraphSettings, NAMES};
 use super::{partial, search, second_look, sparse};
-use crate::base::{Matching, MatrixRef, Result, Run, SparseMatrix, invalid, or_if_stopped};
+use crate::base::{
+    Matching, MatrixRef, Result, Run, SparseMatrix, UNMATCHED, invalid, inverse_map, matched_pairs,
+    or_if_stopped,
+};
 use crate::options::{EnergyKind, Job, Options, Strategy};
+use crate::problem::labelled::LabelledGraph;
 use crate::problem::{DenseProblem, Hints, Network, Problem, graph_sizes};
-use crate::solve::{isomorphism, isomorphism_bytes};
+use crate::solve::{embedding, isomorphism, isomorphism_bytes};
 
 /// The best map between the graphs with affinity matrices `a` (n×n) and `b` (m×m), from many starts.
 ///
@@ -21,6 +26,9 @@ pub fn match_graphs<'a>(
     options: &Options,
 ) -> Result<Match> {
     let (given, run) = ([a.into(), b.into()], &Job::MatchGraphs.begin(options)?);
+    if options.energy == EnergyKind::Agreement {
+        return by_agreement(given, options, run);
+    }
     let (n, m) = graph_sizes(given, NAMES)?;
     let is_partial = options.matching == Matching::Partial;
     if is_partial && options.energy != EnergyKind::Distortion {
@@ -29,7 +37,9 @@ pub fn match_graphs<'a>(
     }
     let entries = [given[0].filled(run)?, given[1].filled(run)?];
     // The pair score of a partial matching knows no hints.
-    let has_hints = options.candidates.is_some() || options.source_descriptors.is_some();
+    let has_hints = options.candidates.is_some()
+        || options.source_descriptors.is_some()
+        || options.source_labels.is_some();
     let is_network = options.matching != Matching::OneSided
         && (entries[0].max(entries[1]) as f64 <= 0.5 * (n.max(m) as f64).powi(2)
             || (is_partial && has_hints));
@@ -110,6 +120,9 @@ pub(super) fn copy_or(
     let rewards_copies =
         problem.energy == EnergyKind::Distortion || problem.nodes.matching == Matching::Bijective;
     let find = |described| match rewards_copies && !problem.nodes.is_empty() {
+        true if described && problem.shape().0 != problem.shape().1 => {
+            or_if_stopped(piece(problem, run), Some(None))
+        }
         true => or_if_stopped(isomorphism(problem, described, run), Some(None)),
         false => Ok(None),
     };
@@ -122,6 +135,29 @@ pub(super) fn copy_or(
     let start = problem.valid_start().filter(|_| problem.nodes.matching != Matching::Partial);
     // Among equally good maps, the caller's own comes first.
     Ok(copy.into_iter().chain(start).fold(found, |best, given| problem.better(given, best)))
+}
+
+/// A map under which the smaller network equals a part of the larger, descriptors and labels too.
+fn piece(problem: &Problem, run: &Run) -> Result<Option<Vec<u32>>> {
+    let (Problem { hints, nodes, .. }, (n, m)) = (problem, problem.shape());
+    let [MatrixRef::Sparse(a), MatrixRef::Sparse(b)] = problem.graphs else { return Ok(None) };
+    if hints.descriptors.is_none()
+        || !run.has_room(3.0 * LabelledGraph::bytes(n + m, a.stored() + b.stored()))
+    {
+        return Ok(None);
+    }
+    let graph = |side: usize, count: usize| {
+        let labels = (0..count).map(|i| (hints.descriptor_hash(side, i) >> 11) as f64).collect();
+        LabelledGraph::new(problem.graphs[side], labels, run)
+    };
+    let (a, b) = (graph(0, n)?, graph(1, m)?);
+    let allows = |i: usize, j: usize| {
+        let (i, j) = nodes.ordered(i, j);
+        problem.allows(i, j) && [UNMATCHED, j as u32].contains(&nodes.fixed[i])
+    };
+    let found = embedding(nodes.ordered(&a, &b).into(), true, &allows, run)?;
+    let found = found.map(|map| if nodes.swapped { inverse_map(&map, n) } else { map });
+    Ok(found.filter(|map| matched_pairs(&nodes.fixed).all(|(i, j)| map[i] == j as u32)))
 }
 
 pub(super) fn compressed<'a>(graph: MatrixRef<'a>) -> Result<Cow<'a, SparseMatrix>> {

@@ -3,6 +3,7 @@
 mod bound;
 mod confidence;
 mod dense;
+mod labelled;
 mod linear;
 mod matching;
 mod outcome;
@@ -18,6 +19,7 @@ mod start;
 mod tuning;
 
 pub use bound::{convexity_bound, convexity_bound_from_eigenvalues, convexity_bound_from_hessian};
+pub use labelled::{Comparison, EditPath, common_subgraph, edit_distance, pair_bytes};
 pub use linear::linear_assignment;
 pub use matching::match_graphs;
 pub use outcome::Match;

@@ -20,6 +20,10 @@ record! {
         pub confidence: Vec<f64>,
         /// For `match_graphs`, the probability that most pairs are right. Maps that fit equally well share it.
         pub match_confidence: Option<f64>,
+        /// An energy that no map is below: for `solve_quadratic`, `linear_assignment`, and the energy `agreement`.
+        pub lower_bound: Option<f64>,
+        /// Whether one of those has proven that `energy` is the least.
+        pub optimal: bool,
     }
 }
 
@@ -38,6 +42,8 @@ impl Match {
             tolerance: None,
             confidence: Vec::new(),
             match_confidence: None,
+            lower_bound: None,
+            optimal: false,
         }
     }
 

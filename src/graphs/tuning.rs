@@ -55,3 +55,29 @@ pub const QUADRATIC_STARTS: (f64, f64) = (16.0, 500.0);
 pub const QAP_STEPS: usize = 500;
 /// or as many as look at this many exchanges in all.
 pub const QAP_WORK: usize = 400_000_000;
+
+// Labelled graphs: `benches/labelled.py`.
+
+/// Without a time limit, the relaxation takes all pairs if they have at most so many terms.
+pub const RELAXED_TERMS: f64 = 1e6;
+/// With one, `solve_quadratic` takes so many times as much.
+pub const PROOF_PATIENCE: f64 = 300.0;
+/// Its steps of regrowth for each node, after its race.
+pub const QUADRATIC_STEPS: usize = 10;
+/// The steps of regrowth for each node, which its beliefs lead.
+pub const REGROWTH_STEPS: usize = 34;
+/// If the bound is this share below the distance, the searches along the edges run too.
+pub const DOUBTED_GAP: f64 = 0.35;
+/// The weights that stand for labels in those. The commonest label gets the first.
+pub const LABEL_WEIGHTS: [f64; 7] = [1.0, 3.0, 1.0 / 3.0, 9.0, 1.0 / 9.0, 27.0, 1.0 / 27.0];
+/// The relaxation then takes at most so many targets for each source, in at most so many rounds,
+/// each with so many steps for each node.
+pub const LISTED_TARGETS: f64 = 8.0;
+pub const LISTED_ROUNDS: usize = 4;
+pub const LISTED_STEPS: usize = 2;
+/// The work of branching without a time limit. It proves small problems, in a few milliseconds.
+pub const BRANCHING_WORK: usize = 200_000;
+/// The same where the caller asks whether the distance is at most some value.
+pub const DECIDING_WORK: usize = 10_000_000;
+/// The work of the search for a connected subgraph, in links looked at.
+pub const CONNECTED_WORK: usize = 20_000_000;

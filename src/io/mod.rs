@@ -1,4 +1,4 @@
-//! Files: meshes and point clouds, graphs, landmarks, and the folder of a collection.
+//! Files: meshes and point clouds, graphs, quadratic problems, landmarks, and the folder of a collection.
 
 pub(crate) mod collection;
 pub(crate) mod file;
@@ -7,6 +7,7 @@ mod landmarks;
 pub(crate) mod mesh;
 pub(crate) mod outputs;
 pub(crate) mod picture;
+mod quadratic;
 pub(crate) mod rows;
 mod spreadsheet;
 pub(crate) mod text;
@@ -24,4 +25,5 @@ pub use mesh::write::{write_mesh, write_ply};
 pub use mesh::{parse_mesh, parse_painted_mesh, read_mesh, read_mesh_within};
 pub use mesh::{read_painted_mesh, read_painted_mesh_within};
 pub use outputs::{Notice, Notices};
+pub use quadratic::{QuadraticFile, read_quadratic};
 pub use transfer::{LANDMARK_FORMATS, TransferBatch, TransferFiles, transfer_files};

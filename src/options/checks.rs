@@ -1,6 +1,6 @@
 //! Setting options by name, and checking them for a job.
 
-use super::choices::Metric;
+use super::choices::{EnergyKind, Metric};
 use super::job::Job;
 use super::table::{KIN, OPTIONS, OptionSpec, Options};
 use super::value::OptionValue;
@@ -57,6 +57,11 @@ impl Job {
         let takes_points = [Self::GromovWasserstein, Self::DistanceMatrix];
         if options.metric == Some(Metric::Sqeuclidean) && !takes_points.contains(&self) {
             return Err(invalid!("metric is sqeuclidean, but {self} takes geodesic or euclidean"));
+        }
+        if options.energy == EnergyKind::Agreement && self != Self::MatchGraphs {
+            return Err(invalid!(
+                "energy is agreement, but {self} takes distortion or correlation"
+            ));
         }
         options.begin()
     }

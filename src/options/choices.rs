@@ -9,6 +9,8 @@ choice! {
         Distortion = "distortion",
         /// −Σ A_ik B_p(i)p(k)
         Correlation = "correlation",
+        /// Less the number of nodes, and of entries other than 0, whose labels are equal.
+        Agreement = "agreement",
     }
 }
 
@@ -110,5 +112,9 @@ choice! {
     PairJob {
         /// The energy of their coupling.
         GromovWasserstein = "gromov_wasserstein",
+        /// Their edit distance.
+        EditDistance = "edit_distance",
+        /// The number of edges that only one of them has.
+        CommonSubgraph = "common_subgraph",
     }
 }

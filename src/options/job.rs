@@ -17,8 +17,10 @@ choice! {
         MatchCollection = "match_collection",
         TransferLandmarks = "transfer_landmarks",
         Transfer = "transfer",
-AlignScans = "align_scans",
+        AlignScans = "align_scans",
         ReadMesh = "read_mesh",
+        EditDistance = "edit_distance",
+        CommonSubgraph = "common_subgraph",
         GromovWasserstein = "gromov_wasserstein",
         DistanceMatrix = "distance_matrix",
     }

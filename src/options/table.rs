@@ -86,26 +86,26 @@ options! {
         ConvexityBound, MatchPoints, MatchShapes,
     ];
 
-    /// How the affinities of matched pairs are compared.
+    /// How the affinities of matched pairs are compared. For agreement, they are labels.
     energy: EnergyKind = "distortion",
         for [MatchGraphs, FrankWolfe, ConcaveSearch, ConvexityBound, MatchShapes];
 
     /// The n×m cost of sending each source node to each target. +infinity forbids the pair.
     linear: Option<Arc<Matrix>> = "none", for [
         MatchGraphs, FrankWolfe, ConcaveSearch, SolveQap, SolveQuadratic, MatchPoints,
-        GromovWasserstein,
+        GromovWasserstein, EditDistance,
     ];
 
     /// k×2 pairs of nodes or points that the map must hold.
     fixed: Vec<[u32; 2]> = "none", for [
         MatchGraphs, FrankWolfe, ConcaveSearch, SolveQap, SolveQuadratic, LinearAssignment,
-        MatchPoints, GromovWasserstein,
+        MatchPoints, GromovWasserstein, EditDistance, CommonSubgraph,
     ];
 
     /// A map to start from, which may leave nodes unmatched or share targets.
     start: Option<Vec<u32>> = "none", for [
         MatchGraphs, FrankWolfe, ConcaveSearch, SolveQap, SolveQuadratic, MatchPoints, MatchShapes,
-        GromovWasserstein,
+        GromovWasserstein, EditDistance, CommonSubgraph,
     ];
 
     /// How the search starts: sampled starts in a race, or the convex-to-concave path.
@@ -206,6 +206,33 @@ options! {
 
     /// The weight of the entropy that smooths a coupling, in the units of its energy.
     epsilon: Option<f64> = "0" in 0.0..=f64::INFINITY, for [GromovWasserstein, DistanceMatrix];
+
+    /// A number for each source node. Nodes with equal ones are of one kind.
+    source_labels: Option<Arc<Matrix>> = "all 1", for [MatchGraphs, EditDistance, CommonSubgraph];
+
+    /// A number for each target node.
+    target_labels: Option<Arc<Matrix>> = "all 1", for [MatchGraphs, EditDistance, CommonSubgraph];
+
+    /// What it costs to substitute a node, to insert or delete a node, to substitute an edge, and to
+    /// insert or delete an edge.
+    edit_costs: Option<Arc<Matrix>> = "1, 1, 1, 1", for [EditDistance, DistanceMatrix];
+
+    /// In place of the first two, the cost from the label of each row to that of each column. The
+    /// labels are 1, 2 and so on, and the first row and column stand for nothing.
+    node_costs: Option<Arc<Matrix>> = "none", for [EditDistance, DistanceMatrix];
+
+    /// The same table for edges.
+    edge_costs: Option<Arc<Matrix>> = "none", for [EditDistance, DistanceMatrix];
+
+    /// The edges there and back are two, even if all matrices are symmetric.
+    directed: bool = "false", for [EditDistance, CommonSubgraph, DistanceMatrix];
+
+    /// The common subgraph must be in one piece.
+    connected: bool = "false", for [CommonSubgraph, DistanceMatrix];
+
+    /// A search ends as soon as its lower bound is above this distance.
+    at_most: Option<f64> = "none" in 0.0..=f64::INFINITY,
+        for [EditDistance, CommonSubgraph, DistanceMatrix];
 
     /// The job that compares each two items of a distance matrix.
     job: PairJob = "gromov_wasserstein", for [DistanceMatrix];

@@ -38,6 +38,10 @@ record! {
         pub mirrored: bool,
         /// Whether mirror images are forbidden, and one fits far better. The confidences are then low.
         pub mirror_fits_better: bool,
+        /// As in `Match`. No bound is known for points.
+        pub lower_bound: Option<f64>,
+        /// As in `Match`, and so false.
+        pub optimal: bool,
         /// Why the job ended.
         pub stop_reason: StopReason,
     }
@@ -64,6 +68,8 @@ impl PointMatch {
             tolerance: settings.partial.tolerance.unwrap_or(0.0),
             mirrored: settings.limits.mirror == Mirror::Require,
             mirror_fits_better: false,
+            lower_bound: None,
+            optimal: false,
             stop_reason,
         })
     }

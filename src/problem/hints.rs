@@ -1,16 +1,21 @@
-//! The options `candidates` and the descriptors, as allowed pairs and a cost for each.
+//! The options `candidates`, the descriptors and the labels, as allowed pairs and a cost for each.
 
 use super::candidates::listings;
+use super::labelled::{given_labels, label_classes, require_labels};
 use super::levels::{centre_and_spread, sampled_entries, typical_weight};
 use crate::base::{Lists, Matrix, MatrixRef, Result, Run, invalid, quantile, random};
 use crate::options::{Candidates, EnergyKind, Options};
+
+/// Descriptors that lie farther apart say no more against a pair.
+const FARTHEST: f32 = 2.0;
 
 /// What is known of single pairs. It guides the search, and is no part of the energy.
 #[derive(Default)]
 pub struct Hints {
     /// The only targets of each source, in order.
     pub candidates: Option<Lists<u32>>,
-    /// Of the source and the target, in units of the distance between unrelated nodes.
+    /// Of the source and the target, in units of the distance between unrelated nodes. Labels are a
+    /// last column, in which any two differ by more than a cost counts.
     pub descriptors: Option<[Matrix<f32>; 2]>,
     /// The energy that a typical link is worth.
     link_energy: f64,
@@ -19,15 +24,44 @@ pub struct Hints {
 impl Hints {
     /// The bytes that they take at most, in the caller's numbering and in a search's.
     pub fn bytes(options: &Options) -> f64 {
-        let sides = [&options.source_descriptors, &options.target_descriptors];
+        let Options {
+            source_descriptors, target_descriptors, source_labels, target_labels, ..
+        } = options;
+        let sides = [source_descriptors, target_descriptors, source_labels, target_labels];
         let features: usize = sides.into_iter().flatten().map(|side| side.values().len()).sum();
-        (28 * options.candidates.as_ref().map_or(0, Candidates::count) + 4 * features) as f64
+        (28 * options.candidates.as_ref().map_or(0, Candidates::count) + 8 * features) as f64
     }
 
     pub fn new(graphs: [MatrixRef; 2], options: &Options, run: &Run) -> Result<Self> {
+        let [Some(ours), Some(theirs)] = given_labels(options)? else {
+            return Self::labelled(graphs, None, options, run);
+        };
+        let ours = require_labels(ours, "source_labels", graphs[0].shape().0)?;
+        let theirs = require_labels(theirs, "target_labels", graphs[1].shape().0)?;
+        Self::labelled(graphs, Some([ours, theirs]), options, run)
+    }
+
+    /// With these `labels` in place of those of the options.
+    pub fn labelled(
+        graphs: [MatrixRef; 2],
+        labels: Option<[&[f64]; 2]>,
+        options: &Options,
+        run: &Run,
+    ) -> Result<Self> {
         let [n, m] = graphs.map(|graph| graph.shape().0);
         let listed = options.candidates.as_ref().map(|given| candidates((n, m), given, run));
-        let descriptors = descriptors([n, m], options, run)?;
+        let mut descriptors = descriptors([n, m], options, run)?;
+        if let Some((_, classes)) = labels.map(label_classes).filter(|(all, _)| all.len() > 1) {
+            let wider = |side: usize| {
+                let own = |i| descriptors.as_ref().map_or(&[][..], |both| both[side].row(i));
+                let entry = |i, column| {
+                    own(i).get(column).copied().unwrap_or(FARTHEST * classes[side][i] as f32)
+                };
+                let columns = descriptors.as_ref().map_or(0, |both| both[side].cols());
+                Matrix::from_fn_in((classes[side].len(), columns + 1), run, entry)
+            };
+            descriptors = Some([wider(0)?, wider(1)?]);
+        }
         let weight = |graph| {
             typical_weight(graph, quantile(&mut sampled_entries(graph).0, 0.5).unwrap_or(0.0))
         };
@@ -49,7 +83,7 @@ impl Hints {
     #[inline]
     pub fn cost(&self, i: usize, j: usize) -> f32 {
         let apart = |[ours, theirs]: &[Matrix<f32>; 2]| distance(ours.row(i), theirs.row(j));
-        self.descriptors.as_ref().map_or(0.0, |both| apart(both).min(2.0) - 0.5)
+        self.descriptors.as_ref().map_or(0.0, |both| apart(both).min(FARTHEST) - 0.5)
     }
 
     /// A hash of the descriptor of a node of `side` 0 or 1.

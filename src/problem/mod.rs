@@ -1,6 +1,6 @@
 //! What is to be matched. A [`Problem`] is the caller's own; the searches take it as a
 //! [`DenseProblem`] with its energies, or as a [`Network`]. Nodes with weights make a
-//! [`coupling`].
+//! [`coupling`], and [`labelled`] graphs a sum of sparse [`Terms`].
 
 mod candidates;
 pub mod coupling;
@@ -8,12 +8,16 @@ mod dense;
 mod description;
 mod energy;
 mod gaps;
+mod held_pairs;
 mod hints;
 mod huge_values;
+pub mod labelled;
 mod levels;
 mod network;
 pub mod partial;
+mod quadratic_terms;
 mod reduction;
+mod terms;
 mod tuning;
 
 pub use candidates::{Listing, listings};
@@ -24,6 +28,7 @@ pub use energy::{
     Overlap, Pairwise, RANK, Sketch, general_value, linear_value, pairwise_value, shrink_for,
 };
 pub use gaps::{LongSum, Magnitudes, Narrowing, best_at_any_width};
+pub use held_pairs::HeldPairs;
 pub use hints::Hints;
 pub use huge_values::{despite_huge_values, without_huge_values};
 pub use levels::{centre_and_spread, typical_weight};
@@ -31,5 +36,7 @@ pub use network::{
     GradientRow, Graph, Network, NetworkMap, Supported, WINDOW, agreement, keep_first, reach,
     sharpened, skeletons, widened,
 };
+pub use quadratic_terms::quadratic_terms;
 pub use reduction::{Reduction, require_costs, require_nodes};
+pub use terms::{Terms, grain};
 pub use tuning::{COST_IN_UNLIKENESS, GAP_WIDTHS, HARMLESS_GAP, WIDEST};

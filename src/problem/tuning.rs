@@ -20,3 +20,8 @@ pub const WIDEST: usize = 40;
 /// Values are tied if a quarter of the gaps between them hold this share of their range. For
 /// uniform values it is 0.6.
 pub const TIED: f64 = 0.9;
+
+// Sparse terms: `benches/labelled.py`.
+
+/// The temperatures of the relaxation suit sources that have terms with so many others.
+pub const SPARSE_ROWS: f64 = 2.5;

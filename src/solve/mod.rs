@@ -10,9 +10,11 @@ mod exchange;
 mod frank_wolfe;
 mod grow;
 mod linear_step;
+mod lower_bound;
 pub mod partial;
 pub mod race;
 mod softassign;
+mod subgraph;
 mod tuning;
 
 pub use algorithm::Algorithm;
@@ -25,7 +27,9 @@ pub use descent::{Descent, Effort, Scored, Start};
 pub use enumeration::{enumerate, is_enumerable};
 pub use exchange::{Tabu, evolve, exchange};
 pub use grow::{grow, grow_afresh, regrow};
+pub use lower_bound::{Bracket, branch, relax};
 pub use softassign::{
     DENSE_MATRICES, Iterate, SPARSE_BYTES, dense_softassign, sinkhorn, smooth, sparse_softassign,
 };
+pub use subgraph::{embedding, largest_connected};
 pub use tuning::{BROOD, SINKHORN_SWEEPS, STEPS_PER_NODE};

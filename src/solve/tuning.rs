@@ -64,6 +64,9 @@ pub const RACE_STARTS: (f64, f64) = (8.0, 500.0);
 pub const SURVIVORS: usize = 60;
 /// By how much each later round thins them.
 pub const THINNING: usize = 5;
+/// A race may end once so many starts have led to its best map. A better basin that is half as wide
+/// would then have been missed one time in twenty-five.
+pub const REPEATS: usize = 8;
 /// Grown starts that go straight to the last round.
 pub const GROWN_FINALISTS: usize = 4;
 /// Two maps are in one basin if their images lie this close, as a share of the distance that
@@ -228,3 +231,35 @@ pub const COUPLING_STEPS: usize = 200;
 pub const OVERTIME: (usize, f64) = (1_300_000, 0.01);
 /// The most cycles, times flows, that a descent removes to end on a vertex.
 pub const PRUNING_WORK: usize = 50_000_000;
+
+// Sparse terms and their bound: `benches/labelled.py`. Temperatures are in the terms' unit.
+
+/// Prices go so many times as far as they should, after so many sweeps. At 1.7 they diverge.
+pub const OVERRELAXATION: (f32, usize) = (1.5, 3);
+/// The temperatures and the sweeps of the relaxation on all pairs, which gives the first bound.
+pub const FIRST_COOLING: ((f32, f32), usize) = ((0.08, 0.022), 38);
+/// Each rounding keeps the pairs within so many temperatures of their source's best, cools to a
+/// temperature in so many sweeps, and takes a share of the steps of regrowth.
+pub const ROUNDINGS: [(f32, f32, usize, f32); 3] =
+    [(18.0, 0.013, 60, 0.11), (15.0, 0.005, 70, 0.18), (11.0, 0.005, 0, 0.71)];
+/// The most nodes on each side that a step of regrowth releases, beside leaves.
+pub const RUINED_NODES: f32 = 15.0;
+/// The likeliest free sources that a released target calls.
+pub const SUITORS: usize = 3;
+/// What a pair's belief, its support, and luck count in the order of growth.
+pub const OFFER_WEIGHTS: [f32; 3] = [7.0, 0.55, 0.1];
+/// Steps begin at pairs as likely as they would be at so many times the temperature.
+pub const SEED_SPREAD: f32 = 1.3;
+/// The loss that a step is allowed, up to so many nodes. In a larger map, some part would always be bad.
+pub const REGROWTH_HEAT: (f32, f32) = (0.24, 80.0);
+/// Before branching, the root cools by the first factor at a time, down to the temperature.
+pub const ROOT_COOLING: f32 = 0.7;
+pub const ROOT_TEMPERATURE: f32 = 0.004;
+/// The first temperatures and sweeps of a branch. It then cools by a factor, down to the coldest.
+pub const NODE_COOLING: ((f32, f32), usize) = ((0.012, 0.008), 20);
+pub const COOLING: f32 = 0.6;
+pub const COLDEST: f32 = 0.001;
+/// The steps of regrowth in a branch that stays open.
+pub const NODE_STEPS: usize = 20;
+/// The search for one graph in another tries so many pairs, and so many more for each node and link.
+pub const EMBEDDING_PATIENCE: (usize, usize) = (1_000_000, 100);

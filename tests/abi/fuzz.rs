@@ -36,6 +36,8 @@ const ON_GRAPHS: &[&CStr] = &[
     c"convexity_bound",
     c"solve_qap",
     c"gromov_wasserstein",
+    c"edit_distance",
+    c"common_subgraph",
 ];
 const ON_SHAPES: &[&CStr] =
     &[c"match_shapes", c"match_collection", c"match_pairs", c"missing_pairs", c"align_scans"];
@@ -117,8 +119,9 @@ impl Host {
             OptionKind::Matrix => match spec.name {
                 "source_descriptors" => self.matrix(n, 2, None),
                 "target_descriptors" => self.matrix(m, 2, None),
-                "source_weights" => self.matrix(n, 1, None),
-                "target_weights" => self.matrix(m, 1, None),
+                "source_weights" | "source_labels" => self.matrix(n, 1, None),
+                "edit_costs" => self.matrix(4, 1, None),
+                "target_weights" | "target_labels" => self.matrix(m, 1, None),
                 "candidate_costs" => self.matrix(few, 1, None),
                 _ => self.matrix(n, m, None),
             },

@@ -74,6 +74,7 @@ fn every_export_refuses_null() {
         pcgm_solver_match_shapes(); pcgm_solver_gromov_wasserstein(); pcgm_solver_project([m], 0);
         pcgm_solver_set_coupling([m], [m], 1, 1); pcgm_solver_add_item([m], m);
         pcgm_solver_distance_matrix(); pcgm_solver_pair_distances();
+        pcgm_solver_edit_distance(); pcgm_solver_common_subgraph(); pcgm_solver_add_labelled_item([m], m);
         pcgm_solver_match_collection(); pcgm_solver_match_pairs(); pcgm_solver_missing_pairs();
         pcgm_solver_prepare_shape(); pcgm_solver_sample_kernel(); pcgm_solver_read_mesh([seed]);
         pcgm_solver_get_map([ints], 2); pcgm_solver_get_energy([reals]);

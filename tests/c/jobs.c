@@ -1,5 +1,6 @@
 // Every job once, for valgrind. It writes into the current folder.
 #include <pcgm.h>
+#include <string.h>
 
 #include "check.h"
 
@@ -155,6 +156,24 @@ static void couplings(void) {
   OK(pcgm_solver_free(solver));
 }
 
+static void edits(void) {
+  const double a[] = {0, 1, 0, 1, 0, 2, 0, 2, 0}, b[] = {0, 2, 2, 0};
+  const pcgm_matrix A = pcgm_dense(a, PCGM_FLOAT64, 3, 3), B = pcgm_dense(b, PCGM_FLOAT64, 2, 2);
+  pcgm_solver *solver = NULL;
+  char kinds[64];
+  int32_t edge[2];
+  OK(pcgm_solver_new(&solver));
+  OK(pcgm_solver_set_affinities(solver, &A, &B));
+  OK(pcgm_solver_edit_distance(solver));
+  OK(pcgm_solver_get_text(solver, "edits.kind", kinds, sizeof kinds));
+  CHECK(number(solver, "distance") == 2 && number(solver, "optimal") == 1);
+  CHECK(strcmp(kinds, "delete_edge\ndelete_node") == 0);
+  OK(pcgm_solver_common_subgraph(solver));
+  OK(pcgm_solver_get_ints(solver, "common_edges", edge, 2));
+  CHECK(edge[0] == 1 && edge[1] == 2);
+  OK(pcgm_solver_free(solver));
+}
+
 int main(void) {
   pcgm_solver *solver = NULL;
   OK(pcgm_solver_new(&solver));
@@ -162,6 +181,7 @@ int main(void) {
   OK(pcgm_solver_set_number(solver, "starts", 8));
   graphs(solver);
   couplings();
+  edits();
   shapes(solver);
   OK(pcgm_solver_start(solver, "match_shapes"));
   OK(pcgm_solver_free(solver));

@@ -6,6 +6,7 @@ mod carrying;
 mod collection;
 mod concavity;
 mod couplings;
+mod edits;
 mod graphs;
 mod killing;
 mod matching;

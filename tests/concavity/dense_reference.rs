@@ -12,6 +12,7 @@ fn hessian(a: &Matrix, b: &Matrix, energy: EnergyKind) -> DMatrix<f64> {
     let [a, b] = [a, b].map(|m| DMatrix::from_row_slice(m.rows(), m.cols(), m.values()));
     let ones = |m: &DMatrix<f64>| m.map(|_| 1.0);
     match energy {
+        EnergyKind::Agreement => unreachable!("it has no Hessian"),
         EnergyKind::Correlation => -b.kronecker(&a),
         EnergyKind::Distortion => (ones(&b).kronecker(&a) - b.kronecker(&ones(&a))).map(|x| x * x),
     }

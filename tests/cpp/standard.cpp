@@ -224,6 +224,23 @@ static void weighted_nodes_are_coupled() {
   CHECK(refuses(PCGM_INVALID, "target_weights", [&] { pcgm::distance_matrix(lines, options); }));
 }
 
+static void labelled_graphs_are_edited() {
+  const double chain[] = {0, 1, 0, 1, 0, 2, 0, 2, 0}, pair[] = {0, 2, 2, 0};
+  const std::vector<pcgm::MatrixView> graphs = {{chain, 3, 3}, {pair, 2, 2}};
+  const std::vector<std::vector<int>> labels = {{7, 6, 8}, {16, 6}};
+  const std::vector<double> costs = {1, 2, 1, 4};
+  pcgm::Options options;
+  options.edit_costs = costs, options.job = pcgm::PairJob::edit_distance;
+  CHECK(pcgm::distance_matrix(graphs, options, labels)(0, 1) == 7);
+  options.job.reset(), options.source_labels = labels[0], options.target_labels = labels[1];
+  const pcgm::EditPath found = pcgm::edit_distance(graphs[0], graphs[1], options);
+  CHECK(found.optimal && found.lower_bound == 7 && found.edits.size() == 3);
+  CHECK(found.edits[0].kind == pcgm::EditKind::delete_edge && found.edits[0].cost == 4);
+  CHECK(found.edits[2].kind == pcgm::EditKind::substitute_node);
+  CHECK(found.edits[2].source[0] == 2 && found.edits[2].target[0] == 0);
+  CHECK(pcgm::common_subgraph(graphs[0], graphs[0]).edits.empty());
+}
+
 int main() {
   options_are_the_librarys();
   standard_containers_serve_as_matrices();
@@ -232,6 +249,7 @@ int main() {
   another_thread_cancels();
   shapes_are_prepared_written_and_collected();
   weighted_nodes_are_coupled();
+  labelled_graphs_are_edited();
   a_part_is_noticed();
   data_are_carried_and_written();
   landmarks_are_carried_and_stored();

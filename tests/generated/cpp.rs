@@ -3,7 +3,7 @@ use pcgm::internal::{Entry, FieldType, OPTIONS, OptionKind};
 use crate::{result, wrapped};
 
 fn enum_name(rust: &str) -> &str {
-    rust.trim_end_matches("Kind")
+    if rust == "EnergyKind" { "Energy" } else { rust }
 }
 
 pub fn options(what: &str) -> String {

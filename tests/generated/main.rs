@@ -31,6 +31,7 @@ fn results() -> Vec<Schema> {
         pcgm::PointMatch::field_type(),
         pcgm::Alignment::field_type(),
         pcgm::Coupling::field_type(),
+        pcgm::EditPath::field_type(),
         pcgm::ShapeMatch::field_type(),
         pcgm::Collection::field_type(),
         pcgm::LandmarkTransfer::field_type(),

@@ -9,7 +9,7 @@ fn is_common(spec: &OptionSpec) -> bool {
 pub fn options(what: &str) -> String {
     let members = |keeps: &dyn Fn(&OptionSpec) -> bool| -> String {
         let kept = OPTIONS.iter().filter(|spec| keeps(spec));
-        kept.map(|spec| format!("    {}: {} | None\n", spec.name, option_type(spec.kind))).collect()
+        kept.map(|spec| format!("    {}: {} | None\n", spec.name, option_type(spec))).collect()
     };
     match what {
         "choices" => OPTIONS.iter().filter_map(choice).collect(),
@@ -43,14 +43,16 @@ fn choice(spec: &OptionSpec) -> Option<String> {
     })
 }
 
-fn option_type(kind: OptionKind) -> &'static str {
-    match kind {
+fn option_type(spec: &OptionSpec) -> &'static str {
+    match spec.kind {
         // Programs loop over kernels, whose names are then plain strings.
         OptionKind::Choice("Kernel", _) => "Kernel | str",
         OptionKind::Choice(name, _) => name,
         OptionKind::Count | OptionKind::Seed => "int",
         OptionKind::Number => "float",
         OptionKind::Flag => "bool",
+        OptionKind::Matrix if spec.name.ends_with("_labels") => "ArrayLike | Sequence[object]",
+        OptionKind::Matrix if ["node_costs", "edge_costs"].contains(&spec.name) => "CostTable",
         OptionKind::Matrix => "MatrixLike",
         OptionKind::Pairs | OptionKind::Map => "ArrayLike",
         OptionKind::Candidates => "ArrayLike | Sequence[object]",

@@ -15,6 +15,8 @@ for found in (
     pcgm.solve_quadratic(-np.kron(A, A), (6, 6)),
     pcgm.linear_assignment(A),
     pcgm.gromov_wasserstein(A, A),
+    pcgm.edit_distance(A, A),
+    pcgm.common_subgraph(A, A),
     pcgm.match_points(X, 2 * X),
 ):
     assert (found.map == same).all(), found

@@ -1,5 +1,5 @@
 use pcgm::internal::Limits;
-use pcgm::io::{parse_mesh, parse_painted_mesh, read_graph_within};
+use pcgm::io::{parse_mesh, parse_painted_mesh, read_graph_within, read_quadratic};
 use pcgm::{Error, Run};
 
 use crate::mutation::fuzz;
@@ -72,6 +72,29 @@ fn any_bytes_give_a_valid_graph_or_an_error_that_names_the_file() {
             }
             Err(Error::Format(text) | Error::TooLarge(text)) => {
                 assert!(text.contains("edges.txt") && !text.contains(char::is_control), "{text}");
+                false
+            }
+            Err(other) => panic!("{other}"),
+        }
+    });
+}
+
+#[test]
+fn any_bytes_give_a_quadratic_problem_or_an_error_that_names_the_file() {
+    let texts = [
+        "c small\np 2 2 3 1\na 0 0 0 -1\na 1 1 1 -1.5\na 2 1 0 2\ne 0 1 -2\ni0 0 1 2\n",
+        "2\n\n0 1\n1 0\n\n0 3\n3 0\n",
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("problem.txt");
+    fuzz(texts.map(|text| ((), text.into())).into(), |(), bytes| {
+        _ = std::fs::remove_file(&path);
+        std::fs::write(&path, bytes).unwrap();
+        let limits = Limits { memory_limit: Some(2e7), ..Limits::default() };
+        match read_quadratic(&path, &Run::new(&limits)) {
+            Ok(_) => true,
+            Err(Error::Format(text) | Error::OutOfMemory(text)) => {
+                assert!(text.contains("problem.txt") && !text.contains(char::is_control), "{text}");
                 false
             }
             Err(other) => panic!("{other}"),

@@ -175,3 +175,16 @@ fn couplings() {
         ("distance_matrix", few_starts(), &|o| distance_matrix(&items, o).map(drop)),
     ]);
 }
+
+#[test]
+fn labelled_graphs() {
+    let _alone = ALONE.lock();
+    let (small, other) = (network(70, 2, 0), network(80, 2, 1));
+    let (large, larger) = (network(1500, 2, 2), network(1600, 2, 3));
+    let connected = Options { connected: true, ..plain() };
+    assert_estimated(&[
+        ("edit_distance", plain(), &|o| edit_distance(&small, &other, o).map(drop)),
+        ("of large graphs", plain(), &|o| edit_distance(&large, &larger, o).map(drop)),
+        ("common_subgraph", connected, &|o| common_subgraph(&large, &larger, o).map(drop)),
+    ]);
+}

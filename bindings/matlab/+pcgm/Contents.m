@@ -18,6 +18,8 @@
 %
 % Points and graphs
 %   matchPoints      - Match two point sets that have outliers.
+%   editDistance     - The cheapest edits between two labelled graphs, with a lower bound.
+%   commonSubgraph   - The most edges that two labelled graphs have in common.
 %   alignScans       - The rigid motion between two raw scans.
 %   matchGraphs      - The best map between two graphs.
 %   frankWolfe       - One run of Algorithm 1.

@@ -4,6 +4,9 @@ function D = distanceMatrix(items, varargin)
 %   and D(j,i) are the energy of PCGM.GROMOVWASSERSTEIN(ITEMS{i}, ITEMS{j}). 'weights' is a cell array
 %   with those of each item's nodes, or [] for equal ones.
 %
+%   With 'job', 'edit_distance' or 'common_subgraph' they are the distance of that job, or Inf if it is
+%   proven to be above 'at_most'. 'labels' is then a cell array with those of each item's nodes.
+%
 %   D = PCGM.DISTANCEMATRIX(ITEMS, 'pairs', PAIRS) gives only an entry for each row of PAIRS, as for a
 %   PARFOR loop.
 %
@@ -16,14 +19,24 @@ options = pcgm.internal.parseOptions(varargin);
 isListed = isfield(options, 'pairs');
 [pairs, options] = pcgm.internal.take(options, 'pairs', []);
 [weights, options] = pcgm.internal.take(options, 'weights', cell(size(items)));
+[labels, options] = pcgm.internal.take(options, 'labels', cell(size(items)));
 if ~iscell(items)
     error('pcgm:invalid', 'items must be a cell array of matrices');
 elseif ~iscell(weights) || numel(weights) ~= numel(items)
     error('pcgm:invalid', 'weights must be a cell array with an entry for each item');
+elseif ~iscell(labels) || numel(labels) ~= numel(items)
+    error('pcgm:invalid', 'labels must be a cell array with an entry for each item');
 end
+labels = pcgm.internal.numberedLabels(labels);
 session = pcgm.internal.Session(options);
 for k = 1:numel(items)
-    session.call('add_item', items{k}, weights{k});
+    if isempty(labels{k})
+        session.call('add_item', items{k}, weights{k});
+    elseif isempty(weights{k})
+        session.call('add_labelled_item', items{k}, labels{k});
+    else
+        error('pcgm:invalid', 'no job takes both weights and labels');
+    end
 end
 if isListed
     session.call('set_pairs', pairs);

@@ -14,6 +14,6 @@ function match = matchGraphs(A, B, varargin)
 %     disp(match.map')
 %
 %   See also PCGM.OPTIONS, PCGM.FRANKWOLFE, PCGM.SOLVER.
-options = pcgm.internal.parseOptions(varargin);
+options = pcgm.internal.withLabels(pcgm.internal.parseOptions(varargin));
 match = pcgm.internal.once('match_graphs', options, 'set_affinities', A, B);
 end

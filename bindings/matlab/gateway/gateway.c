@@ -84,6 +84,9 @@ static pcgm_status call(pcgm_solver *s, const char *command, int count, const mx
     const pcgm_matrix *weights = mxIsEmpty(in[1]) ? NULL : MATRIX(1, "weights");
     return pcgm_solver_add_item(s, MATRIX(0, "each item"), weights);
   }
+  if (IS("add_labelled_item", 2)) {
+    return pcgm_solver_add_labelled_item(s, MATRIX(0, "each item"), MATRIX(1, "labels"));
+  }
   if (IS("set_coupling", 4)) {
     const size_t n = to_size(in[2], "n"), m = to_size(in[3], "m");
     return pcgm_solver_set_coupling(s, MATRIX(0, "pairs"), MATRIX(1, "mass"), n, m);

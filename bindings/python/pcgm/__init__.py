@@ -5,7 +5,9 @@ count from 0, and -1 marks a node with no partner. A job releases the GIL and st
 """
 
 from ._collection import match_collection, match_pairs
-from ._couplings import distance_matrix, gromov_wasserstein
+from ._couplings import gromov_wasserstein
+from ._distances import distance_matrix
+from ._edits import common_subgraph, edit_distance
 from ._graphs import (
     concave_search,
     convexity_bound,
@@ -20,7 +22,7 @@ from ._graphs import (
 from ._landmarks import read_landmarks, transfer_files, transfer_landmarks, write_landmarks
 from ._library import InfeasibleError, OutputWarning, StoppedError, __version__
 from ._meshes import PaintedMesh, read_mesh, write_mesh, write_ply
-from ._networks import NamedMatch
+from ._networks import NamedEdit, NamedEditPath, NamedMatch
 from ._options import OptionHelp, Options, describe_options
 from ._points import align_scans, match_points
 from ._results import (
@@ -29,6 +31,8 @@ from ._results import (
     ConvexityBound,
     Coupling,
     Creature,
+    Edit,
+    EditPath,
     Landmarks,
     LandmarkTransfer,
     Match,
@@ -49,11 +53,15 @@ __all__ = [
     "ConvexityBound",
     "Coupling",
     "Creature",
+    "Edit",
+    "EditPath",
     "InfeasibleError",
     "LandmarkTransfer",
     "Landmarks",
     "Match",
     "Mesh",
+    "NamedEdit",
+    "NamedEditPath",
     "NamedMatch",
     "OptionHelp",
     "Options",
@@ -70,6 +78,7 @@ __all__ = [
     "VertexMap",
     "__version__",
     "align_scans",
+    "common_subgraph",
     "concave_search",
     "convexity_bound",
     "convexity_bound_from_eigenvalues",
@@ -77,6 +86,7 @@ __all__ = [
     "creature",
     "describe_options",
     "distance_matrix",
+    "edit_distance",
     "frank_wolfe",
     "gromov_wasserstein",
     "linear_assignment",

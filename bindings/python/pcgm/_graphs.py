@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from ._adjacency import Network
 from ._handle import Handle
+from ._labels import code_nodes_of_pair, coded_edges
 from ._networks import NamedMatch, NodeNames
 from ._options import (
     ConcaveSearchOptions,
@@ -44,12 +45,22 @@ def match_graphs(A: MatrixLike, B: MatrixLike, **options: Any) -> Match:
     """The best map between the graphs with affinities A (n×n) and B (m×m), from many starts.
 
     With NetworkX graphs, `fixed` and `candidates` name their nodes, `start` and the descriptors may
-    be dictionaries, and the result has `pairs`, by name.
+    be dictionaries, and the result has `pairs`, by name. `node_label` and `edge_label` name the
+    attributes that hold labels, and the second asks for the energy "agreement".
     """
-    if not hasattr(A, "is_multigraph") and not hasattr(B, "is_multigraph"):
-        return _match("match_graphs", A, B, options)
-    names = NodeNames(A, B)
-    return names.named(_match("match_graphs", A, B, names.numbered(options)))
+    node_label, edge_label = options.pop("node_label", None), options.pop("edge_label", None)
+    has_names = hasattr(A, "is_multigraph") or hasattr(B, "is_multigraph")
+    names = NodeNames(A, B) if has_names else None
+    options = names.numbered(options) if names else options
+    if node_label is not None or "source_labels" in options:
+        code_nodes_of_pair((A, B), node_label, options)
+    if edge_label is not None:
+        if options.get("energy") not in (None, "agreement"):
+            raise ValueError(f"energy is {options['energy']}, but edge_label needs agreement")
+        options["energy"] = "agreement"
+        A, B = coded_edges({"A": A, "B": B}, edge_label, {})
+    found = _match("match_graphs", A, B, options)
+    return names.named(found) if names else found
 
 
 def frank_wolfe(

@@ -164,10 +164,14 @@ def build(kind: type[_Result], fields: Mapping[str, Any]) -> _Result:
             return value
         if get_origin(kind) is not list:
             return build(kind, value)
-        columns = (
-            list(column) if column.ndim > 1 else column.tolist() for column in value.values()
-        )
-        rows = zip(*columns, strict=True)
+        rows = zip(*map(_cells, value.values()), strict=True)
         return [get_args(kind)[0](**dict(zip(value, row, strict=True))) for row in rows]
 
     return kind(**{name: part(kind.__annotations__[name], v) for name, v in fields.items()})
+
+
+def _cells(column: Any) -> Any:
+    """The value of one field for each struct of a list."""
+    if isinstance(column, str):
+        return column.splitlines()
+    return list(column) if column.ndim > 1 else column.tolist()

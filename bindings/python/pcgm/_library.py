@@ -102,6 +102,7 @@ _SOLVER_FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "set_path": (c_char_p,),
     "set_dimension": (c_size_t,),
     "add_item": (_MATRIX, _MATRIX),
+    "add_labelled_item": (_MATRIX, _MATRIX),
     "set_coupling": (_MATRIX, _MATRIX, c_size_t, c_size_t),
     "project": (_MATRIX, c_int32),
     "set_pairs": (_MATRIX,),

@@ -3,12 +3,12 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ._adjacency import Network
-from ._results import Match
+from ._results import Edit, EditKind, EditPath, Match
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +19,28 @@ class NamedMatch(Match):
         pairs: For each matched source node its target, by name.
     """
 
+    pairs: dict[Any, Any]
+
+
+class NamedEdit(NamedTuple):
+    """An edit of NetworkX graphs. Each side is a node, the two ends of an edge, or None."""
+
+    kind: EditKind
+    source: Any
+    target: Any
+    cost: float
+
+
+@dataclass(frozen=True, eq=False)
+class NamedEditPath(EditPath):
+    """An edit path of NetworkX graphs, by the names of their nodes. `map` follows their order.
+
+    Attributes:
+        pairs: For each matched source node its target.
+    """
+
+    edits: list[NamedEdit]  # type: ignore[assignment]
+    common_edges: list[tuple[Any, Any]]  # type: ignore[assignment]
     pairs: dict[Any, Any]
 
 
@@ -44,7 +66,7 @@ class NodeNames:
             sources, targets = self._pairs("start", options["start"]).T
             numbered["start"] = np.full(len(self._names[0]), -1)
             numbered["start"][sources] = targets
-        for kind, side in product(("descriptors", "weights"), (0, 1)):
+        for kind, side in product(("descriptors", "weights", "labels"), (0, 1)):
             option = f"{('source', 'target')[side]}_{kind}"
             if isinstance(rows := options.get(option), Mapping):
                 missing = [node for node in self._names[side] if node not in rows]
@@ -54,9 +76,26 @@ class NodeNames:
         return numbered
 
     def named(self, match: Match) -> NamedMatch:
+        return NamedMatch(**vars(match), pairs=self._named_map(match.map))
+
+    def named_edits(self, path: EditPath) -> NamedEditPath:
+        def side(side: int, edit: Edit) -> Any:
+            i, k = (edit.source, edit.target)[side]
+            if i < 0:
+                return None
+            ends = self._names[side][i], self._names[side][k]
+            return ends if edit.kind.endswith("edge") else ends[0]
+
+        sources = self._names[0]
+        named: dict[str, Any] = {
+            "edits": [NamedEdit(e.kind, side(0, e), side(1, e), e.cost) for e in path.edits],
+            "common_edges": [(sources[i], sources[k]) for i, k in path.common_edges],
+        }
+        return NamedEditPath(**vars(path) | named, pairs=self._named_map(path.map))
+
+    def _named_map(self, map_: Iterable[int]) -> dict[Any, Any]:
         sources, targets = self._names
-        pairs = {node: targets[j] for node, j in zip(sources, match.map, strict=True) if j >= 0}
-        return NamedMatch(**vars(match), pairs=pairs)
+        return {node: targets[j] for node, j in zip(sources, map_, strict=True) if j >= 0}
 
     def _pairs(self, option: str, pairs: Iterable[Any]) -> Any:
         listed = pairs.items() if isinstance(pairs, Mapping) else pairs

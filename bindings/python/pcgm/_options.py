@@ -1,17 +1,19 @@
 """The options, for type checkers and for people."""
 
 import ctypes
-from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple, TypeAlias, TypedDict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
 from ._library import COption, check, library
 from ._views import MatrixLike
 
+CostTable: TypeAlias = ArrayLike | Mapping[tuple[Any, Any], float]
+
 # generated: choices
 Matching: TypeAlias = Literal["auto", "bijective", "injective", "one_sided", "partial"]
-EnergyKind: TypeAlias = Literal["distortion", "correlation"]
+EnergyKind: TypeAlias = Literal["distortion", "correlation", "agreement"]
 Strategy: TypeAlias = Literal["auto", "race", "path"]
 Scale: TypeAlias = Literal["auto", "keep", "remove"]
 Model: TypeAlias = Literal["auto", "rigid", "similarity", "affine", "homography", "smooth"]
@@ -28,7 +30,7 @@ Kernel: TypeAlias = Literal[
     "heat",
 ]
 Mirror: TypeAlias = Literal["auto", "forbid", "allow", "require"]
-PairJob: TypeAlias = Literal["gromov_wasserstein"]
+PairJob: TypeAlias = Literal["gromov_wasserstein", "edit_distance", "common_subgraph"]
 # end of generated
 
 
@@ -82,6 +84,14 @@ class Options(CommonOptions, total=False):
     alpha: float | None
     mass: float | None
     epsilon: float | None
+    source_labels: ArrayLike | Sequence[object] | None
+    target_labels: ArrayLike | Sequence[object] | None
+    edit_costs: MatrixLike | None
+    node_costs: CostTable | None
+    edge_costs: CostTable | None
+    directed: bool | None
+    connected: bool | None
+    at_most: float | None
     job: PairJob | None
     # end of generated
 
@@ -101,6 +111,8 @@ class MatchGraphsOptions(CommonOptions, total=False):
     scale: Scale | None
     source_descriptors: MatrixLike | None
     target_descriptors: MatrixLike | None
+    source_labels: ArrayLike | Sequence[object] | None
+    target_labels: ArrayLike | Sequence[object] | None
 
 
 class FrankWolfeOptions(CommonOptions, total=False):
@@ -211,6 +223,29 @@ class AlignScansOptions(CommonOptions, total=False):
     samples: int | None
 
 
+class EditDistanceOptions(CommonOptions, total=False):
+    linear: MatrixLike | None
+    fixed: ArrayLike | None
+    start: ArrayLike | None
+    source_labels: ArrayLike | Sequence[object] | None
+    target_labels: ArrayLike | Sequence[object] | None
+    edit_costs: MatrixLike | None
+    node_costs: CostTable | None
+    edge_costs: CostTable | None
+    directed: bool | None
+    at_most: float | None
+
+
+class CommonSubgraphOptions(CommonOptions, total=False):
+    fixed: ArrayLike | None
+    start: ArrayLike | None
+    source_labels: ArrayLike | Sequence[object] | None
+    target_labels: ArrayLike | Sequence[object] | None
+    directed: bool | None
+    connected: bool | None
+    at_most: float | None
+
+
 class GromovWassersteinOptions(CommonOptions, total=False):
     linear: MatrixLike | None
     fixed: ArrayLike | None
@@ -229,6 +264,12 @@ class DistanceMatrixOptions(CommonOptions, total=False):
     metric: Metric | None
     mass: float | None
     epsilon: float | None
+    edit_costs: MatrixLike | None
+    node_costs: CostTable | None
+    edge_costs: CostTable | None
+    directed: bool | None
+    connected: bool | None
+    at_most: float | None
     job: PairJob | None
 
 

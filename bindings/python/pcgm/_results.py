@@ -19,6 +19,9 @@ Indices: TypeAlias = NDArray[np.int32]
 Reals: TypeAlias = NDArray[np.float64]
 StopReason: TypeAlias = Literal["converged", "time_limit", "cancelled"]
 Part: TypeAlias = Literal["neither", "source", "target", "both"]
+EditKind: TypeAlias = Literal[
+    "substitute_node", "delete_node", "insert_node", "substitute_edge", "delete_edge", "insert_edge"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,9 @@ class Match:
             has none. Of the jobs on matrices, only `match_graphs` fills it.
         match_confidence: For `match_graphs`, the probability that most pairs are right. Maps that
             fit equally well share it.
+        lower_bound: An energy that no map is below: for `solve_quadratic`, `linear_assignment`, and
+            the energy `agreement`.
+        optimal: Whether one of those has proven that `energy` is the least.
     """
 
     map: Indices
@@ -47,6 +53,8 @@ class Match:
     tolerance: float
     confidence: Reals
     match_confidence: float
+    lower_bound: float
+    optimal: bool
     # end of generated
 
 
@@ -72,6 +80,8 @@ class PointMatch(Match):
         mirrored: Whether the matched points are a mirror image.
         mirror_fits_better: Whether mirror images are forbidden, and one fits far better. The
             confidences are then low.
+        lower_bound: As in `Match`. No bound is known for points.
+        optimal: As in `Match`, and so false.
         stop_reason: Why the job ended.
     """
 
@@ -87,6 +97,8 @@ class PointMatch(Match):
     tolerance: float
     mirrored: bool
     mirror_fits_better: bool
+    lower_bound: float
+    optimal: bool
     stop_reason: StopReason
     # end of generated
 
@@ -144,6 +156,51 @@ class Coupling:
                 return handle.result()["values"]
 
         return blended(array.astype(float) if array.dtype.kind in "biu" else array, projected)
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    # generated: Edit
+    """One step from the source graph to the target.
+
+    Attributes:
+        kind: What it does.
+        source: The two ends of the source's edge, or its node twice. -1 for an insertion.
+        target: The same in the target. -1 for a deletion.
+        cost: What it costs.
+    """
+
+    kind: EditKind
+    source: Indices
+    target: Indices
+    cost: float
+    # end of generated
+
+
+@dataclass(frozen=True, eq=False)
+class EditPath:
+    # generated: EditPath
+    """How one labelled graph becomes another.
+
+    Attributes:
+        distance: What the edits cost. For a common subgraph, the number of edges that only one
+            graph has.
+        map: For each source node its target, or -1 if it is deleted.
+        edits: In an order in which they can be carried out.
+        common_edges: The source's edges that `map` takes onto edges with the same label.
+        lower_bound: No map has a lower distance than this.
+        optimal: Whether `distance` is proven to be the least.
+        stop_reason: Why the job ended.
+    """
+
+    distance: float
+    map: Indices
+    edits: list[Edit]
+    common_edges: Indices
+    lower_bound: float
+    optimal: bool
+    stop_reason: StopReason
+    # end of generated
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,13 @@ from typing import Any, Unpack
 from numpy.typing import ArrayLike
 
 from ._graphs import bound
-from ._handle import Handle
+from ._handle import Handle, build
 from ._library import SOLVER, check
 from ._options import (
+    CommonSubgraphOptions,
     ConcaveSearchOptions,
     ConvexityBoundOptions,
+    EditDistanceOptions,
     FrankWolfeOptions,
     GromovWassersteinOptions,
     MatchGraphsOptions,
@@ -22,7 +24,7 @@ from ._options import (
     SolveQapOptions,
 )
 from ._points import PointsLike, match_points_on, with_plain_candidates
-from ._results import ConvexityBound, Coupling, Match, PointMatch, ShapeMatch
+from ._results import ConvexityBound, Coupling, EditPath, Match, PointMatch, ShapeMatch
 from ._shapes import ShapeLike, match_on
 from ._views import MatrixLike, view
 
@@ -71,6 +73,16 @@ class Solver:
         """`gromov_wasserstein` on the affinities."""
         with self._using(options) as handle:
             return Coupling(**handle.run("gromov_wasserstein"))
+
+    def edit_distance(self, **options: Unpack[EditDistanceOptions]) -> EditPath:
+        """`edit_distance` on the affinities, with numbers for labels."""
+        with self._using(options) as handle:
+            return build(EditPath, handle.run("edit_distance"))
+
+    def common_subgraph(self, **options: Unpack[CommonSubgraphOptions]) -> EditPath:
+        """`common_subgraph` on the affinities, with numbers for labels."""
+        with self._using(options) as handle:
+            return build(EditPath, handle.run("common_subgraph"))
 
     def frank_wolfe(
         self, start: ArrayLike | None = None, **options: Unpack[FrankWolfeOptions]

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._adjacency import Adjacency, Network
+from ._adjacency import Network, weights_of
 from ._library import CMatrix
 
 
@@ -31,10 +31,10 @@ _SIZE = ctypes.sizeof(CMatrix)
 def view(value: Any, name: str) -> CMatrix:
     """A view that keeps its data alive. A scalar is 1×1, and a vector is a column."""
     if hasattr(value, "is_multigraph"):
-        return _sparse_view(Adjacency(value, name), name)
+        return _sparse_view(weights_of(value, name), name)
     if hasattr(value, "tocsr"):
         return _sparse_view(value, name) if value.ndim == 2 else view(value.toarray(), name)
-    array = _numbers(value, name)
+    array = numbers(value, name)
     if array.ndim > 2:
         raise ValueError(f"{name} has {array.ndim} dimensions, but must have at most 2")
     shape = (*array.shape, 1, 1)[:2]
@@ -50,10 +50,10 @@ def _sparse_view(value: Any, name: str) -> CMatrix:
         # The library would add repeated entries up, but true twice is still true.
         value = value.copy()
         value.sum_duplicates()
-    data = np.ascontiguousarray(_numbers(value.data, name))
+    data = np.ascontiguousarray(numbers(value.data, name))
     index_type = np.promote_types(value.indptr.dtype, value.indices.dtype)
-    offsets = np.ascontiguousarray(value.indptr, index_type)
-    indices = np.ascontiguousarray(value.indices, index_type)
+    offsets = np.require(value.indptr, index_type, "CA")
+    indices = np.require(value.indices, index_type, "CA")
     layout = _COMPRESSED[value.format]
     if len(offsets) != value.shape[layout - 1] + 1:
         raise ValueError(f"{name} has {len(offsets)} offsets, but the shape {value.shape}")
@@ -64,7 +64,8 @@ def _sparse_view(value: Any, name: str) -> CMatrix:
     return matrix
 
 
-def _numbers(value: Any, name: str) -> NDArray[Any]:
+def numbers(value: Any, name: str) -> NDArray[Any]:
+    """An array of a type that the library reads."""
     if hasattr(value, "filled") and np.ma.is_masked(value):
         raise ValueError(f"{name} has masked entries; fill them first")
     try:

@@ -9,13 +9,15 @@ use pcgm::internal::{Job, OPTIONS, OptionKind, OptionSpec};
 const ONE_PAIR: &[&str] =
     &["part_to_whole", "landmarks", "start", "source_descriptors", "target_descriptors"];
 
-/// The options whose files name nodes, in `pcgm graphs` and `pcgm gromov-wasserstein`.
-pub const BY_NAME: [(&str, &str); 5] = [
+/// The options whose files name nodes, in the commands on graphs.
+pub const BY_NAME: [(&str, &str); 7] = [
     ("fixed", "Pairs that the map must hold: a source's name and a target's on each line"),
     ("candidates", "The only pairs that may be matched, in the same form"),
     ("start", "Pairs to start from, in the same form"),
     ("source_descriptors", "A line for each source node: its name and its features"),
     ("target_descriptors", "The same for the target"),
+    ("source_labels", "A line for each source node: its name and its label"),
+    ("target_labels", "The same for the target"),
 ];
 
 /// The argument that holds the file of such an option.
@@ -35,6 +37,18 @@ pub fn command() -> Command {
             align(),
             graphs(),
             coupling(),
+            labelled(
+                "edit-distance",
+                "Find the cheapest edits from one graph to another",
+                Job::EditDistance,
+            )
+            .visible_alias("ged"),
+            labelled(
+                "common-subgraph",
+                "Find the most edges that two graphs have in common",
+                Job::CommonSubgraph,
+            ),
+            solve(),
             distances(),
             concavity(),
             collection(),
@@ -146,6 +160,27 @@ fn graphs() -> Command {
     ])
 }
 
+fn labelled(name: &'static str, about: &'static str, job: Job) -> Command {
+    let by_name = [0, 2, 5, 6].map(|at| BY_NAME[at]);
+    let left_out = [&["linear", "directed"][..], &by_name.map(|(name, _)| name)].concat();
+    subcommand(name, about, &[job], &left_out).args(by_name.map(named)).args([
+        path("source", "A", "An edge list or a Matrix Market file, whose weights are labels")
+            .required(true),
+        path("target", "B", "Another").required(true),
+        file("out", "MAP", "Write a line \"source target\" for each matched node"),
+        file("edits", "FILE", "Write a line for each edit: its kind, its cost, and its nodes"),
+        directed(),
+    ])
+}
+
+fn solve() -> Command {
+    let about = "Solve a graph matching problem in a .dd file, or one of QAPLIB's";
+    subcommand("solve", about, &[Job::SolveQuadratic], &["linear", "matching"]).args([
+        path("file", "FILE", "A .dd file, or QAPLIB's .dat").required(true),
+        file("out", "MAP", "Write each source's target, counted from 0, or -1"),
+    ])
+}
+
 fn coupling() -> Command {
     let about = "Find a coupling of the weighted nodes of two matrices, point sets or networks";
     let by_name = [BY_NAME[0], BY_NAME[2]].map(named);
@@ -178,12 +213,15 @@ fn coupling() -> Command {
 
 fn distances() -> Command {
     let about = "Compare each two of many matrices, point sets or networks";
-    subcommand("distances", about, &[Job::DistanceMatrix], &[]).args(as_graphs()).args([
+    subcommand("distances", about, &[Job::DistanceMatrix], &["directed"]).args(as_graphs()).args([
         path("files", "FILE", "Square tables of numbers, or with --metric points")
             .num_args(1..)
             .required(true),
         file("weights", "FILE", "For each of those, a file with the weights of its nodes")
             .num_args(1..),
+        file("labels", "FILE", "For each graph, a file with the name and the label of each node")
+            .num_args(1..)
+            .requires("graphs"),
         file("out", "FILE.csv", "Write the matrix, in the order of the files")
             .required_unless_present("json"),
     ])
@@ -231,6 +269,9 @@ fn flag(spec: &'static OptionSpec) -> Arg {
         .help_heading("Method");
     let flag = flag.help(format!("{} [default: {}]", spec.help, spec.default));
     match spec.kind {
+        _ if spec.name == "edit_costs" => {
+            flag.value_name("N,N,N,N").value_delimiter(',').value_parser(value_parser!(f64))
+        }
         OptionKind::Choice(_, names) => flag.value_name(names.join("|")),
         OptionKind::Count | OptionKind::Seed => flag.value_name("N").allow_negative_numbers(true),
         OptionKind::Number => flag.value_name("NUMBER").allow_negative_numbers(true),

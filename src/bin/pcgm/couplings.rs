@@ -3,13 +3,16 @@
 use std::path::Path;
 
 use pcgm::internal::write_file;
-use pcgm::io::read_graph_within;
-use pcgm::{AnyMatrix, Item, Matrix, Result, Run, UNMATCHED, distance_matrix, gromov_wasserstein};
+use pcgm::io::{NamedGraph, read_graph_within};
+use pcgm::{
+    AnyMatrix, Item, Matrix, PairJob, Result, Run, UNMATCHED, distance_matrix, gromov_wasserstein,
+};
 use serde_json::json;
 
 use crate::doubt::check_line;
 use crate::errors::file_error;
-use crate::graphs::{quoted, with_named_options};
+use crate::named::{quoted, with_named_options};
+use crate::node_labels::NodeLabels;
 use crate::numbers::read_matrix;
 use crate::session::{Report, Session, duration, wrote};
 
@@ -66,26 +69,39 @@ pub fn coupling(session: &Session) -> Result<Report> {
 pub fn distances(session: &Session) -> Result<Report> {
     let (paths, weights, outputs) =
         (session.paths("files"), session.paths("weights"), session.paths("out"));
-    if !weights.is_empty() && weights.len() != paths.len() {
-        let (given, needed) = (weights.len(), paths.len());
-        return Err(pcgm::Error::Invalid(
-            format!("--weights has {given} files, for {needed} items").into(),
-        ));
+    let labels = session.paths("labels");
+    for (flag, given) in [("weights", weights.len()), ("labels", labels.len())] {
+        if given != 0 && given != paths.len() {
+            let cause = format!("--{flag} has {given} files, for {} items", paths.len());
+            return Err(pcgm::Error::Invalid(cause.into()));
+        }
     }
-    session.check_outputs(&outputs, &[&paths[..], &weights].concat())?;
+    session.check_outputs(&outputs, &[&paths[..], &weights, &labels].concat())?;
     let run = session.options(0.0, 0.0).begin()?;
-    let matrices =
-        paths.iter().map(|path| Ok(read(session, path, &run)?.0)).collect::<Result<Vec<_>>>()?;
+    let (mut matrices, mut of_nodes, mut known) = (Vec::new(), Vec::new(), NodeLabels::default());
+    for (at, path) in paths.iter().enumerate() {
+        matrices.push(match (read(session, path, &run)?, labels.get(at)) {
+            ((AnyMatrix::Sparse(matrix), names), Some(labels)) => {
+                let mut graph = NamedGraph { names, matrix };
+                of_nodes.push(known.read(labels, &mut graph, &run)?);
+                AnyMatrix::Sparse(graph.matrix)
+            }
+            ((matrix, _), _) => matrix,
+        });
+    }
     let weights = weights.into_iter().map(read_matrix).collect::<Result<Vec<_>>>()?;
     let mut items = Vec::from_iter(matrices.iter().map(Item::from));
     items.iter_mut().zip(&weights).for_each(|(item, weights)| item.weights = Some(weights));
-    let found =
-        distance_matrix(&items, &session.options(0.0, 1.0)).map_err(|error| match &error {
-            pcgm::Error::Invalid(cause) if cause.starts_with("items") => {
-                file_error(paths[cause.indices()[0]], &error)
-            }
-            _ => error,
-        })?;
+    items.iter_mut().zip(&of_nodes).for_each(|(item, labels)| item.labels = Some(labels));
+    let mut options = session.options(0.0, 1.0);
+    options.directed =
+        session.arguments.get_flag("directed") && options.job != PairJob::GromovWasserstein;
+    let found = distance_matrix(&items, &options).map_err(|error| match &error {
+        pcgm::Error::Invalid(cause) if cause.starts_with("items") => {
+            file_error(paths[cause.indices()[0]], &error)
+        }
+        _ => error,
+    })?;
     let seconds = session.seconds();
     outputs.iter().try_for_each(|path| write_table(path, &found))?;
     let names = Vec::from_iter(paths.iter().map(|path| path.display().to_string()));

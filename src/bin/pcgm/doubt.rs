@@ -13,3 +13,14 @@ pub fn check_line(confidence: f64, advice: &str) -> String {
         false => String::new(),
     }
 }
+
+/// The line of a summary that says how far from the optimum a result may be.
+pub fn proof_line(lower_bound: f64, optimal: bool) -> String {
+    match optimal {
+        true => "optimal     proven\n".into(),
+        false => format!(
+            "optimal     not proven; no less than {}; --time-limit closes the gap\n",
+            lower_bound as f32
+        ),
+    }
+}

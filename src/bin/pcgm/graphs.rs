@@ -1,32 +1,24 @@
 //! `pcgm graphs`.
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use pcgm::internal::{Rows, node_name, write_file};
+use pcgm::internal::write_file;
 use pcgm::io::{NamedGraph, read_graph_within};
-use pcgm::{Match, Matrix, Options, Result, Run, UNMATCHED, match_graphs};
+use pcgm::{Match, Options, Result, UNMATCHED, match_graphs};
 use serde_json::{Value, json};
 
-use crate::arguments::{BY_NAME, by_name};
+use crate::arguments::by_name;
 use crate::doubt::check_line;
-use crate::errors::{file_error, read_file};
-use crate::numbers::{Features, set_descriptors};
+use crate::named::{quoted, with_named_options};
+use crate::node_labels::NodeLabels;
 use crate::session::{Report, Session, duration, wrote};
 
 /// The confidence from which the summary calls a pair sure.
 const SURE: f64 = 0.9;
 
 pub fn files(session: &Session) -> Result<Report> {
-    let paths = session.pair_paths();
     let outputs = [session.paths("out"), session.paths("confidence")].concat();
-    session.check_outputs(&outputs, &[&paths[..], &session.named_paths()].concat())?;
-
-    let run = session.options(0.0, 0.0).begin()?;
-    run.report("reading", 0.0);
-    let read = |path| read_graph_within(path, session.arguments.get_flag("directed"), &run);
-    let graphs = [read(paths[0])?, read(paths[1])?];
-    let options = with_named_options(session, [&graphs[0].names, &graphs[1].names], &run)?;
+    let (graphs, options) = read_pair(session, &outputs)?;
     let found = match_graphs(&graphs[0].matrix, &graphs[1].matrix, &options)?;
     let seconds = session.seconds();
     session.require_uninterrupted()?;
@@ -47,18 +39,43 @@ pub fn files(session: &Session) -> Result<Report> {
         "stop_reason": found.stop_reason.name(),
         "seconds": seconds,
     });
-    let mut text = String::new();
-    for (side, role) in ["source", "target"].into_iter().enumerate() {
-        let (words, facts) = described(paths[side], &graphs[side]);
-        text += &format!("{role:11} {words}\n");
-        json[role] = facts;
-    }
+    let mut text = described_pair(session, &graphs, &mut json);
     text += &format!("matched     {matched} nodes {}\n", duration(seconds, found.stop_reason));
     text += &format!("sure        {sure} of them, at a confidence of {SURE} or more\n");
     text += &format!("confidence  {confidence:.2}\nenergy      {}\n", found.energy);
     let advice = "the graphs may be unrelated, or look alike in many places; give --fixed pairs";
     text += &(check_line(confidence, advice) + &wrote(&outputs));
     Ok(Report { text, json, failures: Vec::new() })
+}
+
+/// The two graphs and the options, once it is clear that the `outputs` can be written.
+pub fn read_pair(session: &Session, outputs: &[&Path]) -> Result<([NamedGraph; 2], Options)> {
+    let paths = session.pair_paths();
+    session.check_outputs(outputs, &[&paths[..], &session.named_paths()].concat())?;
+    let run = session.options(0.0, 0.0).begin()?;
+    run.report("reading", 0.0);
+    let read = |path| read_graph_within(path, session.arguments.get_flag("directed"), &run);
+    let (mut graphs, mut labels) = ([read(paths[0])?, read(paths[1])?], NodeLabels::default());
+    let mut of_side = [None, None];
+    for (side, option) in ["source_labels", "target_labels"].into_iter().enumerate() {
+        for path in session.paths(&by_name(option)) {
+            of_side[side] = Some(labels.read(path, &mut graphs[side], &run)?.into());
+        }
+    }
+    let [source_labels, target_labels] = of_side;
+    let options = with_named_options(session, [&graphs[0].names, &graphs[1].names], &run)?;
+    Ok((graphs, Options { source_labels, target_labels, ..options }))
+}
+
+/// The lines of a summary on the two graphs, whose facts are added to `json`.
+pub fn described_pair(session: &Session, graphs: &[NamedGraph; 2], json: &mut Value) -> String {
+    let mut text = String::new();
+    for (side, role) in ["source", "target"].into_iter().enumerate() {
+        let (words, facts) = described(session.pair_paths()[side], &graphs[side]);
+        text += &format!("{role:11} {words}\n");
+        json[role] = facts;
+    }
+    text
 }
 
 /// What was read from `path`, in words and as JSON.
@@ -92,91 +109,5 @@ fn write_pairs(
             writeln!(file)?;
         }
         Ok(())
-    })
-}
-
-/// `name` as it must be written to read back as it was meant.
-pub fn quoted(name: &str) -> String {
-    match name.contains(|c: char| c.is_whitespace() || "\"#%/,;|".contains(c)) {
-        true => format!("\"{}\"", name.replace('"', "\"\"")),
-        false => name.to_owned(),
-    }
-}
-
-/// The options, with those whose files name nodes. Each side's nodes have these `names`.
-pub fn with_named_options(session: &Session, names: [&[String]; 2], run: &Run) -> Result<Options> {
-    let file = |name: &str| session.paths(&by_name(name)).pop();
-    if BY_NAME.iter().all(|(name, _)| file(name).is_none()) {
-        return Ok(session.options(0.0, 1.0));
-    }
-    let numbers = names.map(|names| names.iter().map(String::as_str).zip(0..).collect());
-    let pairs = |name| file(name).map(|path| read_pairs(path, &numbers, run)).transpose();
-    let descriptors = |name, side: usize| {
-        let read = |path| read_descriptors(path, names[side], &numbers[side], run);
-        file(name).map(read).transpose()
-    };
-    let start = pairs("start")?.map(|pairs| {
-        let mut map = vec![UNMATCHED; names[0].len()];
-        pairs.into_iter().for_each(|[i, j]| map[i as usize] = j);
-        map
-    });
-    let mut options = Options {
-        fixed: pairs("fixed")?.unwrap_or_default(),
-        candidates: pairs("candidates")?.map(Into::into),
-        start,
-        ..session.options(0.0, 1.0)
-    };
-    let both = [descriptors("source_descriptors", 0)?, descriptors("target_descriptors", 1)?];
-    set_descriptors(&mut options, both).map(|()| options)
-}
-
-/// A file of pairs has the form of a directed edge list.
-fn read_pairs(path: &Path, numbers: &[HashMap<&str, u32>; 2], run: &Run) -> Result<Vec<[u32; 2]>> {
-    let NamedGraph { names, matrix } = read_graph_within(path, true, run)?;
-    let number = |side: usize, node: u32| {
-        let (name, role) = (names[node as usize].as_str(), ["source", "target"][side]);
-        let unknown = || file_error(path, format_args!("the {role} has no node {name:?}"));
-        numbers[side].get(name).copied().ok_or_else(unknown)
-    };
-    matrix.entries().map(|(i, j, _)| Ok([number(0, i)?, number(1, j)?])).collect()
-}
-
-/// A row for each node: its name, and then numbers. Rows of other names are passed over, and one
-/// of words above the first node is the header.
-fn read_descriptors(
-    path: &Path,
-    names: &[String],
-    numbers: &HashMap<&str, u32>,
-    run: &Run,
-) -> Result<Features> {
-    let (mut rows, mut width, mut header) = (vec![None; names.len()], None, Vec::new());
-    let take = |_, cells: &[&str]| {
-        let Some(&node) = numbers.get(&*node_name(cells[0])) else {
-            if width.is_none() && cells[1..].iter().all(|cell| cell.parse::<f64>().is_err()) {
-                header = cells[1..].iter().map(|cell| node_name(cell).to_lowercase()).collect();
-            }
-            return Ok(true);
-        };
-        let parse =
-            |cell: &&str| cell.parse().map_err(|_| format!("{cell:?} is not a number like 1234.5"));
-        let row = cells[1..].iter().map(parse).collect::<std::result::Result<Vec<f64>, _>>()?;
-        let (count, expected) = (row.len(), *width.get_or_insert(row.len()));
-        match rows[node as usize].replace(row) {
-            Some(_) => Err(format!("a second row for {:?}", cells[0])),
-            None if count != expected => {
-                Err(format!("{count} numbers, but earlier lines have {expected}"))
-            }
-            None => Ok(true),
-        }
-    };
-    read_file(path, |bytes| Rows::of_names(bytes, run)?.for_each(run, take))?;
-    if let Some(node) = rows.iter().position(Option::is_none) {
-        let name = &names[node];
-        return Err(file_error(path, format_args!("no row begins with the node {name:?}")));
-    }
-    let values = rows.into_iter().flatten().flatten().collect();
-    Ok(Features {
-        names: header,
-        values: Matrix::from_vec(names.len(), width.unwrap_or(0), values)?,
     })
 }

@@ -7,13 +7,17 @@ mod collection;
 mod concavity;
 mod couplings;
 mod doubt;
+mod edits;
 mod errors;
 mod graphs;
 mod labels;
 mod matching;
+mod named;
+mod node_labels;
 mod numbers;
 mod outputs;
 mod session;
+mod solve;
 mod transfer;
 mod view;
 
@@ -34,6 +38,9 @@ fn main() -> ExitCode {
         "graphs" => graphs::files,
         "gromov-wasserstein" => couplings::coupling,
         "distances" => couplings::distances,
+        "edit-distance" => edits::distance,
+        "common-subgraph" => edits::subgraph,
+        "solve" => solve::file,
         "align" => align::scans,
         "concavity" => concavity::table,
         "transfer" => transfer::batch,

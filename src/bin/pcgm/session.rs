@@ -7,7 +7,9 @@ use std::time::Instant;
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pcgm::internal::{FileSet, OPTIONS, OptionKind, require_writable};
-use pcgm::{Error, Mesh, OptionValue, Options, Progress, RepairReport, Result, Run, StopReason};
+use pcgm::{
+    Error, Matrix, Mesh, OptionValue, Options, Progress, RepairReport, Result, Run, StopReason,
+};
 use serde_json::Value;
 
 use crate::arguments::{BY_NAME, by_name};
@@ -41,6 +43,9 @@ impl<'a> Session<'a> {
         for spec in OPTIONS {
             if let Ok(Some(text)) = arguments.try_get_one::<String>(spec.name) {
                 options.set(spec.name, OptionValue::Text(text.clone()))?;
+            } else if let Ok(Some(numbers)) = arguments.try_get_many::<f64>(spec.name) {
+                let row = Matrix::from_vec(1, numbers.len(), numbers.copied().collect())?;
+                options.set(spec.name, OptionValue::Matrix(row))?;
             } else if let Ok(Some(path)) = arguments.try_get_one::<PathBuf>(spec.name) {
                 option_files.push(path.clone());
                 let value = match spec.kind {

@@ -66,10 +66,32 @@ pub unsafe extern "C" fn pcgm_solver_add_item(
     matrix: *const pcgm_matrix,
     weights: *const pcgm_matrix,
 ) -> pcgm_status {
+    unsafe { add_item(solver, matrix, weights, std::ptr::null()) }
+}
+
+/// The same for the jobs on labelled graphs. `labels` has one for each node, or is null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_add_labelled_item(
+    solver: *mut pcgm_solver,
+    matrix: *const pcgm_matrix,
+    labels: *const pcgm_matrix,
+) -> pcgm_status {
+    unsafe { add_item(solver, matrix, std::ptr::null(), labels) }
+}
+
+unsafe fn add_item(
+    solver: *mut pcgm_solver,
+    matrix: *const pcgm_matrix,
+    weights: *const pcgm_matrix,
+    labels: *const pcgm_matrix,
+) -> pcgm_status {
     let add = |state: &mut State| {
-        let copy = || unsafe { MatrixView::new(weights, "weights") }?.to_dense(&state.copying());
-        let weights = (!weights.is_null()).then(copy).transpose()?.map(Arc::new);
-        let item = HeldItem { matrix: unsafe { load(matrix, "A", state) }?, weights };
+        let copy = |values: *const pcgm_matrix, name| {
+            let copy = || unsafe { MatrixView::new(values, name) }?.to_dense(&state.copying());
+            (!values.is_null()).then(|| copy().map(Arc::new)).transpose()
+        };
+        let (weights, labels) = (copy(weights, "weights")?, copy(labels, "labels")?);
+        let item = HeldItem { matrix: unsafe { load(matrix, "A", state) }?, weights, labels };
         state.problem.input.add_item(item);
         Ok(())
     };

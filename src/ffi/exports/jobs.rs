@@ -57,6 +57,19 @@ pub unsafe extern "C" fn pcgm_solver_solve_qap(solver: *mut pcgm_solver) -> pcgm
     unsafe { run(solver, c"solve_qap") }
 }
 
+/// The cheapest edits from the first affinities to the second, whose entries are the edges' labels.
+/// The result has `distance`, `map`, `lower_bound`, `optimal`, and `edits.kind` with a line for each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_edit_distance(solver: *mut pcgm_solver) -> pcgm_status {
+    unsafe { run(solver, c"edit_distance") }
+}
+
+/// The same for the most edges in common, which are `common_edges`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pcgm_solver_common_subgraph(solver: *mut pcgm_solver) -> pcgm_status {
+    unsafe { run(solver, c"common_subgraph") }
+}
+
 /// Matches the points, and leaves outliers unmatched. The result also has `confidence`,
 /// `transform`, `groups`, `match_confidence` and more.
 #[unsafe(no_mangle)]

@@ -59,6 +59,12 @@ const JOBS: &[NamedJob] = jobs! { |problem, options|
     solve_qap as SolveQap needs "affinities" {
         Input::Affinities(fd) => graphs::solve_qap(&fd[0], &fd[1], options),
     }
+    edit_distance as EditDistance needs "affinities" {
+        Input::Affinities(ab) => graphs::edit_distance(&ab[0], &ab[1], options),
+    }
+    common_subgraph as CommonSubgraph needs "affinities" {
+        Input::Affinities(ab) => graphs::common_subgraph(&ab[0], &ab[1], options),
+    }
     gromov_wasserstein as GromovWasserstein needs "affinities" {
         Input::Affinities(ab) => couplings::gromov_wasserstein(&ab[0], &ab[1], options),
     }

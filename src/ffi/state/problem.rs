@@ -50,7 +50,8 @@ impl Input {
     }
 
     pub fn add_item(&mut self, item: HeldItem) {
-        let own = bytes_of(&item.matrix) + item.weights.as_deref().map_or(0, Matrix::own_bytes);
+        let of_nodes = item.weights.iter().chain(&item.labels).map(|values| values.own_bytes());
+        let own = bytes_of(&item.matrix) + of_nodes.sum::<usize>();
         if let Self::Items(items, bytes) = self {
             Arc::make_mut(items).push(item);
             *bytes += own;

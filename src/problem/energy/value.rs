@@ -10,6 +10,7 @@ pub fn term(kind: EnergyKind, a: f64, b: f64) -> f64 {
     match kind {
         EnergyKind::Distortion => (a - b) * (a - b),
         EnergyKind::Correlation => -a * b,
+        EnergyKind::Agreement => -f64::from(a == b && a != 0.0),
     }
 }
 
@@ -38,13 +39,10 @@ pub fn pairwise_value_in(a: &Matrix, b: &Matrix, kind: EnergyKind, map: &[u32], 
 
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 fn line_value(a: &[f64], b: &[f64], map: &[u32], kind: EnergyKind, whole: bool) -> f64 {
-    if whole {
-        match kind {
-            EnergyKind::Distortion => sum_in_order(a, [b], map, |a, [b]| (a - b) * (a - b)),
-            EnergyKind::Correlation => sum_in_order(a, [b], map, |a, [b]| -a * b),
-        }
-    } else {
-        sum_of(a, map, |a, l| b.get(l as usize).map_or(0.0, |&b| term(kind, a, b)))
+    match kind {
+        EnergyKind::Distortion if whole => sum_in_order(a, [b], map, |a, [b]| (a - b) * (a - b)),
+        EnergyKind::Correlation if whole => sum_in_order(a, [b], map, |a, [b]| -a * b),
+        _ => sum_of(a, map, |a, l| b.get(l as usize).map_or(0.0, |&b| term(kind, a, b))),
     }
 }
 

@@ -4,9 +4,11 @@
 
 mod afresh;
 mod greedy;
+mod guided;
 mod regrow;
 mod seeds;
 
 pub use afresh::{grow_afresh, grown_rivals};
 pub use greedy::grow;
+pub use guided::Regrowth;
 pub use regrow::regrow;

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::rounds::{Round, race_once};
 use crate::base::{Error, Result, Run};
 use crate::problem::Energy;
+use crate::solve::tuning::REPEATS;
 use crate::solve::{Algorithm, Descent, Effort, Scored, Start};
 
 /// Descends from `start(0)` to `start(count − 1)`, and gives the results in that order. If the job
@@ -96,6 +97,53 @@ pub fn winner(
     match best_of(energy, effort, count, start, (1, |_, _| true), run)?.pop() {
         Some(best) if effort < Effort::Exact => polished(energy, best, run).map(Some),
         best => Ok(best),
+    }
+}
+
+/// As [`winner`], but it ends once the best map has been reached again and again.
+pub fn until_repeated(
+    energy: &dyn Energy,
+    effort: Effort,
+    count: usize,
+    start: impl Fn(usize) -> Start + Sync,
+    run: &Run,
+) -> Result<Option<Scored>> {
+    let descents =
+        Descents { energy, effort, count, start: &start, keep: REPEATS, alike: &|_, _| false };
+    let best = race_once(Repeated(descents), run)?.into_iter().next();
+    best.map(|best| polished(energy, best, run)).transpose()
+}
+
+struct Repeated<'a>(Descents<'a>);
+
+impl Round for Repeated<'_> {
+    type Map = Vec<u32>;
+
+    const BATCH: usize = 4 * REPEATS;
+
+    fn starts(&self) -> usize {
+        self.0.count
+    }
+
+    fn keep(&self) -> usize {
+        REPEATS
+    }
+
+    fn descend(
+        &mut self,
+        starts: Range<usize>,
+        leaders: &mut Vec<Scored>,
+        run: &Run,
+    ) -> Result<()> {
+        self.0.descend(starts, leaders, run)
+    }
+
+    fn alike(&self, _: &Vec<u32>, _: &Vec<u32>) -> bool {
+        false
+    }
+
+    fn is_settled(&self, leaders: &[Scored]) -> bool {
+        leaders.len() == REPEATS && leaders.iter().all(|other| other.map == leaders[0].map)
     }
 }
 

@@ -173,7 +173,7 @@ impl<'a> Lines<'a> {
         let given = match (nodes.matching, energy) {
             (Matching::Partial, _) => given,
             (_, EnergyKind::Distortion) => given / self.source.spread / self.target.spread,
-            (_, EnergyKind::Correlation) => 2.0 * given / self.source.spread / self.target.spread,
+            _ => 2.0 * given / self.source.spread / self.target.spread,
         };
         let loops = self.source.in_units(self.source.graph[(i, i)])
             - self.target.in_units(self.target.graph[(j, j)]);
