@@ -68,13 +68,17 @@ pub const QUADRATIC_STEPS: usize = 10;
 pub const REGROWTH_STEPS: usize = 34;
 /// If the bound is this share below the distance, the searches along the edges run too.
 pub const DOUBTED_GAP: f64 = 0.35;
+/// If look-alikes keep this share of the edges, the searches of `match_graphs` are left out.
+pub const ALIKE_EDGES: f64 = 0.9;
 /// The weights that stand for labels in those. The commonest label gets the first.
 pub const LABEL_WEIGHTS: [f64; 7] = [1.0, 3.0, 1.0 / 3.0, 9.0, 1.0 / 9.0, 27.0, 1.0 / 27.0];
 /// The relaxation then takes at most so many targets for each source, in at most so many rounds,
 /// each with so many steps for each node.
 pub const LISTED_TARGETS: f64 = 8.0;
 pub const LISTED_ROUNDS: usize = 4;
-pub const LISTED_STEPS: usize = 2;
+pub const LISTED_STEPS: usize = 6;
+/// A changed piece of at most so many nodes may belong anywhere.
+pub const LOOSE_NODES: usize = 6;
 /// The work of branching without a time limit. It proves small problems, in a few milliseconds.
 pub const BRANCHING_WORK: usize = 200_000;
 /// The same where the caller asks whether the distance is at most some value.

@@ -1,6 +1,6 @@
 //! A map under construction on sparse terms, and what it gains.
 
-use super::terms::Terms;
+use super::terms::{Spares, Terms};
 use crate::base::UNMATCHED;
 
 pub struct HeldPairs<'a> {
@@ -32,8 +32,8 @@ impl<'a> HeldPairs<'a> {
         // A source that may not stay out has to pay dearly for it.
         let dear = (terms.spread() + unit * terms.sources() as f64) * 4.0;
         let staying_out = |i: usize| match terms.find(i, UNMATCHED) {
+            _ if terms.spares.is_some() => 0.0,
             Some(pair) => terms.pairs[pair].2,
-            None if terms.spares.is_some() => 0.0,
             None => terms.best_gain(i) - dear,
         };
         let staying_out = Vec::from_iter((0..terms.sources()).map(staying_out));
@@ -47,12 +47,14 @@ impl<'a> HeldPairs<'a> {
             .spares
             .as_deref()
             .map(|spares| spares.gains.iter().copied().zip(spares.surplus()).collect());
-        let own_gain = |pair @ &(i, _, gain): &(u32, u32, f64)| {
-            let [ours, theirs] = labels(pair);
+        let prices = terms.spares.as_deref().map(Spares::prices).unwrap_or_default();
+        let own_gain = |pair @ &(i, j, gain): &(u32, u32, f64)| {
+            let [ours, theirs] =
+                labels(pair).map(|label| prices.get(label as usize).unwrap_or(&[0.0; 2]));
+            let paid = if terms.is_priced { theirs[1] } else { 0.0 };
             let as_spares =
-                terms.spares.as_deref().map_or(0.0, |spares| spares.gains[ours as usize]);
-            gain - staying_out[i as usize]
-                - if ours == theirs && pair.1 != UNMATCHED { as_spares } else { 0.0 }
+                if labels(pair)[0] == labels(pair)[1] { ours[0] + ours[1] } else { 0.0 };
+            if j == UNMATCHED { 0.0 } else { gain + paid - staying_out[i as usize] - as_spares }
         };
         let (own_gains, rounding) = (Vec::from_iter(terms.pairs.iter().map(own_gain)), 1e-9 * unit);
         let gains_alone = |i: usize| own_gains[terms.of(i)].iter().any(|&gain| gain > rounding);
@@ -138,6 +140,15 @@ impl<'a> HeldPairs<'a> {
                 if self.held[i] == other && self.supports[other as usize] <= self.rounding {
                     self.release(i);
                 }
+            }
+        }
+    }
+
+    /// Releases all pairs that have none, so that they are spares again.
+    pub fn release_unsupported(&mut self) {
+        for i in 0..self.held.len() {
+            if self.pair(i).is_some_and(|pair| self.supports[pair] <= self.rounding) {
+                self.release(i);
             }
         }
     }

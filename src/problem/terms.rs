@@ -26,6 +26,15 @@ impl Spares {
         self.labels[1].iter().for_each(|&label| surplus[label as usize] -= 1);
         surplus
     }
+
+    /// For each label, what a source and a target that have it are worth as spares: the scarcer
+    /// side has the whole gain.
+    pub fn prices(&self) -> Vec<[f64; 2]> {
+        let price = |(surplus, gain): (i32, &f64)| {
+            [-1, 1].map(|side| 0.5 * f64::from(1 + side * surplus.signum()) * gain)
+        };
+        self.surplus().into_iter().zip(&self.gains).map(price).collect()
+    }
 }
 
 /// The energy is `constant`, less the gains of a map's pairs and of the terms between them.
@@ -40,6 +49,9 @@ pub struct Terms {
     pub exclusive: usize,
     pub constant: f64,
     pub spares: Option<Arc<Spares>>,
+    /// Whether the gains allow for the [`Spares::prices`], as they must if pairs of spares are not
+    /// listed: a source that stays out gains its own, and a pair pays that of its target.
+    pub is_priced: bool,
 }
 
 impl Terms {
@@ -64,6 +76,7 @@ impl Terms {
             exclusive,
             constant,
             spares: None,
+            is_priced: false,
         })
     }
 
@@ -127,6 +140,7 @@ impl Terms {
         Ok(Self {
             terms,
             spares: self.spares.clone(),
+            is_priced: self.is_priced,
             ..Self::new(pairs, self.exclusive, self.constant, run)?
         })
     }

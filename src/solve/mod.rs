@@ -18,7 +18,7 @@ mod subgraph;
 mod tuning;
 
 pub use algorithm::Algorithm;
-pub use colours::{isomorphism, isomorphism_bytes};
+pub use colours::{isomorphism, isomorphism_bytes, lookalikes};
 pub use confidence::{
     Confidences, SIGNIFICANT, beyond_chance, confidence, fits, left_to_weights, log_choose,
     of_dense, of_network, share_among, weigh_signs,

@@ -263,3 +263,8 @@ pub const COLDEST: f32 = 0.001;
 pub const NODE_STEPS: usize = 20;
 /// The search for one graph in another tries so many pairs, and so many more for each node and link.
 pub const EMBEDDING_PATIENCE: (usize, usize) = (1_000_000, 100);
+/// Look-alikes are compared in so many rounds of colour refinement. An edge to a matched pair counts as
+/// so many more, unless that pair has more than so many ways to go on.
+pub const COLOUR_ROUNDS: usize = 8;
+pub const SUPPORT_IN_ROUNDS: usize = 2;
+pub const MOST_OFFERS: usize = 256;

@@ -2,7 +2,7 @@
 
 use super::pair::Labelled;
 use crate::base::{Lists, Result, Run, UNMATCHED};
-use crate::problem::terms::{Term, Terms};
+use crate::problem::terms::{Spares, Term, Terms};
 
 impl Labelled<'_> {
     /// The most pairs and terms that [`Self::terms`] has on all pairs.
@@ -16,15 +16,24 @@ impl Labelled<'_> {
         let [a, b] = self.graphs;
         let all = Vec::from_iter(0..if listed.is_some() { 0 } else { b.nodes() as u32 });
         let must_match = listed.is_none() && self.may_always_match();
+        let priced = self.spares.as_deref().filter(|_| listed.is_some());
+        let prices = priced.map(Spares::prices).unwrap_or_default();
+        let price = |side: usize, node: usize| {
+            priced.map_or(0.0, |spares| prices[spares.labels[side][node] as usize][side])
+        };
         let pairs = |i: usize, pairs: &mut Vec<(u32, f64)>| {
             let (fixed, is_free) = ([self.fixed[i]], self.fixed[i] == UNMATCHED);
             let targets =
                 if is_free { listed.map_or(&all[..], |listed| &listed[i]) } else { &fixed };
             let allowed = targets.iter().filter(|&&j| self.allows(i, j as usize));
-            pairs.extend(allowed.map(|&j| (j, self.pair_gain(i, j as usize))));
-            pairs.extend((is_free && !must_match).then_some((UNMATCHED, 0.0)));
+            pairs.extend(
+                allowed.map(|&j| (j, self.pair_gain(i, j as usize) - price(1, j as usize))),
+            );
+            pairs.extend((is_free && !must_match).then_some((UNMATCHED, price(0, i))));
         };
-        let constant = self.distance(&vec![UNMATCHED; a.nodes()]) - self.floor * a.nodes() as f64;
+        let constant = self.distance(&vec![UNMATCHED; a.nodes()])
+            - self.floor * a.nodes() as f64
+            - (0..b.nodes()).map(|j| price(1, j)).sum::<f64>();
         let mut terms =
             Terms::new(Lists::from_fn(a.nodes(), pairs, run)?, b.nodes(), constant, run)?;
         let of_pair = |pair: usize, found: &mut Vec<Term>| {
@@ -48,6 +57,6 @@ impl Labelled<'_> {
             }
         };
         terms.terms = Lists::from_fn(terms.pairs.len(), of_pair, run)?;
-        Ok(Terms { spares: self.spares.clone(), ..terms })
+        Ok(Terms { spares: self.spares.clone(), is_priced: priced.is_some(), ..terms })
     }
 }

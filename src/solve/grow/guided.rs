@@ -99,6 +99,7 @@ impl<'a> Regrowth<'a> {
         {
             self.map.join(pair);
         }
+        self.map.release_unsupported();
         self.steps += 1;
         (0..n).for_each(|i| self.visit(i));
         self.grow();

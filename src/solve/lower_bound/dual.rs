@@ -42,11 +42,10 @@ impl Dual {
         }
         // Targets whose label is scarce would take many sweeps to get this dear.
         let mut target_prices = vec![0.0; terms.exclusive + 1];
-        if let Some(spares) = &terms.spares {
-            let surplus = spares.surplus();
+        if let Some(spares) = terms.spares.as_ref().filter(|_| !terms.is_priced) {
+            let prices = spares.prices();
             for (price, &label) in target_prices.iter_mut().zip(&spares.labels[1]) {
-                let scarcity = 0.5 * f64::from(1 + surplus[label as usize].signum());
-                *price = (scarcity * spares.gains[label as usize] / unit).min(MOST_LOSS) as f32;
+                *price = (prices[label as usize][1] / unit).min(MOST_LOSS) as f32;
             }
         }
         let source_price = |i: usize| {
