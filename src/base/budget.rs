@@ -42,7 +42,7 @@ impl Budget {
     }
 
     /// Refuses `what` if a job on `threads` threads has no room for `bytes`.
-    pub fn require(&self, what: &str, bytes: f64, threads: usize) -> Result<()> {
+    pub fn require(&self, what: &str, bytes: f64, threads: impl Fn() -> usize) -> Result<()> {
         let refusal = |needed: f64, Room { bytes, source }| {
             let (needed, allowed) = (readable(needed), readable(bytes));
             Err(Error::OutOfMemory(format!("{what} needs {needed}, and {source} {allowed}")))
@@ -57,7 +57,7 @@ impl Budget {
     }
 
     /// How many bytes a job that would like `wanted` may have.
-    pub fn granted(&self, wanted: f64, threads: usize) -> f64 {
+    pub fn granted(&self, wanted: f64, threads: impl Fn() -> usize) -> f64 {
         let limits = [
             self.limit.map(|limit| limit - self.held),
             self.tightest(wanted, threads).map(|room| room.bytes),
@@ -65,7 +65,7 @@ impl Budget {
         limits.into_iter().flatten().fold(wanted, f64::min)
     }
 
-    fn tightest(&self, bytes: f64, threads: usize) -> Option<Room> {
+    fn tightest(&self, bytes: f64, threads: impl Fn() -> usize) -> Option<Room> {
         let least = |rooms: [Option<Room>; 2]| {
             rooms.into_iter().flatten().min_by(|a, b| a.bytes.total_cmp(&b.bytes))
         };

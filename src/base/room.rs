@@ -32,8 +32,8 @@ pub fn in_control_groups() -> Option<Room> {
 }
 
 /// What `ulimit -v` and `ulimit -d` leave to a job on `threads` threads.
-pub fn in_address_space(threads: usize) -> Option<Room> {
-    let unused = unused_address_space()? - (threads - 1) as f64 * THREAD_SPACE;
+pub fn in_address_space(threads: impl Fn() -> usize) -> Option<Room> {
+    let unused = unused_address_space()? - (threads() - 1) as f64 * THREAD_SPACE;
     let bytes = (USABLE_SHARE * (unused - RESERVE)).max(0.0);
     Some(Room { bytes, source: "the limit on address space (ulimit) leaves" })
 }

@@ -110,12 +110,20 @@ impl Run {
         Self { salvages: false, ..self.clone() }
     }
 
+    /// A handle that starts no thread.
+    pub(crate) fn alone(&self) -> Self {
+        Self { most_threads: 1, ..self.clone() }
+    }
+
     /// A handle that works on only as many threads as fit in memory, if each takes `per_thread`
     /// bytes on top of `shared`. It has at least one.
     pub(crate) fn fitting(&self, shared: f64, per_thread: f64) -> Self {
+        if self.most_threads == 1 {
+            return self.clone();
+        }
         let threads = self.shared.workers.threads();
         let spare =
-            self.shared.budget.granted(shared + threads as f64 * per_thread, threads) - shared;
+            self.shared.budget.granted(shared + threads as f64 * per_thread, || threads) - shared;
         // The margin keeps rounding from costing a thread.
         Self { most_threads: ((spare / per_thread + 1e-6) as usize).max(1), ..self.clone() }
     }
@@ -183,7 +191,7 @@ impl Run {
 
     /// Refuses `what` if its peak of `bytes` is above the memory limit.
     pub(crate) fn require_memory(&self, what: &str, bytes: f64) -> Result<()> {
-        self.shared.budget.require(what, bytes, self.shared.workers.threads())
+        self.shared.budget.require(what, bytes, || self.shared.workers.threads())
     }
 
     /// Whether a peak of `bytes` is within the limit, for a stage that the job can do without.
@@ -193,7 +201,11 @@ impl Run {
 
     /// The most threads that work at once.
     pub(crate) fn threads(&self) -> usize {
-        self.shared.workers.threads().min(self.most_threads)
+        if self.most_threads == 1 {
+            1
+        } else {
+            self.shared.workers.threads().min(self.most_threads)
+        }
     }
 
     /// Runs `task(state, index, item)` on every item, on all threads. Each thread makes its own
@@ -262,6 +274,9 @@ impl Run {
         count: usize,
         task: impl Fn(usize) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
+        if count == 1 {
+            return Ok(vec![self.check().and_then(|()| task(0))?]);
+        }
         let mut results = memory::with_capacity(count)?;
         results.resize_with(count, || None);
         self.try_for_each(&mut results, |index, slot| task(index).map(|r| *slot = Some(r)))?;

@@ -1,10 +1,13 @@
 //! `match_graphs`.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use super::confidence::{dense_confidences, network_confidences, network_fits};
+use super::first_look::if_plain;
 use super::labelled::by_agreement;
 use super::outcome::Match;
+use super::second_look::Answer;
 use super::settings::{GraphSettings, NAMES};
 use super::{partial, search, second_look, sparse};
 use crate::base::{
@@ -57,16 +60,27 @@ pub fn match_graphs<'a>(
     if is_partial {
         return partial::by_pair_score(&problem, None, options, run);
     }
-    let settings = GraphSettings::new(options);
+    let (settings, plain) = (GraphSettings::new(options), Cell::new(None));
     let search = |copy: Option<&[u32]>| {
-        search::dense_first(
-            &Problem { start: problem.start.or(copy), ..problem.clone() },
-            &settings,
-            &run.part(0.0, 0.8),
-        )
+        let problem = Problem { start: problem.start.or(copy), ..problem.clone() };
+        let Some(answer) =
+            or_if_stopped(if_plain(&problem, &settings, &run.part(0.0, 0.1)), Some(None))?
+        else {
+            return search::dense_first(&problem, &settings, &run.part(0.1, 0.8));
+        };
+        let map = answer.map.clone();
+        plain.set(Some(answer));
+        Ok(map)
     };
     let map = copy_or(&problem, search, run)?;
-    second_look::if_in_doubt(&problem, map, options, &run.part(0.8, 1.0))
+    let run = &run.part(0.8, 1.0);
+    let best = plain.take().filter(|plain| plain.map == map);
+    second_look::if_in_doubt(
+        &problem,
+        best.map_or_else(|| Answer::new(&problem, map, run), Ok)?,
+        options,
+        run,
+    )
 }
 
 fn match_networks(

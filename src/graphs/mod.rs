@@ -3,6 +3,7 @@
 mod bound;
 mod confidence;
 mod dense;
+mod first_look;
 mod labelled;
 mod linear;
 mod matching;

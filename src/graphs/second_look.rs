@@ -20,26 +20,25 @@ const COMPARED_PAIRS: usize = 64;
 /// The anchors from which a partial search looks for a scale.
 const SCALING_ANCHORS: usize = 32;
 
-struct Answer {
-    map: Vec<u32>,
-    sure: Confidences,
+pub struct Answer {
+    pub map: Vec<u32>,
+    pub sure: Confidences,
     scale: Option<f64>,
 }
 
 impl Answer {
-    fn new(problem: &Problem, map: Vec<u32>, run: &Run) -> Result<Self> {
+    pub fn new(problem: &Problem, map: Vec<u32>, run: &Run) -> Result<Self> {
         Ok(Self { sure: dense_confidences(problem, &map, run)?, map, scale: None })
     }
 }
 
-/// The match with `map`, or with a better one if that is in doubt.
+/// The match with the `best` map, or with a better one if that is in doubt.
 pub fn if_in_doubt(
     problem: &Problem,
-    map: Vec<u32>,
+    mut best: Answer,
     options: &Options,
     run: &Run,
 ) -> Result<Match> {
-    let mut best = Answer::new(problem, map, run)?;
     for look in [in_other_units, by_softassign] {
         if !problem.nodes.is_empty() && run.check().is_ok() {
             let found = look(problem, &best, options, &run.quiet());

@@ -18,6 +18,15 @@ pub const TABU_STEPS: f64 = 100.0;
 /// The multiply-adds of all that, and as many again of further softassigns.
 pub const DENSE_WORK: f64 = 2e9;
 
+// The first look: `benches/small.py`.
+
+/// A map stands out if its affinities correlate by at least one less this.
+pub const OUTSTANDING: f64 = 0.04;
+/// The share of the usual starts that may find such a map.
+pub const GLANCE: f64 = 0.04;
+/// Below this many nodes, starting a thread takes longer than it saves there, and a tabu search little.
+pub const SHARED_FROM: usize = 200;
+
 // The second look: `benches/matrices.py`.
 
 /// A map that fits with a lower probability gets one.

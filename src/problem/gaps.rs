@@ -12,8 +12,9 @@ const SAMPLED_LINES: usize = 64;
 /// The octaves that the entries of some matrices lie in.
 #[derive(Clone)]
 pub struct Magnitudes {
-    /// For each octave that holds an entry, about how many a line has there.
+    /// From the `lowest` octave that holds an entry other than 0: about how many a line has in each.
     per_line: Vec<Option<f64>>,
+    lowest: usize,
 }
 
 fn octave(value: f64) -> usize {
@@ -27,7 +28,7 @@ impl Magnitudes {
         line: impl Fn(usize) -> [&'a [f64]; 2],
         run: &Run,
     ) -> Result<Self> {
-        let mut magnitudes = Self { per_line: vec![None; OCTAVES] };
+        let mut magnitudes = Self { per_line: Vec::with_capacity(32), lowest: 0 };
         let stride = count.div_ceil(SAMPLED_LINES).max(1);
         for at in 0..count {
             run.check_at(at)?;
@@ -42,14 +43,37 @@ impl Magnitudes {
         Ok(magnitudes)
     }
 
+    #[inline]
     pub fn add(&mut self, value: f64, per_line: f64) {
-        *self.per_line[octave(value)].get_or_insert(0.0) += per_line;
+        if octave(value) > 0 {
+            *self.entry(octave(value)).get_or_insert(0.0) += per_line;
+        }
+    }
+
+    #[inline]
+    fn entry(&mut self, octave: usize) -> &mut Option<f64> {
+        if octave.wrapping_sub(self.lowest) >= self.per_line.len() {
+            self.reach(octave);
+        }
+        &mut self.per_line[octave - self.lowest]
+    }
+
+    fn reach(&mut self, octave: usize) {
+        let below = if self.per_line.is_empty() { 0 } else { self.lowest.saturating_sub(octave) };
+        if self.per_line.is_empty() || below > 0 {
+            self.lowest = octave;
+        }
+        self.per_line.splice(..0, std::iter::repeat_n(None, below));
+        self.per_line.resize(self.per_line.len().max(octave + 1 - self.lowest), None);
     }
 
     pub fn joined(&self, other: &Self) -> Self {
-        let both = self.per_line.iter().zip(&other.per_line);
-        let larger = |(x, y): (&Option<f64>, &Option<f64>)| if x > y { *x } else { *y };
-        Self { per_line: both.map(larger).collect() }
+        let mut both = self.clone();
+        for (octave, count) in other.used() {
+            let own = both.entry(octave);
+            *own = Some(own.unwrap_or(0.0).max(count));
+        }
+        both
     }
 
     /// Whether all entries lie over `width` octaves below `value`.
@@ -59,16 +83,17 @@ impl Magnitudes {
 
     /// The octaves in use, without that of 0.
     fn used(&self) -> impl Iterator<Item = (usize, f64)> {
-        (1..OCTAVES).filter_map(|octave| self.per_line[octave].map(|count| (octave, count)))
+        (self.lowest..).zip(&self.per_line).filter_map(|(octave, count)| Some((octave, (*count)?)))
     }
 
     /// The map that narrows every gap to `width` octaves, if that gains more than one. A gap over
     /// just a few tiny entries does not count.
     pub fn narrowing(&self, width: usize) -> Narrowing {
-        let mut octaves: Vec<usize> = (0..OCTAVES).collect();
+        let mut octaves = Vec::new();
         let (mut last, mut below, mut is_needed) = (0, 0.0, false);
         for (next, count) in self.used() {
             if below >= 0.5 && next > last + width + 1 {
+                octaves.extend(octaves.len()..OCTAVES);
                 let landing = octaves[last] + width;
                 for (own, new) in octaves.iter_mut().enumerate().skip(last + width) {
                     *new = landing + own.saturating_sub(next);
@@ -83,13 +108,14 @@ impl Magnitudes {
 
 /// Scales the values above each gap down by a power of two, and leaves those below it alone.
 pub struct Narrowing {
+    /// Where each octave goes. Empty if all stay.
     octaves: Vec<usize>,
     pub is_needed: bool,
 }
 
 impl Narrowing {
     pub fn apply(&self, value: f64) -> f64 {
-        let fall = octave(value) - self.octaves[octave(value)];
+        let fall = self.octaves.get(octave(value)).map_or(0, |new| octave(value) - new);
         f64::from_bits(value.to_bits() - ((fall as u64) << 52))
     }
 }

@@ -25,7 +25,8 @@ pub use dense::DenseProblem;
 pub use description::{Problem, graph_sizes};
 pub use energy::{
     Adjacencies, CELL, Energy, ExactGradient, Factors, General, Gradient, ListedGradient, LowRank,
-    Overlap, Pairwise, RANK, Sketch, general_value, linear_value, pairwise_value, shrink_for,
+    Overlap, Pairwise, RANK, Sketch, general_value, largest_magnitude, linear_value,
+    pairwise_value, shrink_for,
 };
 pub use gaps::{LongSum, Magnitudes, Narrowing, best_at_any_width};
 pub use held_pairs::HeldPairs;

@@ -65,8 +65,8 @@ pub const SURVIVORS: usize = 60;
 /// By how much each later round thins them.
 pub const THINNING: usize = 5;
 /// A race may end once so many starts have led to its best map. A better basin that is half as wide
-/// would then have been missed one time in twenty-five.
-pub const REPEATS: usize = 8;
+/// would then have been missed one time in fifty-seven.
+pub const REPEATS: usize = 10;
 /// Grown starts that go straight to the last round.
 pub const GROWN_FINALISTS: usize = 4;
 /// Two maps are in one basin if their images lie this close, as a share of the distance that

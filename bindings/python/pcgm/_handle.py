@@ -12,9 +12,13 @@ from typing import Any, TypeVar, get_args, get_origin
 import numpy as np
 
 from ._library import SOLVER, CCallback, CField, OutputWarning, check
-from ._views import text, view
+from ._views import address_of, text, view
 
-_COUNTS, _INDICES, _FLAGS, _TEXT, _BYTES = 1, 2, 3, 4, 5
+_REALS, _COUNTS, _INDICES, _FLAGS, _TEXT, _BYTES = range(6)
+_SCALARS = {_REALS: float, _COUNTS: int, _INDICES: int, _FLAGS: bool}
+_FIELD_AT, _GET_DOUBLES, _GET_INTS = (
+    SOLVER[name] for name in ("field_at", "get_doubles", "get_ints")
+)
 _Result = TypeVar("_Result")
 
 
@@ -127,23 +131,35 @@ class Handle:
         count, field = ctypes.c_size_t(), CField(ctypes.sizeof(CField))
         self.call("field_count", count)
         fields: dict[str, Any] = {}
+        # A small job spends much of its time here, so the library is called directly.
+        solver, number = self.pointer, ctypes.c_double()
+        place, address = ctypes.byref(field), ctypes.addressof(number)
         for index in range(count.value):
-            self.call("field_at", index, field)
-            part, _, name = field.name.decode().rpartition(".")
-            (fields.setdefault(part, {}) if part else fields)[name] = self._read(field)
+            check(_FIELD_AT(solver, index, place))
+            key, kind = field.name, field.kind
+            if kind in _SCALARS and not field.rank:
+                check(_GET_DOUBLES(solver, key, address, 1))
+                value = _SCALARS[kind](number.value)
+            else:
+                value = self._read(key, kind, field)
+            part, _, name = key.decode().rpartition(".")
+            (fields.setdefault(part, {}) if part else fields)[name] = value
         return fields
 
-    def _read(self, field: CField) -> Any:
-        if field.kind in (_TEXT, _BYTES):
-            buffer, is_text = ctypes.create_string_buffer(field.length), field.kind == _TEXT
-            self.call("get_text" if is_text else "get_bytes", field.name, buffer, field.length)
-            return buffer.value.decode() if is_text else buffer.raw
-        whole = field.kind in (_INDICES, _FLAGS)
+    def _read(self, key: bytes, kind: int, field: CField) -> Any:
+        length = field.length
+        if kind in (_TEXT, _BYTES):
+            buffer = (ctypes.c_char * length)()
+            check(
+                SOLVER["get_text" if kind == _TEXT else "get_bytes"](
+                    self.pointer, key, buffer, length
+                )
+            )
+            return buffer.value.decode() if kind == _TEXT else buffer.raw
+        whole = kind in (_INDICES, _FLAGS)
         array = np.empty((field.rows, field.cols)[: field.rank], np.int32 if whole else np.float64)
-        self.call("get_ints" if whole else "get_doubles", field.name, array.ctypes.data, array.size)
-        if field.kind in (_COUNTS, _FLAGS):
-            array = array.astype(bool if whole else np.int64)
-        return array if field.rank else array.item()
+        check((_GET_INTS if whole else _GET_DOUBLES)(self.pointer, key, address_of(array), length))
+        return array.astype(bool if whole else np.int64) if kind in (_COUNTS, _FLAGS) else array
 
 
 def path_of(path: str | os.PathLike[str]) -> bytes:

@@ -39,9 +39,17 @@ def view(value: Any, name: str) -> CMatrix:
         raise ValueError(f"{name} has {array.ndim} dimensions, but must have at most 2")
     shape = (*array.shape, 1, 1)[:2]
     strides = [stride // array.itemsize for stride in (*array.strides, 0, 0)[:2]]
-    matrix = CMatrix(_SIZE, array.ctypes.data, _TYPES[array.dtype], _DENSE, *shape, *strides)
+    matrix = CMatrix(_SIZE, address_of(array), _TYPES[array.dtype], _DENSE, *shape, *strides)
     matrix.owner = array
     return matrix
+
+
+def address_of(array: NDArray[Any]) -> int:
+    """Where its first entry is. The buffer is far quicker to ask than NumPy, if it lets us."""
+    try:
+        return ctypes.addressof(ctypes.c_char.from_buffer(array.data))
+    except (TypeError, ValueError):
+        return array.ctypes.data
 
 
 def _sparse_view(value: Any, name: str) -> CMatrix:

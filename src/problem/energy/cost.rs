@@ -4,7 +4,7 @@ use super::gradient::Gradient;
 use super::low_rank::LowRank;
 use super::split::Split;
 use crate::assignment::ScaledCosts;
-use crate::base::{Matching, Result, Run, UNMATCHED, matched_pairs};
+use crate::base::{Matching, Matrix, Result, Run, UNMATCHED, matched_pairs};
 
 /// A quadratic energy on maps from n source nodes to m targets. Unless the matching is one-sided,
 /// n ≤ m. Maps may share targets, whatever the matching.
@@ -55,6 +55,12 @@ pub trait Energy: Sync {
     /// if the energy is nearly of low rank.
     fn low_rank(&self) -> Option<(&LowRank, Split<'_>)> {
         None
+    }
+
+    /// A factor and two matrices, if the quadratic part is a constant plus that factor times the
+    /// squared differences of their matched entries.
+    fn as_distortion(&self) -> Result<Option<(f64, [Matrix; 2])>> {
+        Ok(None)
     }
 
     /// The cost of `map`.

@@ -283,6 +283,15 @@ impl Energy for Pairwise<'_> {
         self.side_weight() * lines.sum::<f64>() + self.weight * curvature
     }
 
+    fn as_distortion(&self) -> Result<Option<(f64, [Matrix; 2])>> {
+        let matrix =
+            |side: &Affinity| Matrix::from_fn(side.size(), side.size(), |i, k| side.at(i, k));
+        let applies = self.source.centred || self.square > 0.0;
+        applies
+            .then(|| Ok((0.5 * self.weight, [matrix(&self.source)?, matrix(&self.target)?])))
+            .transpose()
+    }
+
     fn change_scale(&self) -> f64 {
         let spread = 1.0 + self.square * self.target.largest.powi(2);
         2.0 * self.weight * self.source.size() as f64 * spread

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::rounds::{Round, race_once};
 use crate::base::{Error, Result, Run};
 use crate::problem::Energy;
-use crate::solve::tuning::REPEATS;
 use crate::solve::{Algorithm, Descent, Effort, Scored, Start};
 
 /// Descends from `start(0)` to `start(count − 1)`, and gives the results in that order. If the job
@@ -44,7 +43,15 @@ pub fn best_of(
     (keep, alike): (usize, impl Fn(&[u32], &[u32]) -> bool),
     run: &Run,
 ) -> Result<Vec<Scored>> {
-    let round = Descents { energy, effort, count, start: &start, keep, alike: &alike };
+    let round = Descents {
+        energy,
+        effort,
+        count,
+        start: &start,
+        keep,
+        alike: &alike,
+        ends_on_repeats: false,
+    };
     race_once(round, run)
 }
 
@@ -55,6 +62,7 @@ struct Descents<'a> {
     start: &'a (dyn Fn(usize) -> Start + Sync),
     keep: usize,
     alike: &'a dyn Fn(&[u32], &[u32]) -> bool,
+    ends_on_repeats: bool,
 }
 
 impl Round for Descents<'_> {
@@ -82,6 +90,10 @@ impl Round for Descents<'_> {
     fn alike(&self, better: &Vec<u32>, worse: &Vec<u32>) -> bool {
         (self.alike)(better, worse)
     }
+
+    fn ends_on_repeats(&self) -> bool {
+        self.ends_on_repeats
+    }
 }
 
 /// The best result of `count` starts, descended to a stationary map. `None` if the job stopped
@@ -108,43 +120,16 @@ pub fn until_repeated(
     start: impl Fn(usize) -> Start + Sync,
     run: &Run,
 ) -> Result<Option<Scored>> {
-    let descents =
-        Descents { energy, effort, count, start: &start, keep: REPEATS, alike: &|_, _| false };
-    let best = race_once(Repeated(descents), run)?.into_iter().next();
-    best.map(|best| polished(energy, best, run)).transpose()
-}
-
-struct Repeated<'a>(Descents<'a>);
-
-impl Round for Repeated<'_> {
-    type Map = Vec<u32>;
-
-    const BATCH: usize = 4 * REPEATS;
-
-    fn starts(&self) -> usize {
-        self.0.count
-    }
-
-    fn keep(&self) -> usize {
-        REPEATS
-    }
-
-    fn descend(
-        &mut self,
-        starts: Range<usize>,
-        leaders: &mut Vec<Scored>,
-        run: &Run,
-    ) -> Result<()> {
-        self.0.descend(starts, leaders, run)
-    }
-
-    fn alike(&self, _: &Vec<u32>, _: &Vec<u32>) -> bool {
-        false
-    }
-
-    fn is_settled(&self, leaders: &[Scored]) -> bool {
-        leaders.len() == REPEATS && leaders.iter().all(|other| other.map == leaders[0].map)
-    }
+    let round = Descents {
+        energy,
+        effort,
+        count,
+        start: &start,
+        keep: 1,
+        alike: &|_, _| true,
+        ends_on_repeats: true,
+    };
+    race_once(round, run)?.pop().map(|best| polished(energy, best, run)).transpose()
 }
 
 /// `best`, descended to a map that is stationary in double precision, unless the job stops.

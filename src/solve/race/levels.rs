@@ -42,6 +42,8 @@ struct GraphStarts<'a> {
     /// Those that go straight to the last round.
     finalists: Vec<Start>,
     seed: u64,
+    /// Whether the caller has said how many starts there are.
+    is_counted: bool,
 }
 
 impl<'a> GraphStarts<'a> {
@@ -64,7 +66,14 @@ impl<'a> GraphStarts<'a> {
         let grown = best_grown.split_off(GROWN_FINALISTS.min(best_grown.len()));
         let count = count - best_grown.len();
         finalists.extend(extra.into_iter().chain(best_grown.into_iter().map(Start::Map)));
-        Ok(Self { plan, count, grown, finalists, seed: settings.seed })
+        Ok(Self {
+            plan,
+            count,
+            grown,
+            finalists,
+            seed: settings.seed,
+            is_counted: settings.starts.is_some(),
+        })
     }
 
     /// Start number `index` of the first round, which has these nodes.
@@ -160,6 +169,11 @@ impl Round for Level<'_> {
 
     fn alike(&self, better: &Vec<u32>, worse: &Vec<u32>) -> bool {
         self.coarse.is_some() && self.entrants.plan.same_basin(better, worse)
+    }
+
+    /// The best map on a sample may not lead to the best on all nodes.
+    fn ends_on_repeats(&self) -> bool {
+        self.coarse.is_none() && self.fresh > 0 && !self.entrants.is_counted
     }
 }
 

@@ -5,6 +5,10 @@ use std::ops::Range;
 
 use crate::base::{Error, Result, Run, or_if_stopped};
 use crate::solve::Scored;
+use crate::solve::tuning::REPEATS;
+
+/// Two descents that reach one map sum its cost in other orders.
+const SAME_COST: f64 = 1e-12;
 
 /// What a job plugs into [`race`]: one round's starts, and how they are improved and compared.
 pub trait Round {
@@ -34,6 +38,11 @@ pub trait Round {
 
     /// Whether two maps are one answer, so that only the better survives.
     fn alike(&self, better: &Self::Map, worse: &Self::Map) -> bool;
+
+    /// Whether the round may end once its best map has been reached again and again.
+    fn ends_on_repeats(&self) -> bool {
+        false
+    }
 
     /// Whether the remaining starts can be skipped.
     fn is_settled(&self, _leaders: &[Scored<Self::Map>]) -> bool {
@@ -82,9 +91,18 @@ pub fn race_once<R: Round>(round: R, run: &Run) -> Result<Vec<Scored<R::Map>>> {
 
 fn run_round<R: Round>(mut round: R, leaders: &mut Vec<Scored<R::Map>>, run: &Run) -> Result<()> {
     let count = round.starts();
-    for first in (0..count).step_by(R::BATCH) {
-        let batch = first..count.min(first.saturating_add(R::BATCH));
+    let size = if round.ends_on_repeats() { 4 * REPEATS } else { R::BATCH };
+    let (mut record, mut repeats) = (f64::INFINITY, 0);
+    for first in (0..count).step_by(size) {
+        let (batch, known) = (first..count.min(first.saturating_add(size)), leaders.len());
         let outcome = round.descend(batch.clone(), leaders, &share(run, batch, count));
+        for cost in leaders.iter().skip(known).map(|found| found.cost) {
+            if (cost - record).abs() <= SAME_COST * cost.abs() {
+                repeats += 1;
+            } else if cost < record {
+                (record, repeats) = (cost, 1);
+            }
+        }
         leaders.sort_by(|x, y| x.cost.total_cmp(&y.cost));
         let alike = |x: &Scored<R::Map>, y: &Scored<R::Map>| {
             (R::TIES_ARE_ALIKE && x.cost == y.cost) || round.alike(&x.map, &y.map)
@@ -92,7 +110,7 @@ fn run_round<R: Round>(mut round: R, leaders: &mut Vec<Scored<R::Map>>, run: &Ru
         *leaders = keep_distinct(std::mem::take(leaders), round.keep(), alike);
         outcome?;
         run.check()?;
-        if round.is_settled(leaders) {
+        if round.is_settled(leaders) || (round.ends_on_repeats() && repeats >= REPEATS) {
             break;
         }
     }

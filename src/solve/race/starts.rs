@@ -3,8 +3,9 @@
 use rand::seq::{SliceRandom, index};
 
 use crate::base::random::Random;
-use crate::base::vector::{best_two, zero_prices};
+use crate::base::vector::{best_two, sum_of, zero_prices};
 use crate::base::{Matrix, Result, Run, UNMATCHED};
+use crate::problem::{centre_and_spread, largest_magnitude, shrink_for};
 
 /// The paper draws its triples from this many feature points a side.
 pub const FEATURES: usize = 8;
@@ -52,6 +53,43 @@ pub fn scattered(n: usize, m: usize, kept: usize, random: &mut Random) -> Vec<u3
     let mut map = shuffled(n, m, random);
     index::sample(random, n, n.saturating_sub(kept)).iter().for_each(|i| map[i] = UNMATCHED);
     map
+}
+
+/// Each source on the target whose affinities are distributed most like its own.
+pub fn by_profiles(graphs: [&Matrix; 2], run: &Run) -> Result<Vec<u32>> {
+    let (ours, theirs) = (profiles(graphs[0], run)?, profiles(graphs[1], run)?);
+    let (mut misfits, mut free) = (vec![0.0; theirs[0].len()], Vec::new());
+    zero_prices(&mut free, misfits.len());
+    let likest = |i: usize| {
+        misfits.fill(0.0);
+        ours.iter()
+            .zip(&theirs)
+            .for_each(|(ours, theirs)| add_misfits(&mut misfits, ours[i], theirs));
+        run.check_at(i).map(|()| best_two(&misfits, &free, None).column)
+    };
+    (0..graphs[0].rows()).map(likest).collect()
+}
+
+/// The mean and the spread of each node's row, and its covariances with the means and spreads of all.
+fn profiles(graph: &Matrix, run: &Run) -> Result<[Vec<f32>; 4]> {
+    let (n, shrink) = (graph.rows(), shrink_for(largest_magnitude(graph.values())));
+    let of_rows = |of_row: &dyn Fn(&[f64], usize) -> f64| {
+        (0..n)
+            .map(|i| run.check_at(i).map(|()| of_row(graph.row(i), i) / n as f64))
+            .collect::<Result<Vec<_>>>()
+    };
+    let standard = |values: &[f64]| {
+        let (centre, spread) = centre_and_spread(values.iter().copied());
+        Vec::from_iter(values.iter().map(|value| (value - centre) / spread.max(1e-12)))
+    };
+    let means = of_rows(&|row, _| sum_of(row, row, |x, _| shrink * x))?;
+    let spreads =
+        of_rows(&|row, i| sum_of(row, row, |x, _| (shrink * x - means[i]).powi(2)).sqrt())?;
+    let [means, spreads] = [standard(&means), standard(&spreads)];
+    let [with_means, with_spreads] =
+        [&means, &spreads].map(|all| of_rows(&|row, _| sum_of(row, all, |x, y| shrink * x * y)));
+    let all = [means, spreads, standard(&with_means?), standard(&with_spreads?)];
+    Ok(all.map(|values| values.into_iter().map(|value| value as f32).collect()))
 }
 
 /// Up to `count` starts of a few anchors each, the most consistent first. The first of the

@@ -182,15 +182,32 @@ impl<'a> Lines<'a> {
 
     /// The squared distance of two lines, without their entries for the pairs `left_out`.
     pub fn misfit(&self, lines: [&[f32]; 2], left_out: [usize; 2]) -> f64 {
-        let (first, last, count) =
-            (left_out[0].min(left_out[1]), left_out[0].max(left_out[1]), self.pairs.len());
-        let half = |start: usize| {
-            let pieces = [0..first, (first + 1).min(last)..last, last + 1..count];
-            let [x, y] = lines.map(|line| &line[start..][..count]);
-            pieces.map(|piece| f64::from(squared_distance(&x[piece.clone()], &y[piece])))
+        let count = self.pairs.len();
+        let half = |at: usize| {
+            without(lines.map(|line| &line[at * count..][..count]), left_out.map(|at| at as u32))
         };
-        (0..self.halves).flat_map(|at| half(at * count)).sum()
+        (0..self.halves).map(half).map(f64::from).sum()
     }
+}
+
+/// The squared distance, without the entries `left_out`.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn without(lines: [&[f32]; 2], left_out: [u32; 2]) -> f32 {
+    let square = |at: u32, x: f32, y: f32| {
+        if (at == left_out[0]) | (at == left_out[1]) { 0.0 } else { (x - y) * (x - y) }
+    };
+    let ((ours, our_rest), (theirs, their_rest)) =
+        (lines[0].as_chunks::<8>(), lines[1].as_chunks::<8>());
+    let (mut sums, mut first) = ([0.0; 8], 0);
+    for (x, y) in ours.iter().zip(theirs) {
+        for lane in 0..8 {
+            sums[lane] += square(first + lane as u32, x[lane], y[lane]);
+        }
+        first += 8;
+    }
+    let rest: f32 =
+        (first..).zip(our_rest.iter().zip(their_rest)).map(|(at, (&x, &y))| square(at, x, y)).sum();
+    rest + ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
