@@ -28,7 +28,7 @@ record! {
         pub groups: Vec<u32>,
         /// The transform of each group.
         pub transforms: Vec<Matrix>,
-        /// The pair score of `map` on the distances, at `scale` and `tolerance`.
+        /// The pair score of `map` on the distances, at `scale` and `tolerance`. Above 10,000 pairs it is estimated from a sample.
         pub energy: f64,
         /// How many times larger the target is.
         pub scale: f64,

@@ -67,6 +67,7 @@ static pcgm_status call(pcgm_solver *s, const char *command, int count, const mx
   if (IS("reset_options", 0)) return pcgm_solver_reset_options(s);
   if (IS("keep_options", 0)) return pcgm_solver_keep_options(s);
   if (IS("set_affinities", 2)) return pcgm_solver_set_affinities(s, MATRIX(0, "A"), MATRIX(1, "B"));
+  if (IS("borrow", 0)) return pcgm_solver_borrow(s);
   if (IS("set_costs", 1)) return pcgm_solver_set_costs(s, MATRIX(0, "C"));
   if (IS("set_quadratic", 3)) {
     const size_t n = to_size(in[1], "shape(1)"), m = to_size(in[2], "shape(2)");

@@ -43,6 +43,13 @@ impl<'a> SideAffinities<'a> {
         }
     }
 
+    /// Row `i`, if it is stored.
+    #[inline]
+    pub fn row(self, i: u32) -> Option<&'a [f64]> {
+        let Self::Stored { matrix, .. } = self else { return None };
+        Some(matrix.row(i as usize))
+    }
+
     /// How far `k` is from `i`: by how much their affinity differs from that of `i` with itself.
     /// That orders neighbours rightly for distances and for similarities.
     #[inline(always)]

@@ -14,6 +14,9 @@ use crate::geometry::{Point, squared_distance};
 pub const REWARD: f64 = 0.5;
 /// Above this many pairs of points, it pays to gather their coordinates for vector code.
 const GATHERED: usize = 64;
+/// The energy of more pairs of points is estimated, from at least so many others for each.
+const SUMMED_PAIRS: usize = 10_000;
+const FEWEST_SHIFTS: usize = 256;
 
 /// The two parameters of the pair score.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,6 +89,9 @@ impl<'a> PairScore<'a> {
         if let (SideAffinities::Distances(a), SideAffinities::Distances(b)) = (a, b) {
             return 2.0 * beside_points([a, b], [i, j], others, calibration);
         }
+        if let (Some(ours), Some(theirs), true) = (a.row(i), b.row(j), self.symmetric) {
+            return 2.0 * beside_rows([ours, theirs], [i, j], others, calibration);
+        }
         let others = others.iter().filter(|&&[k, l]| k != i && l != j);
         let outward: f64 = others.clone().map(|&[k, l]| cost(a.at(i, k), b.at(j, l))).sum();
         let inward = || others.map(|&[k, l]| cost(a.at(k, i), b.at(l, j))).sum();
@@ -129,33 +135,54 @@ fn beside_points(
     total
 }
 
-/// The cost of all unordered pairs of `pairs`, which share no node.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn beside_rows(rows: [&[f64]; 2], pair: Pair, others: &[Pair], calibration: Calibration) -> f64 {
+    let cost = calibration.cost();
+    sum_of(others, others, |[k, l], _| {
+        let own = cost(rows[0][k as usize], rows[1][l as usize]);
+        if (k != pair[0]) & (l != pair[1]) { own } else { 0.0 }
+    })
+}
+
+/// The cost of all unordered pairs of `pairs`, which share no node. It goes by the shift between their
+/// places in the list, and takes only some shifts, evenly spread, where all would be too many.
 fn among_points(
     sides: [&[Point]; 2],
     pairs: &[Pair],
     calibration: Calibration,
     run: &Run,
 ) -> Result<f64> {
-    let column =
-        |c: usize| pairs.iter().map(|pair| sides[c / 3][pair[c / 3] as usize][c % 3]).collect();
-    let columns: [Vec<f64>; 6] = std::array::from_fn(column);
-    let (mut costs, mut total) = (vec![0.0; pairs.len()], 0.0);
-    for at in 0..pairs.len() {
+    let count = pairs.len();
+    let column = |c: usize| {
+        pairs.iter().chain(pairs).map(|pair| sides[c / 3][pair[c / 3] as usize][c % 3]).collect()
+    };
+    let (columns, mut costs): ([Vec<f64>; 6], _) = (std::array::from_fn(column), vec![0.0; count]);
+    let all = (count - 1) / 2;
+    let taken = all.min((SUMMED_PAIRS.pow(2) / 2 / count).max(FEWEST_SHIFTS));
+    let total = (0..taken).try_fold(0.0, |total, at| {
         run.check_at(at)?;
-        total += with_earlier(&columns, calibration, &mut costs[..at]);
-    }
-    Ok(total)
+        let shift = 1 + (2 * at + 1) * all / (2 * taken);
+        Result::Ok(total + at_shift(&columns, shift, calibration, &mut costs))
+    })?;
+    // Half a turn meets each of its pairs twice.
+    let opposite = &mut costs[..if count.is_multiple_of(2) { count / 2 } else { 0 }];
+    Ok(total * (all as f64 / taken as f64) + at_shift(&columns, count / 2, calibration, opposite))
 }
 
-/// The cost of the pair that follows those that `costs` has room for, together with each of them.
+/// The cost of each pair that `costs` has room for, together with the one `shift` places after it.
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
-fn with_earlier(columns: &[Vec<f64>; 6], calibration: Calibration, costs: &mut [f64]) -> f64 {
-    let (at, cost) = (costs.len(), calibration.cost());
-    let [x, y, z, u, v, w] = columns.each_ref().map(|column| &column[..=at]);
-    for k in 0..at {
-        let a = (x[at] - x[k]).powi(2) + (y[at] - y[k]).powi(2) + (z[at] - z[k]).powi(2);
-        let b = (u[at] - u[k]).powi(2) + (v[at] - v[k]).powi(2) + (w[at] - w[k]).powi(2);
-        costs[k] = cost(a.sqrt(), b.sqrt());
+fn at_shift(
+    columns: &[Vec<f64>; 6],
+    shift: usize,
+    calibration: Calibration,
+    costs: &mut [f64],
+) -> f64 {
+    let (count, cost) = (costs.len(), calibration.cost());
+    let [x, y, z, u, v, w] =
+        columns.each_ref().map(|column| [&column[..count], &column[shift..][..count]]);
+    for k in 0..count {
+        let gap = |column: [&[f64]; 2]| (column[0][k] - column[1][k]).powi(2);
+        costs[k] = cost((gap(x) + gap(y) + gap(z)).sqrt(), (gap(u) + gap(v) + gap(w)).sqrt());
     }
     sum_of(costs, costs, |cost, _| cost)
 }

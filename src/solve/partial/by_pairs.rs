@@ -3,7 +3,9 @@
 use super::hypothesis::{Estimator, Hypothesis};
 use super::inliers::Inliers;
 use super::survey::SideSurvey;
-use super::tuning::{CALIBRATING_PAIRS, DEVIATIONS, ENUMERATED_PAIRS, MOST_FITS, TAIL};
+use super::tuning::{
+    CALIBRATING_PAIRS, DEVIATIONS, ENUMERATED_PAIRS, MOST_FITS, SETTLING_GAIN, TAIL,
+};
 use crate::base::{AnyMatrix, Matching, Matrix, Result, Run, or_if_stopped};
 use crate::geometry::spread_sample;
 use crate::problem::partial::{Calibration, Pair, PairScore, REWARD, pairs_of};
@@ -61,7 +63,7 @@ impl PairEstimator<'_> {
                 found.into_iter().chain(self.optimum(calibration, nodes, run)?).chain([Vec::new()])
             {
                 let mut inliers = Inliers { pairs, calibration };
-                let energy = inliers.descend(&self.score, run)?;
+                let energy = inliers.descend(&self.score, 0.0, run)?;
                 let own = (self.penalty)(&inliers.pairs);
                 if energy < least && own.is_finite() && (own == 0.0 || penalty > 0.0) {
                     (best, least) = (inliers, energy);
@@ -104,29 +106,36 @@ impl PairEstimator<'_> {
         run: &Run,
     ) -> Result<()> {
         let (score, survey) = (&self.score, self.survey);
+        let mut last = f64::NEG_INFINITY;
         for _ in 0..MOST_FITS {
             let before = inliers.pairs.clone();
             let fitted = || DEVIATIONS * survey.noise(score, &before, inliers.calibration.scale);
             inliers.calibration.tolerance = survey.tolerance.unwrap_or_else(fitted);
-            inliers.descend(score, run)?;
+            inliers.descend(score, SETTLING_GAIN, run)?;
             if survey.scale.is_none() {
                 inliers.refit_scale(score);
             }
-            self.keep_if_better(inliers, best);
-            if inliers.pairs == before {
+            // Chance pairs widen the tolerance, which lets in more of them, until all are matched.
+            let evidence = self.keep_if_better(inliers, best);
+            let is_crowded = 2 * inliers.pairs.len() > score.shape().0.min(score.shape().1);
+            if inliers.pairs == before || (is_crowded && evidence < last.min(0.0)) {
                 break;
             }
+            last = evidence;
         }
         Ok(())
     }
 
-    fn keep_if_better(&self, inliers: &Inliers, best: &mut Option<Hypothesis<()>>) {
+    /// Gives the evidence of `inliers`.
+    fn keep_if_better(&self, inliers: &Inliers, best: &mut Option<Hypothesis<()>>) -> f64 {
         let pairs = self.score.allowed.repair(inliers.pairs.iter().copied());
         let hypothesis = self.weigh(Inliers { pairs, ..*inliers });
+        let evidence = hypothesis.evidence;
         let better = best.as_ref().is_none_or(|best| hypothesis.evidence > best.evidence);
         if better && !inliers.pairs.is_empty() && hypothesis.evidence > f64::NEG_INFINITY {
             *best = Some(hypothesis);
         }
+        evidence
     }
 
     /// Each node is pinned down by a few affinities, each of which agrees as well as it does only

@@ -55,9 +55,9 @@ impl Inliers {
         }
     }
 
-    /// Descends until neither a full step nor a single move helps, and returns the energy. The
-    /// pairs are a valid matching at every moment, also if the job stops.
-    pub fn descend(&mut self, score: &PairScore, run: &Run) -> Result<f64> {
+    /// Descends until neither a full step nor a single move gains the share `least_gain`, and returns
+    /// the energy. The pairs are a valid matching at every moment, also if the job stops.
+    pub fn descend(&mut self, score: &PairScore, least_gain: f64, run: &Run) -> Result<f64> {
         let (n, m) = score.shape();
         let rows: Vec<u32> = (0..n as u32).collect();
         self.pairs = score.allowed.repair(self.pairs.iter().copied());
@@ -75,7 +75,11 @@ impl Inliers {
             if next_energy >= energy {
                 return Ok(energy);
             }
+            let is_last = energy - next_energy < least_gain * next_energy.abs();
             (self.pairs, energy) = (next, next_energy);
+            if is_last {
+                return Ok(energy);
+            }
         }
     }
 
@@ -193,12 +197,17 @@ impl Screen {
         }
         let limit = (SCREENING_LIMIT * anchors.len() as f32).max(REWARD as f32);
         columns_up_to(misfits, linear, limit, targets);
-        targets.retain(|&j| score.allowed.cost([i, j]).is_finite());
-        if targets.len() > SCREENED_TARGETS {
-            let rough = |j: &u32| misfits[*j as usize] + linear[*j as usize];
-            targets.select_nth_unstable_by(SCREENED_TARGETS, |j, l| rough(j).total_cmp(&rough(l)));
-            targets.truncate(SCREENED_TARGETS);
+        // Under a wide tolerance most targets pass, and few of them beat those that are held.
+        let mut best = [(f32::INFINITY, 0); SCREENED_TARGETS];
+        for j in targets.drain(..) {
+            let rough = misfits[j as usize] + linear[j as usize];
+            if rough < best[SCREENED_TARGETS - 1].0 && score.allowed.cost([i, j]).is_finite() {
+                let rank = best.partition_point(|held| held.0 <= rough);
+                best[rank..].rotate_right(1);
+                best[rank] = (rough, j);
+            }
         }
+        targets.extend(best.iter().filter(|held| held.0 < f32::INFINITY).map(|held| held.1));
     }
 }
 
