@@ -32,19 +32,20 @@ impl<T: Copy + Default> Lists<T> {
         run: &Run,
     ) -> Result<Self> {
         let mut offsets: Vec<usize> = memory::zeroed(count.saturating_add(2))?;
-        for (step, (list, _)) in entries().enumerate() {
-            run.check_at(step)?;
+        // Nested iterators are far quicker when they drive the loop themselves.
+        entries().enumerate().try_for_each(|(step, (list, _))| {
             offsets[list as usize + 2] += 1;
-        }
+            run.check_at(step)
+        })?;
         for list in 0..count {
             offsets[list + 2] += offsets[list + 1];
         }
         let mut items = gather(std::iter::repeat_n(T::default(), offsets[count + 1]), run)?;
-        for (step, (list, item)) in entries().enumerate() {
-            run.check_at(step)?;
+        entries().enumerate().try_for_each(|(step, (list, item))| {
             items[offsets[list as usize + 1]] = item;
             offsets[list as usize + 1] += 1;
-        }
+            run.check_at(step)
+        })?;
         offsets.pop();
         Ok(Self { offsets, items })
     }

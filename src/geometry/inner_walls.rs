@@ -85,10 +85,13 @@ impl<'a> Solid<'a> {
         let areas = gather(faces.iter().map(|f| area_normal(positions, f.corners).norm()), run)?;
         let area = areas.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let middle = |face: &SortedFace| face.corners.iter().map(|&v| positions[v as usize]).sum();
-        let middles = || faces.iter().map(middle).map(|sum: Point| sum / 3.0).zip(&areas);
-        let centre: Point = middles().map(|(middle, own)| middle * (own / area)).sum();
-        let moment = middles().map(|(at, own)| (at - centre) * (at - centre).transpose() * *own);
-        let axes = principal_axes(moment.sum::<Matrix3<f64>>() / area);
+        let middles = gather(faces.iter().map(middle).map(|sum: Point| sum / 3.0), run)?;
+        let centre: Point =
+            middles.iter().zip(&areas).map(|(middle, own)| middle * (own / area)).sum();
+        run.check()?;
+        let moment = |(at, own): (&Point, &f64)| (at - centre) * (at - centre).transpose() * *own;
+        let axes =
+            principal_axes(middles.iter().zip(&areas).map(moment).sum::<Matrix3<f64>>() / area);
         Ok(Self { positions, faces, areas, area, centre, axes })
     }
 

@@ -20,6 +20,8 @@ pub const WIDEST: usize = 40;
 /// Values are tied if a quarter of the gaps between them hold this share of their range. For
 /// uniform values it is 0.6.
 pub const TIED: f64 = 0.9;
+/// After witnesses of this weight together, one with over so many links names no further targets.
+pub const NAMING: (f32, usize) = (2.5, 48);
 
 // Sparse terms: `benches/labelled.py`.
 

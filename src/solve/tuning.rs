@@ -101,6 +101,8 @@ pub const SHAKE: f32 = 0.1;
 /// The sparse iterate's steps from the first temperature to the last. Three times as many gained
 /// nothing.
 pub const SPARSE_STEPS: usize = 30;
+/// While less than this share of the sources has news, the temperature falls so many steps at a time.
+pub const QUIET: (f64, usize) = (0.01, 4);
 /// The targets that each source keeps in view: time and memory against lost true targets.
 pub const KEPT_TARGETS: usize = 8;
 /// The targets that are scored in full before those are chosen.
@@ -111,10 +113,11 @@ pub const WEAKEST_WITNESS: f32 = 0.1;
 /// A weight that has changed by less is not passed on. Without it, power-law graphs take 1.6 times
 /// as long.
 pub const NEWS: f32 = 0.05;
-/// A pair of this weight, and with this share of all possible support, looks for no other target. It
-/// only saves time.
+/// A pair of this weight, and with this share of all possible support and this much, looks for no other
+/// target. It only saves time.
 pub const SURE_WEIGHT: f32 = 0.99;
 pub const SURE_SUPPORT: f32 = 0.85;
+pub const SURE_LINKS: f32 = 1.9;
 /// The first pairs are among this many nodes of highest degree. More gained nothing.
 pub const SEED_NODES: usize = 2000;
 /// The differences of features that a search for likest nodes may take, if the caller gave costs.
@@ -159,6 +162,8 @@ pub const REGROWN_NODES: (f64, f64) = (2.0, 200.0);
 /// keeps 76% of its edges, and not 81%.
 pub const EXCHANGE_PASSES: usize = 8;
 pub const RIVALS: usize = 6;
+/// A target that keeps this many links fewer is no rival.
+pub const FARTHEST_RIVAL: f32 = 2.5;
 /// A rival that keeps one link less is this much less likely, as a logarithm.
 pub const ODDS_OF_A_LINK: f32 = 3.0;
 /// The log odds that a pair is right but for its rivals: a constant, and a weight for each sign in

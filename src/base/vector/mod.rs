@@ -1,5 +1,5 @@
 //! The hot kernels. The compiler vectorises the simple ones. The others have a portable form, and
-//! one on the vector registers of AVX2 or NEON, which is chosen at run time.
+//! one on the vector registers of AVX-512, AVX2 or NEON, which is chosen at run time.
 
 mod portable;
 #[cfg(test)]
@@ -34,6 +34,10 @@ pub struct Shortlist {
 
 macro_rules! dispatch {
     ($kernel:ident($($argument:expr),*)) => {{
+        #[cfg(target_arch = "x86_64")]
+        if let Some(simd) = pulp::x86::V4::try_new() {
+            return simd.vectorize(#[inline(always)] move || wide::$kernel::<_, 1>(simd, $($argument),*));
+        }
         #[cfg(target_arch = "x86_64")]
         if let Some(simd) = pulp::x86::V3::try_new() {
             return simd.vectorize(#[inline(always)] move || wide::$kernel::<_, 2>(simd, $($argument),*));

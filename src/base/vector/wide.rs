@@ -1,4 +1,4 @@
-//! The kernels on vector registers, of which `N` hold [`LANES`] values: 2 in AVX2, and 4 in NEON.
+//! The kernels on vector registers, of which `N` hold [`LANES`] values: 1 in AVX-512, 2 in AVX2, 4 in NEON.
 
 use std::array::from_fn;
 
@@ -128,18 +128,47 @@ pub fn add_tiles<S: Simd, const N: usize>(
     stride: usize,
     (height, width): (usize, usize),
 ) {
-    for (right, j) in panels.chunks_exact(left.len()).zip((0..width).step_by(LANES)) {
-        let sum = &mut sum[j..];
-        let mut tile = [[simd.splat_f32s(0.0); N]; TILE_ROWS];
-        for (left, right) in left.iter().zip(right) {
-            let right: [S::f32s; N] = cast(*right);
+    let (mut panels, mut j) = (panels.chunks_exact(left.len()), 0);
+    while let Some(first) = panels.next().filter(|_| j < width) {
+        let shape = (height, width - j);
+        // A tile of single registers is too small to keep the multipliers busy.
+        if N == 1
+            && j + LANES < width
+            && let Some(second) = panels.next()
+        {
+            add_tile::<S, N, 2>(simd, left, [first, second], &mut sum[j..], stride, shape);
+            j += 2 * LANES;
+        } else {
+            add_tile::<S, N, 1>(simd, left, [first], &mut sum[j..], stride, shape);
+            j += LANES;
+        }
+    }
+}
+
+#[inline(always)]
+fn add_tile<S: Simd, const N: usize, const P: usize>(
+    simd: S,
+    left: &[[f32; TILE_ROWS]],
+    panels: [&[[f32; LANES]]; P],
+    sum: &mut [f32],
+    stride: usize,
+    (height, width): (usize, usize),
+) {
+    let mut tiles = [[[simd.splat_f32s(0.0); N]; TILE_ROWS]; P];
+    let panels: [_; P] = from_fn(|p| &panels[p][..left.len()]);
+    for (k, left) in left.iter().enumerate() {
+        for p in 0..P {
+            let right: [S::f32s; N] = cast(panels[p][k]);
             for i in 0..TILE_ROWS {
                 let left = simd.splat_f32s(left[i]);
                 for r in 0..N {
-                    tile[i][r] = simd.mul_add_f32s(left, right[r], tile[i][r]);
+                    tiles[p][i][r] = simd.mul_add_f32s(left, right[r], tiles[p][i][r]);
                 }
             }
         }
+    }
+    for (tile, j) in tiles.into_iter().zip((0..).step_by(LANES)) {
+        let sum = &mut sum[j..];
         if height == TILE_ROWS && j + LANES <= width {
             for (i, mut row) in tile.into_iter().enumerate() {
                 let sum = &mut sum[i * stride..].as_chunks_mut::<LANES>().0[0];

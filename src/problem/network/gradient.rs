@@ -4,7 +4,7 @@
 use super::graph::{Weights, agreement};
 use super::pair::Network;
 use crate::base::UNMATCHED;
-use crate::problem::tuning::WINDOW;
+use crate::problem::tuning::{NAMING, WINDOW};
 
 /// A source's target, or [`UNMATCHED`], and the weight of that pair.
 type Witness = (u32, f32);
@@ -32,12 +32,21 @@ pub struct GradientRow<'a> {
     touched: Vec<u32>,
     windowed: Vec<Windowed>,
     best: Vec<Supported>,
+    /// A witness with more links than this is a hub.
+    pub hub_links: usize,
 }
 
 impl<'a> GradientRow<'a> {
     pub fn new(network: &'a Network) -> Self {
         let support = vec![0.0; network.target.nodes()];
-        Self { network, support, touched: Vec::new(), windowed: Vec::new(), best: Vec::new() }
+        Self {
+            network,
+            support,
+            touched: Vec::new(),
+            windowed: Vec::new(),
+            best: Vec::new(),
+            hub_links: NAMING.1,
+        }
     }
 
     /// One entry of the gradient.
@@ -63,12 +72,19 @@ impl<'a> GradientRow<'a> {
         standing: impl IntoIterator<Item = u32>,
     ) -> &mut Vec<Supported> {
         let (network @ Network { source, target, .. }, mut peer) = (self.network, None);
-        for (k, link) in source.of(i) {
-            let (l, weight) = witness(k);
-            if l != UNMATCHED {
+        // The lightest neighbours come first. Once they have named enough targets, a hub only votes on those.
+        let mut heard = 0.0;
+        for (&k, at) in source.ends(i).iter().zip(source.span(i)).rev() {
+            let ((l, weight), link) = (witness(k as usize), source.weights(at));
+            if l == UNMATCHED {
+                continue;
+            } else if heard >= NAMING.0 && target.degree(l as usize) > self.hub_links {
+                self.windowed.push(Windowed { hub: l, link, weight, seen: [UNMATCHED, 0] });
+            } else {
                 let peer = || *peer.get_or_insert_with(|| target.peer(source, i, source.degree(i)));
                 self.add(l, link, weight, peer);
             }
+            heard += weight;
         }
         let Self { support, touched, best, .. } = self;
         let supported = |target: u32| {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rand::RngExt;
 
-use crate::base::random::Random;
+use crate::base::random::{Random, mix};
 use crate::base::{Lists, MatrixRef, Result, Run, gather, inverse_map};
 
 /// The weights of the edges out and in between two nodes, in units of the typical edge.
@@ -37,18 +37,32 @@ impl Graph {
     pub fn new(matrix: MatrixRef, unit: f64, random: &mut Random, run: &Run) -> Result<Self> {
         let n = matrix.shape().0;
         let scaled = |value: f64| (value / unit).abs().clamp(1e-9, 1e9).copysign(value) as f32;
-        let halves = |i: usize| {
+        let edges = |i: usize| {
             let edges = matrix.stored_row(i).filter(move |&(k, value)| k != i && value != 0.0);
-            edges.flat_map(move |(k, value)| {
-                let (i, k, weight) = (i as u32, k as u32, scaled(value));
-                [(i, (k, [weight, 0.0])), (k, (i, [0.0, weight]))]
-            })
+            edges.map(move |(k, value)| (i as u32, k as u32, scaled(value)))
         };
-        let join = |link: &mut (u32, Weights), (_, half): (u32, Weights)| {
-            link.1 = [link.1[0] + half[0], link.1[1] + half[1]];
+        // In a symmetric matrix, the hashes of the edges there and back cancel.
+        let hash = |i: u32, k: u32, weight: f32| {
+            mix(mix(u64::from(i) << 32 | u64::from(k)) ^ u64::from(weight.to_bits()))
         };
-        let given = Lists::group(n, || (0..n).flat_map(halves), run)?;
-        let given = given.merged_by(|link| link.0, join, run)?;
+        let mut imbalance = 0_u64;
+        let undirected = |i: usize, links: &mut Vec<_>| {
+            edges(i).for_each(|(i, k, weight)| {
+                imbalance =
+                    imbalance.wrapping_add(hash(i, k, weight)).wrapping_sub(hash(k, i, weight));
+                links.push((k, [weight; 2]));
+            });
+        };
+        let mut given = Lists::from_fn(n, undirected, run)?;
+        if imbalance != 0 {
+            drop(given);
+            let halves = |(i, k, weight)| [(i, (k, [weight, 0.0])), (k, (i, [0.0, weight]))];
+            let join = |link: &mut (u32, Weights), (_, half): (u32, Weights)| {
+                link.1 = [link.1[0] + half[0], link.1[1] + half[1]];
+            };
+            given = Lists::group(n, || (0..n).flat_map(edges).flat_map(halves), run)?;
+            given = given.merged_by(|link| link.0, join, run)?;
+        }
 
         let sizes: Vec<f32> = (0..n).map(|i| (1.0 + given[i].len() as f32).ln()).collect();
         let ranked = |i: usize| {

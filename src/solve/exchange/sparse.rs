@@ -2,7 +2,7 @@
 
 use crate::base::{Result, Run, UNMATCHED};
 use crate::problem::{COST_IN_UNLIKENESS, GradientRow, NetworkMap, agreement};
-use crate::solve::tuning::{EXCHANGE_PASSES, RIVALS};
+use crate::solve::tuning::{EXCHANGE_PASSES, FARTHEST_RIVAL, RIVALS};
 
 /// A gain of fewer links than this is rounding.
 const LEAST_GAIN: f32 = 0.01;
@@ -59,8 +59,19 @@ pub fn rivals(nodes: &NetworkMap, i: usize, row: &mut GradientRow) -> Vec<(u32, 
         true => 0.0,
         false => support / ((1 + target.degree(j as usize)) as f32).sqrt(),
     };
+    let is_plain = own != UNMATCHED && nodes.network.cost_work().is_none();
+    let kept = if is_plain { nodes.kept(i, own) } else { 0.0 };
+    // A target that is nearly as good as one that keeps its links is next to one of any few of them.
+    let usual = row.hub_links;
+    if kept + 1.0 > nodes.attached[0][i] as f32 {
+        row.hub_links = 0;
+    }
     let best = row.best(i, |k| (nodes.map[k], 1.0), (RIVALS, rank), []);
-    best.iter().filter_map(|rival| Some((rival.target, gain(nodes, i, rival.target)?))).collect()
+    let near = best.iter().filter(|rival| rival.support > kept - FARTHEST_RIVAL);
+    let found =
+        near.filter_map(|rival| Some((rival.target, gain(nodes, i, rival.target)?))).collect();
+    row.hub_links = usual;
+    found
 }
 
 /// How many fewer links are broken if `i` is given `j`, less what the pairs are more unlike. `None`

@@ -76,7 +76,7 @@ pub const SCREENED_TARGETS: usize = 3;
 /// How often the tolerance is fitted and the map descended, at most.
 pub const MOST_FITS: usize = 8;
 /// Between two fits, a descent ends at a step that gains less than this share of the energy.
-pub const SETTLING_GAIN: f64 = 0.01;
+pub const SETTLING_GAIN: f64 = 0.005;
 /// The power by which a node's evidence falls as its misfit grows beyond the noise. Without it, the
 /// F1 on distances with long-tailed noise falls from 0.956 to 0.943.
 pub const TAIL: f64 = 2.5;

@@ -1,5 +1,5 @@
 use crate::base::{Result, Run};
-use crate::solve::tuning::{EXTRA_STEPS, SPREADING};
+use crate::solve::tuning::{EXTRA_STEPS, QUIET, SPREADING};
 
 /// A soft map.
 pub trait Iterate {
@@ -8,6 +8,11 @@ pub trait Iterate {
 
     /// Scales X to a matching, and returns the weight that it gives to pairs.
     fn balance(&mut self, run: &Run) -> Result<f64>;
+
+    /// Whether the last step changed next to nothing.
+    fn is_quiet(&self) -> bool {
+        false
+    }
 
     /// Cools in `steps` steps, and waits wherever the match is still spreading.
     fn anneal(&mut self, steps: usize, stage: &'static str, run: &Run) -> Result<()> {
@@ -19,6 +24,7 @@ pub trait Iterate {
             let now = self.balance(run)?;
             match now > (1.0 + SPREADING) * matched && extra < EXTRA_STEPS {
                 true => extra += 1,
+                false if self.is_quiet() => step = (step + QUIET.1).min(steps - 1).max(step + 1),
                 false => step += 1,
             }
             matched = now.max(matched);

@@ -6,8 +6,9 @@ use super::sinkhorn::{Kernel, sinkhorn};
 use crate::base::{Result, Run, UNMATCHED, matched_pairs, memory, or_if_stopped, quantile};
 use crate::problem::{GradientRow, Graph, Network, NetworkMap, Supported, keep_first};
 use crate::solve::tuning::{
-    COST_WORK, KEPT_TARGETS, NEWS, RESERVE, SCORED_TARGETS, SEED_NODES, SEED_SHARPNESS, SHARPNESS,
-    SINKHORN_SWEEPS, SPARSE_STEPS, SURE_SUPPORT, SURE_WEIGHT, UNLIKENESS_WEIGHT, WEAKEST_WITNESS,
+    COST_WORK, KEPT_TARGETS, NEWS, QUIET, RESERVE, SCORED_TARGETS, SEED_NODES, SEED_SHARPNESS,
+    SHARPNESS, SINKHORN_SWEEPS, SPARSE_STEPS, SURE_LINKS, SURE_SUPPORT, SURE_WEIGHT,
+    UNLIKENESS_WEIGHT, WEAKEST_WITNESS,
 };
 
 /// The bytes of the iterate for each source.
@@ -144,6 +145,12 @@ impl Iterate for SparseIterate<'_> {
         }
         Ok(self.witnesses.iter().map(|witness| f64::from(witness.1)).sum())
     }
+
+    fn is_quiet(&self) -> bool {
+        let news = self.has_news.iter().filter(|&&has_news| has_news).count();
+        let matched = self.witnesses.iter().filter(|witness| witness.0 != UNMATCHED).count();
+        (news as f64) < QUIET.0 * matched as f64
+    }
 }
 
 impl SparseIterate<'_> {
@@ -210,7 +217,9 @@ impl SparseIterate<'_> {
                 && let Some(entry) = row.held_mut().iter_mut().find(|entry| entry.target == j)
             {
                 entry.support = GradientRow::entry(network, (i, j), witness);
-                if entry.support * ours[i] * theirs[j as usize] > SURE_SUPPORT {
+                let around = |discount: f32| discount.powi(-2) - 1.0;
+                let possible = (around(ours[i]) * around(theirs[j as usize])).sqrt();
+                if entry.support > (SURE_SUPPORT * possible).max(SURE_LINKS) {
                     return;
                 }
             }
