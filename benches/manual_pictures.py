@@ -90,6 +90,23 @@ def scans(left: Axes, right: Axes) -> None:
         dots(axes, own, "tab:orange", title, 2)
 
 
+def many(left: Axes, right: Axes) -> None:
+    random, sets = np.random.default_rng(2), []
+    shape = random.random((16, 2))
+    for k in range(6):
+        own = random.permutation(shape)[:14] + random.normal(0, 0.012, (14, 2))
+        turn = Rotation.from_euler("z", k).as_matrix()[:2, :2]
+        sets.append((np.r_[own, random.random((3, 2))] - 0.5) @ turn)
+    found = pcgm.match_many_points(sets)
+    for k, points in enumerate(sets):
+        palette, labels = plt.get_cmap("tab20"), found.labels[k]
+        colours = [palette(label % 20)[:3] if label >= 0 else (0, 0, 0) for label in labels]
+        dots(left, points + [1.4 * (k % 3), 1.4 * (k // 3)], colours, "six sets, with outliers", 14)
+        targets, rows = found.map(k, 0), np.c_[points, np.ones(len(points))]
+        motion = np.linalg.lstsq(rows[targets >= 0], sets[0][targets[targets >= 0]])[0]
+        dots(right, rows @ motion, colours, "laid on each other, a colour for each label")
+
+
 def landmarks(left: Axes, right: Axes) -> None:
     template, target, _ = pcgm.creature(4000)
     placed = template.vertices[pcgm.sample_kernel(template, samples=12).vertices]
@@ -217,6 +234,7 @@ PICTURES: list[Callable[[Axes, Axes], None]] = [
     edits,
     points,
     scans,
+    many,
     landmarks,
     concavity,
     carrying,

@@ -62,13 +62,17 @@ def points(path: Path) -> Reals:
     return pcgm.read_mesh(path).vertices
 
 
+def logged(data: Path, room: str, name: str) -> list[tuple[int, int, Reals]]:
+    """The true pairs: two numbers, and the matrix that takes the second scan onto the first."""
+    rows = np.array((data / "scans" / room / f"{name}.log").read_text().split(), float)
+    return [(int(row[0]), int(row[1]), row[3:].reshape(4, 4)) for row in rows.reshape(-1, 19)]
+
+
 def listed(data: Path, room: str, name: str) -> list[ScanPair]:
     folder = data / "scans" / room
-    rows = np.array((folder / f"{name}.log").read_text().split(), float).reshape(-1, 19)
-    scans = [[points(folder / f"{int(number)}.ply") for number in row[:2]] for row in rows]
     return [
-        ScanPair(source, target, row[3:].reshape(4, 4))
-        for (target, source), row in zip(scans, rows, strict=True)
+        ScanPair(points(folder / f"{source}.ply"), points(folder / f"{target}.ply"), truth)
+        for target, source, truth in logged(data, room, name)
     ]
 
 
@@ -80,8 +84,8 @@ def unrelated(data: Path, count: int) -> Iterator[ScanPair]:
         yield ScanPair(points(source), points(target), None)
 
 
-def bunny(data: Path) -> Iterator[ScanPair]:
-    """All pairs of the ten scans of Turk and Levoy (1994). Some hardly overlap."""
+def bunny_scans(data: Path) -> list[tuple[Reals, Reals]]:
+    """The ten scans of Turk and Levoy (1994), each with its pose."""
     scans = []
     for line in (data / "bunny/bun.conf").read_text().splitlines():
         if line.startswith("bmesh"):
@@ -89,7 +93,12 @@ def bunny(data: Path) -> Iterator[ScanPair]:
             pose, values = np.eye(4), np.array(numbers, float)
             pose[:3, :3], pose[:3, 3] = Rotation.from_quat(values[3:]).as_matrix().T, values[:3]
             scans.append((points(data / "bunny" / name), pose))
-    for (source, here), (target, there) in combinations(scans, 2):
+    return scans
+
+
+def bunny(data: Path) -> Iterator[ScanPair]:
+    """All their pairs. Some hardly overlap."""
+    for (source, here), (target, there) in combinations(bunny_scans(data), 2):
         yield ScanPair(source, target, np.linalg.inv(there) @ here, OF_BUNNY)
 
 

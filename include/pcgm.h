@@ -467,6 +467,21 @@ pcgm_status pcgm_solver_write_landmarks(pcgm_solver *solver,
                                         const pcgm_matrix *points,
                                         const char *labels);
 
+// Common labels for the nodes of the items, which are square matrices. The result has `labels` and
+// `confidence`, in which the inputs follow one another, their `sizes`, and more.
+//
+// To share the work out, run the job "plan_match_many_graphs", which gives `pairs`. For any of those,
+// set with `pcgm_solver_set_pairs`, "pairs_match_many_graphs" gives the `results` that
+// `pcgm_solver_set_known` takes. The next two jobs have such parts too.
+pcgm_status pcgm_solver_match_many_graphs(pcgm_solver *solver);
+
+// The same for items that have a row for each point.
+pcgm_status pcgm_solver_match_many_points(pcgm_solver *solver);
+
+// A rigid motion for each mesh into a common frame. The result has `transforms`, a row of 16 for each,
+// `groups` and `confidence`. Its plan also gives the `spacing` that the pairs need as an option.
+pcgm_status pcgm_solver_align_many_scans(pcgm_solver *solver);
+
 // Puts a mesh in `slot`: `PCGM_SOURCE`, `PCGM_TARGET`, or its place in a collection. Slots are
 // filled in order, and may then be replaced. `vertices` is n×3. `faces` is k×3, or null for a
 // point cloud.

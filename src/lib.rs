@@ -36,6 +36,7 @@ mod collection;
 mod scans;
 
 mod landmarks;
+mod many;
 
 pub mod io;
 
@@ -64,6 +65,9 @@ pub use graphs::{convexity_bound, convexity_bound_from_eigenvalues, convexity_bo
 pub use io::{Appearance, Material, read_mesh, read_painted_mesh, write_mesh};
 pub use io::{Landmarks, read_landmarks, write_landmarks};
 pub use landmarks::{LandmarkTransfer, transfer_landmarks};
+pub use many::{Labelling, ScanPoses, align_many_scans, match_many_graphs, match_many_points};
+pub use many::{Many, Plan, match_planned, plan_pairs};
+pub use many::{align_many_scans_knowing, match_many_graphs_knowing, match_many_points_knowing};
 pub use options::{
     Candidates, EnergyKind, Kernel, Metric, Mirror, Model, OptionValue, Options, PairJob, Protocol,
     Scale, Strategy,

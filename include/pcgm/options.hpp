@@ -30,9 +30,9 @@ enum class Scale { keep, remove };
 inline Names names(Scale) {
   return {"keep", "remove"};
 }
-enum class Model { rigid, similarity, affine, homography, smooth };
+enum class Model { rigid, similarity, affine, homography, smooth, epipolar };
 inline Names names(Model) {
-  return {"rigid", "similarity", "affine", "homography", "smooth"};
+  return {"rigid", "similarity", "affine", "homography", "smooth", "epipolar"};
 }
 enum class Protocol { full, paper };
 inline Names names(Protocol) {
@@ -171,6 +171,9 @@ struct Options {
   /// How many points of each shape the concave solver matches, or about how many a scan is thinned
   /// to. Default: auto.
   std::optional<std::int64_t> samples;
+  /// The distance to which many scans are thinned, in their units. Default: what leaves about
+  /// `samples` points.
+  std::optional<double> spacing;
   /// Whether the map may be a mirror image. auto forbids it for a pair of shapes but sheets, and
   /// allows it for points, in a collection, and for landmarks on shapes that do not bend. Default:
   /// auto.
@@ -248,6 +251,7 @@ void for_each_option(AnyOptions &options, Visitor visit) {
   visit("metric", options.metric);
   visit("kernel", options.kernel);
   visit("samples", options.samples);
+  visit("spacing", options.spacing);
   visit("mirror", options.mirror);
   visit("landmarks", options.landmarks);
   visit("part_to_whole", options.part_to_whole);

@@ -5,6 +5,7 @@
 
 #include <pcgm/carry.hpp>
 #include <pcgm/coupling.hpp>
+#include <pcgm/many.hpp>
 #include <pcgm/solver.hpp>
 
 namespace pcgm {

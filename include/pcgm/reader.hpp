@@ -68,6 +68,16 @@ private:
     for (std::size_t at = 0; at < values.size(); ++at) to[at / N][at % N] = values[at];
   }
 
+  /// Lists come one after another, with their lengths in the field `sizes`.
+  template <class T> void read(const std::string &name, std::vector<std::vector<T>> &to) const {
+    const std::vector<T> values = entries<T>(name);
+    auto first = values.begin();
+    for (const std::ptrdiff_t size : entries<std::ptrdiff_t>("sizes")) {
+      to.emplace_back(first, first + size);
+      first += size;
+    }
+  }
+
   template <class T> void read(const std::string &name, Matrix<T> &to) const {
     const pcgm_field found = field(name);
     to.rows = found.rows, to.cols = found.cols, to.values = entries<T>(name);

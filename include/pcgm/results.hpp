@@ -135,7 +135,7 @@ struct PointMatch : Match {
   /// The model of the first group.
   Model model{};
   /// The (d + 1)×(d + 1) matrix that takes a source point of the first group, as a homogeneous
-  /// column, onto the target. For a smooth model, it is the nearest plain one.
+  /// column, onto the target. For a smooth or epipolar model, it is the nearest plain one.
   Matrix<double> transform{};
   /// For each source point, the object that it moves with, if any. The surest comes first.
   std::vector<Index> groups{};
@@ -145,6 +145,9 @@ struct PointMatch : Match {
   bool mirrored{};
   /// Whether mirror images are forbidden, and one fits far better. The confidences are then low.
   bool mirror_fits_better{};
+  /// For an epipolar model, the 3×3 matrix F with yᵀFx = 0 for each source x of the first group and
+  /// its target y, as homogeneous columns. For any other model it is empty.
+  Matrix<double> fundamental{};
 
   template <class Visitor> void for_each_field(Visitor visit) {
     visit("map", map);
@@ -162,6 +165,7 @@ struct PointMatch : Match {
     visit("lower_bound", lower_bound);
     visit("optimal", optimal);
     visit("stop_reason", stop_reason);
+    visit("fundamental", fundamental);
   }
   // end of generated
 };
@@ -194,6 +198,62 @@ struct Alignment {
     visit("rmse", rmse);
     visit("confidence", confidence);
     visit("mirror_fits_better", mirror_fits_better);
+    visit("spacing", spacing);
+    visit("stop_reason", stop_reason);
+  }
+  // end of generated
+};
+
+/// Labels that the nodes of many inputs have in common. Two nodes match if they have the same one.
+struct Labelling {
+  // generated: Labelling
+  /// For each input, the label of each node, or -1. No input holds a label twice.
+  std::vector<std::vector<Index>> labels{};
+  /// For each input, the probability that each node's label is right; 0 if it has none.
+  std::vector<std::vector<double>> confidence{};
+  /// For each input, the probability that most of its labels are right.
+  std::vector<double> match_confidence{};
+  /// How many labels there are.
+  std::uint64_t count{};
+  /// The number of nodes of each input.
+  std::vector<std::uint64_t> sizes{};
+  /// Why the job ended.
+  StopReason stop_reason{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("labels", labels);
+    visit("confidence", confidence);
+    visit("match_confidence", match_confidence);
+    visit("count", count);
+    visit("sizes", sizes);
+    visit("stop_reason", stop_reason);
+  }
+  // end of generated
+
+  /// For each node of the input `source`, the node of `target` that has its label, or -1.
+  inline std::vector<Index> map(std::size_t source, std::size_t target) const;
+};
+
+/// Many scans, each in the frame of the group that it belongs to.
+struct ScanPoses {
+  // generated: ScanPoses
+  /// For each scan, the 4×4 matrix that takes a point, as a homogeneous column, into the frame of
+  /// the first scan of its group.
+  std::vector<Matrix<double>> transforms{};
+  /// For each scan its group, or -1 if it stands alone. The largest comes first.
+  std::vector<Index> groups{};
+  /// For each scan, the probability that it lies right against the most of its group; 0 if it
+  /// stands alone.
+  std::vector<double> confidence{};
+  /// The distance to which the scans were thinned.
+  double spacing{};
+  /// Why the job ended.
+  StopReason stop_reason{};
+
+  template <class Visitor> void for_each_field(Visitor visit) {
+    visit("transforms", transforms);
+    visit("groups", groups);
+    visit("confidence", confidence);
     visit("spacing", spacing);
     visit("stop_reason", stop_reason);
   }

@@ -2,6 +2,7 @@
 //! precision make its answer exact. Where nodes have weights it is a transport problem, for the
 //! network simplex.
 
+mod association;
 mod auction;
 mod blocks;
 mod cheapest;
@@ -15,6 +16,7 @@ mod shortest_paths;
 mod transport;
 mod tuning;
 
+pub use association::likeliest_offers;
 pub use auction::Auction;
 pub use blocks::{Block, PairCosts, in_blocks, transport};
 pub use cheapest::{cheapest_map, solve};

@@ -23,6 +23,8 @@ pub enum FieldType {
     Matrix(Entry),
     /// A list of square real matrices of one size, which cross as a row each.
     Matrices,
+    /// A list of vectors, which cross one after another. The field `sizes` has their lengths.
+    Lists(Entry),
     /// The name of an enum, and of its variants.
     Choice(&'static str, &'static [&'static str]),
     Part(Schema),
@@ -101,6 +103,8 @@ macro_rules! recorded_entries {
             |value, name| one(name, &[], Values::$values(vec![value]));
         [] Vec<$type>: FieldType::Vector(Entry::$entry),
             |all, name| one(name, &[all.len()], Values::$values(all));
+        [] Vec<Vec<$type>>: FieldType::Lists(Entry::$entry),
+            |lists, name| lists.concat().into_arrays(name);
         [const N: usize] Vec<[$type; N]>: FieldType::Rows(Entry::$entry, N),
             |rows, name| one(name, &[rows.len(), N], Values::$values(rows.into_flattened()));
         [] Matrix<$type>: FieldType::Matrix(Entry::$entry),

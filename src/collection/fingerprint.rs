@@ -25,6 +25,20 @@ pub fn of_mesh(mesh: &Mesh, run: &Run) -> Result<Fingerprint> {
     Ok(finished(hash))
 }
 
+/// That of `numbers` which describe something of this `size`.
+pub fn of_numbers(
+    size: usize,
+    numbers: impl Iterator<Item = f64>,
+    run: &Run,
+) -> Result<Fingerprint> {
+    let mut hash = Sha256::new_with_prefix((size as u64).to_le_bytes());
+    for (step, number) in numbers.enumerate() {
+        run.check_at(step)?;
+        hash.update(number.to_le_bytes());
+    }
+    Ok(finished(hash))
+}
+
 /// Stands for the mesh of `given`, after a cleaning that changed it.
 pub fn of_cleaned(given: Fingerprint) -> Fingerprint {
     finished(Sha256::new_with_prefix(given).chain_update("cleaned"))

@@ -31,7 +31,7 @@ pub use distances::{Item, distance_matrix, pair_distances};
 pub use job::CollectionJob;
 pub(crate) use pair::reading::Reading;
 pub(crate) use pair::survey::Survey;
-pub use pairs::all_pairs;
+pub use pairs::{all_pairs, require_pairs};
 pub use points::MeshSource;
 pub use records::PairResults;
 pub use result::Collection;
@@ -60,7 +60,7 @@ pub fn match_collection(meshes: &[Mesh], options: &Options) -> Result<Collection
 /// that `pairs` names. The bytes of several calls may be joined in any order.
 pub fn match_pairs(meshes: &[Mesh], pairs: &[[u32; 2]], options: &Options) -> Result<Vec<u8>> {
     let count = meshes.len();
-    pairs::require_pairs(pairs, count, "shapes")?;
+    require_pairs(pairs, count, "shapes")?;
     let mut is_used = memory::filled(count, false)?;
     pairs.as_flattened().iter().for_each(|&shape| is_used[shape as usize] = true);
     let used: Vec<usize> = (0..count).filter(|&shape| is_used[shape]).collect();

@@ -174,7 +174,7 @@ fn piece(problem: &Problem, run: &Run) -> Result<Option<Vec<u32>>> {
     Ok(found.filter(|map| matched_pairs(&nodes.fixed).all(|(i, j)| map[i] == j as u32)))
 }
 
-pub(super) fn compressed<'a>(graph: MatrixRef<'a>) -> Result<Cow<'a, SparseMatrix>> {
+pub fn compressed<'a>(graph: MatrixRef<'a>) -> Result<Cow<'a, SparseMatrix>> {
     match graph {
         MatrixRef::Dense(graph) => SparseMatrix::from_dense(graph).map(Cow::Owned),
         MatrixRef::Sparse(graph) => Ok(Cow::Borrowed(graph)),
@@ -182,7 +182,7 @@ pub(super) fn compressed<'a>(graph: MatrixRef<'a>) -> Result<Cow<'a, SparseMatri
 }
 
 /// The peak on one thread of the searches that must run, and the bytes of each further thread.
-pub(super) fn peak_bytes(
+pub fn peak_bytes(
     graphs: [MatrixRef; 2],
     entries: usize,
     is_network: bool,

@@ -22,7 +22,7 @@ mod tuning;
 pub use bound::{convexity_bound, convexity_bound_from_eigenvalues, convexity_bound_from_hessian};
 pub use labelled::{Comparison, EditPath, common_subgraph, edit_distance, pair_bytes};
 pub use linear::linear_assignment;
-pub use matching::match_graphs;
+pub use matching::{compressed, match_graphs, peak_bytes};
 pub use outcome::Match;
 pub use partial::whole_start;
 pub use qap::solve_qap;

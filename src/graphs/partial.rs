@@ -100,7 +100,7 @@ fn as_wholes(
     run: &Run,
 ) -> Result<Vec<Pair>> {
     let (n, m, unit) = (a.rows(), b.rows(), survey.profile.spread);
-    let a = Matrix::from_fn_in((n, n), run, |i, k| a[(i, k)] / unit)?;
+    let a = Matrix::from_fn_in((n, n), run, |i, k| (a[(i, k)] / unit).clamp(-1e100, 1e100))?;
     let entry = |j, l| (b[(j, l)] / unit / survey.overall_scale).clamp(-1e100, 1e100);
     let b = Matrix::from_fn_in((m, m), run, entry)?;
     // This start places every node, so no pair may be quite forbidden.

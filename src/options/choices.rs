@@ -91,7 +91,7 @@ choice! {
 }
 
 choice! {
-    /// How the points of one object move. Each holds those before it.
+    /// How the points of one object move. Up to smooth, each holds those before it.
     #[derive(PartialOrd, Ord)]
     Model {
         /// A turn and a shift.
@@ -104,6 +104,8 @@ choice! {
         Homography = "homography",
         /// Any smooth bend.
         Smooth = "smooth",
+        /// Two photos of a still scene with depth.
+        Epipolar = "epipolar",
     }
 }
 

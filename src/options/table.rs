@@ -145,14 +145,17 @@ options! {
 
     /// Whether a difference in size counts. auto removes it, except from part to whole and
     /// between scans.
-    scale: Option<Scale> = "auto",
-        for [MatchGraphs, MatchPoints, MatchShapes, MatchCollection, AlignScans];
+    scale: Option<Scale> = "auto", for [
+        MatchGraphs, MatchPoints, MatchShapes, MatchCollection, AlignScans, MatchManyGraphs,
+        MatchManyPoints,
+    ];
 
     /// How the points moved. auto is the simplest that explains the matches.
     model: Option<Model> = "auto", for [MatchPoints];
 
     /// The most degrees by which the target may be turned against the source.
-    max_turn: Option<f64> = "any" in 0.0..=f64::INFINITY, for [MatchPoints, AlignScans];
+    max_turn: Option<f64> = "any" in 0.0..=f64::INFINITY,
+        for [MatchPoints, AlignScans, MatchManyPoints, AlignManyScans];
 
     /// The full method for shapes, or the paper's plain one.
     protocol: Protocol = "full", for [MatchShapes, MatchCollection];
@@ -170,12 +173,16 @@ options! {
 
     /// How many points of each shape the concave solver matches, or about how many a scan is thinned to.
     samples: Option<usize> = "auto" in 3.0..=f64::INFINITY,
-        for [MatchShapes, SampleKernel, MatchCollection, AlignScans];
+        for [MatchShapes, SampleKernel, MatchCollection, AlignScans, AlignManyScans];
+
+    /// The distance to which many scans are thinned, in their units.
+    spacing: Option<f64> = "what leaves about `samples` points" in 1e-100..=1e100,
+        for [AlignManyScans];
 
     /// Whether the map may be a mirror image. auto forbids it for a pair of shapes but sheets, and allows it
     /// for points, in a collection, and for landmarks on shapes that do not bend.
     mirror: Option<Mirror> = "auto",
-        for [MatchPoints, MatchShapes, MatchCollection, TransferLandmarks];
+        for [MatchPoints, MatchShapes, MatchCollection, TransferLandmarks, MatchManyPoints];
 
     /// k×2 pairs of vertices known to correspond.
     landmarks: Vec<[u32; 2]> = "none", for [MatchShapes];

@@ -1,10 +1,12 @@
 //! From the hypotheses to one answer: the objects that move separately, and how sure each pair is.
 
 use super::scene::Scene;
-use super::tuning::MOST_GROUPS;
+use super::tuning::{AROUND, MOST_GROUPS};
 use crate::base::{Result, Run, UNMATCHED, or_if_stopped};
+use crate::geometry::PointTree;
+use crate::options::Model;
 use crate::problem::partial::Pair;
-use crate::registration::{FEWEST_FOR_WARP, Found, Rules};
+use crate::registration::{FEWEST_FOR_WARP, Found, ModelEstimator, Rules};
 use crate::solve::confidence;
 use crate::solve::partial::Inliers;
 
@@ -42,6 +44,23 @@ impl Rivals {
         (Self { rivals }, apart.into_iter().next().map_or(Vec::new(), |next| next.inliers.pairs))
     }
 
+    /// Puts a scene with depth in the winner's place. Its rivals stay, unless chance explained it.
+    fn deepen(&mut self, deep: Found, rules: &Rules) {
+        match self.winner().is_significant() {
+            true => self.rivals[0].0 = deep,
+            false => *self = Self::new(vec![deep], rules).0,
+        }
+    }
+
+    /// Such a scene holds the pairs that it doubts only so that no further group is made of them.
+    fn drop_doubted(&mut self) {
+        let Found { inliers, confidence, fitted, .. } = &mut self.rivals[0].0;
+        if fitted.model == Model::Epipolar {
+            let all = inliers.pairs.iter().zip(&*confidence).map(|(&pair, &sure)| (pair, sure));
+            (inliers.pairs, *confidence) = all.filter(|own| own.1 > 0.0).unzip();
+        }
+    }
+
     fn winner(&self) -> &Found {
         &self.rivals[0].0
     }
@@ -55,20 +74,29 @@ impl Rivals {
 /// The rivals for each object, the surest first.
 pub struct Groups {
     groups: Vec<Rivals>,
+    /// Whether the points may be keypoints in photos. Along a curve, any lines find partners.
+    may_have_depth: bool,
 }
 
 impl Groups {
     /// Takes the best of `hypotheses`, and searches what it leaves for further objects.
-    pub fn new(scene: &Scene, hypotheses: Vec<Found>, run: &Run) -> Result<Self> {
+    pub fn new(
+        scene: &Scene,
+        hypotheses: Vec<Found>,
+        are_samplings: bool,
+        run: &Run,
+    ) -> Result<Self> {
         let (first, mut hint) = Rivals::new(hypotheses, &scene.rules);
-        let mut groups = Self { groups: vec![first] };
-        while groups.groups.len() < MOST_GROUPS && groups.groups[0].winner().is_significant() {
+        let mut groups = Self { groups: Vec::new(), may_have_depth: !are_samplings };
+        groups.add(first, scene, run)?;
+        for _ in 1..MOST_GROUPS {
             let taken = groups.matched().pairs;
             let left = scene.clouds[0].len().min(scene.clouds[1].len()) - taken.len();
             if hint.is_empty() {
                 hint.clone_from(&scene.settings.partial.start);
             }
-            if left < FEWEST_FOR_WARP || (hint.is_empty() && scene.score.allowed.allows_most()) {
+            let is_blind = hint.is_empty() && scene.score.allowed.allows_most();
+            if left < FEWEST_FOR_WARP || is_blind || !groups.groups[0].winner().is_significant() {
                 break;
             }
             let hypotheses = scene.search_rest(&taken, &hint, &run.quiet());
@@ -78,9 +106,64 @@ impl Groups {
             }
             let next;
             (next, hint) = Rivals::new(hypotheses, &scene.rules);
-            groups.groups.push(next);
+            groups.add(next, scene, run)?;
+            if groups.matched().pairs.len() < taken.len() + FEWEST_FOR_WARP / 2 {
+                break;
+            }
         }
+        groups.groups.iter_mut().for_each(Rivals::drop_doubted);
         Ok(groups)
+    }
+
+    /// Adds `next` to a group from which it differs only in depth, or else as one of its own.
+    fn add(&mut self, mut next: Rivals, scene: &Scene, run: &Run) -> Result<()> {
+        if !self.may_have_depth {
+            self.groups.push(next);
+            return Ok(());
+        }
+        let taken_beside = |at: usize| {
+            let others = self.groups.iter().enumerate().filter(|&(other, _)| other != at);
+            Vec::from_iter(others.flat_map(|(_, group)| group.winner().inliers.pairs.clone()))
+        };
+        let is_wanted = scene.settings.model == Some(Model::Epipolar);
+        let deepened = |estimator: &ModelEstimator, seed| {
+            estimator.deepened(next.winner(), is_wanted, seed, run)
+        };
+        if let Some(deep) = scene.in_depth(&taken_beside(usize::MAX), deepened, run)? {
+            next.deepen(deep, &scene.rules);
+        }
+        for at in 0..self.groups.len() {
+            let both = [self.groups[at].winner(), next.winner()];
+            let joined = |estimator: &ModelEstimator, seed| estimator.joined(both, seed, run);
+            if let Some(deep) = scene.in_depth(&taken_beside(at), joined, run)? {
+                self.groups[at].deepen(deep, &scene.rules);
+                return Ok(());
+            }
+        }
+        if !self.is_echo(next.winner(), scene, run)? {
+            self.groups.push(next);
+        }
+        Ok(())
+    }
+
+    /// A surface moves in one way only. A group amid the points of a scene with depth, in either photo,
+    /// pairs copies of a repeated texture.
+    fn is_echo(&self, found: &Found, scene: &Scene, run: &Run) -> Result<bool> {
+        let deep = self.groups().filter(|group| group.fitted.model == Model::Epipolar);
+        let (own, mut near) = (&found.inliers.pairs, Vec::new());
+        let all = Vec::from_iter(own.iter().chain(deep.flat_map(|group| &group.inliers.pairs)));
+        for (side, cloud) in scene.clouds.iter().enumerate().filter(|_| all.len() > own.len()) {
+            let places = Vec::from_iter(all.iter().map(|pair| cloud.places[pair[side] as usize]));
+            let (tree, mut foreign) = (PointTree::new(&places, run)?, 0);
+            for place in &places[..own.len()] {
+                tree.several_nearest(place, AROUND + 1, &mut near);
+                foreign += near.iter().filter(|x| x.0 as usize >= own.len()).count();
+            }
+            if 3 * foreign > AROUND * own.len() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The chosen hypothesis of each object.

@@ -18,6 +18,7 @@ mod starts;
 mod stretched;
 mod tuning;
 
+pub use memory::peak;
 pub use result::PointMatch;
 
 use self::choice::Groups;
@@ -43,7 +44,7 @@ pub fn match_points(x: &Matrix, y: &Matrix, options: &Options) -> Result<PointMa
     let run = Job::MatchPoints.begin(options)?;
     let settings = PointSettings::new(x, y, options)?;
     let what = format!("matching {} points to {}", x.rows(), y.rows());
-    run.require_memory(&what, memory::peak(x, y, options))?;
+    run.require_memory(&what, peak(x, y, options))?;
     let may_be_empty = settings.nodes.matching == Matching::Partial && settings.fixed.is_empty();
     match minding_the_other_side(x, y, &settings, options, &run) {
         Err(Error::Stopped(reason)) if may_be_empty => {
@@ -97,13 +98,14 @@ fn solve(
     let clouds = [&PointCloud::new(x, steady)?, &PointCloud::new(y, steady)?];
     let scene = Scene::new(clouds, &allowed, shortlist.as_ref(), settings, steady)?;
 
-    let hypotheses = match SampledPair::detect(&scene) {
+    let sampled = SampledPair::detect(&scene);
+    let hypotheses = match &sampled {
         Some(sampled) => sampled.search(run)?,
         None => scene.search(usize::MAX, run)?,
     };
     let hypotheses = as_stretched(&scene, hypotheses, run)?;
     let hypotheses = as_lookalikes(&scene, hypotheses, run)?;
-    let groups = Groups::new(&scene, hypotheses, run)?;
+    let groups = Groups::new(&scene, hypotheses, sampled.is_some(), run)?;
 
     let (matched, matching) = (groups.matched(), settings.nodes.matching);
     let map = match matching {

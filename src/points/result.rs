@@ -1,6 +1,6 @@
 //! The answer, in the caller's units.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, Matrix3, Vector2};
 
 use super::choice::Groups;
 use super::scene::Scene;
@@ -22,7 +22,7 @@ record! {
         /// The model of the first group.
         pub model: Model,
         /// The (d + 1)×(d + 1) matrix that takes a source point of the first group, as a homogeneous
-        /// column, onto the target. For a smooth model, it is the nearest plain one.
+        /// column, onto the target. For a smooth or epipolar model, it is the nearest plain one.
         pub transform: Matrix,
         /// For each source point, the object that it moves with, if any. The surest comes first.
         pub groups: Vec<u32>,
@@ -44,6 +44,9 @@ record! {
         pub optimal: bool,
         /// Why the job ended.
         pub stop_reason: StopReason,
+        /// For an epipolar model, the 3×3 matrix F with yᵀFx = 0 for each source x of the first group
+        /// and its target y, as homogeneous columns. For any other model it is empty.
+        pub fundamental: Matrix,
     }
 }
 
@@ -71,6 +74,7 @@ impl PointMatch {
             lower_bound: None,
             optimal: false,
             stop_reason,
+            fundamental: Matrix::default(),
         })
     }
 
@@ -91,6 +95,17 @@ impl PointMatch {
         if let Some(first) = groups.groups().next() {
             answer.transform.clone_from(&answer.transforms[0]);
             (answer.model, answer.mirrored) = (first.fitted.model, first.fitted.mirrored);
+            if let Some(between_clouds) = first.fitted.fundamental {
+                let [from, to] = scene.clouds.map(|cloud| {
+                    let shift = -Vector2::from_column_slice(&cloud.centre);
+                    let inward =
+                        Matrix3::new_translation(&shift).append_scaling(cloud.unit.recip());
+                    inward / inward.amax()
+                });
+                let whole = to.transpose() * between_clouds * from;
+                let whole = (whole / whole.amax()).try_normalize(0.0).unwrap_or(whole);
+                answer.fundamental = Matrix::from_fn(3, 3, |r, c| whole[(r, c)])?;
+            }
         }
         let free = AllowedPairs::new(scene.score.shape(), &PairCosts::Free, &[]);
         Ok(Self {

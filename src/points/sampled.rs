@@ -148,7 +148,7 @@ impl<'a> SampledPair<'a> {
             confidence: vec![1.0; inliers.pairs.len()],
             evidence: (probability / (1.0 - probability)).ln(),
             starts: 1,
-            fitted: FittedModel { model, transform, mirrored, noise: self.gap },
+            fitted: FittedModel { model, transform, fundamental: None, mirrored, noise: self.gap },
             inliers,
         })
     }

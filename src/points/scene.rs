@@ -41,7 +41,8 @@ impl<'a> Scene<'a> {
             clouds,
             // Distances are divided by this ratio, and must stay finite.
             same_units: (source.unit / target.unit).clamp(1e-100, 1e100),
-            model: settings.model,
+            // Depth is added to what the other models find.
+            model: settings.model.filter(|&model| model != Model::Epipolar),
             limits: settings.limits,
             fits_scale: settings.partial.fits_scale,
         };
@@ -88,6 +89,26 @@ impl<'a> Scene<'a> {
         let mut seeds = search.seeds(None);
         seeds.truncate(usize::from(!holds && !allowed.allows_most()));
         search.run(&seeds, run)
+    }
+
+    /// What `find` makes of the points that `taken` leaves, if they may be two photos of a scene with
+    /// depth and the job goes on.
+    pub fn in_depth(
+        &self,
+        taken: &[Pair],
+        find: impl Fn(&ModelEstimator, u64) -> Result<Option<Found>>,
+        run: &Run,
+    ) -> Result<Option<Found>> {
+        let are_photos =
+            self.rules.dimension() == 2 && self.clouds.iter().all(|cloud| cloud.rank == 2);
+        if !are_photos || self.rules.model.is_some() {
+            return Ok(None);
+        }
+        let allowed = self.score.allowed.without(taken);
+        let found = self.estimator(self.score.restricted_to(&allowed), run).and_then(|estimator| {
+            estimator.map_or(Ok(None), |estimator| find(&estimator, self.settings.partial.seed))
+        });
+        or_if_stopped(found, Some(None))
     }
 
     /// A hypothesis that no model has shaped, as a smooth one with its nearest affine transform.

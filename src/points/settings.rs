@@ -56,6 +56,11 @@ impl PointSettings {
         if settings.limits.limits_turn() && settings.limits.mirror == Mirror::Require {
             return Err(invalid!("max_turn rules mirror images out, but mirror is require"));
         }
+        if settings.model == Some(Model::Epipolar) && dimension != 2 && n.min(m) > 0 {
+            return Err(invalid!(
+                "model is epipolar, which needs 2 dimensions, but the points have {dimension}"
+            ));
+        }
         match settings.model.filter(|&model| dimension > SPACE && model > Model::Similarity) {
             Some(model) => Err(invalid!(
                 "model is {model}, which needs at most {SPACE} dimensions, but the points have {dimension}"

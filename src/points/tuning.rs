@@ -61,6 +61,8 @@ pub const STRETCHED_BATCHES: usize = 3;
 
 /// The most objects that move separately.
 pub const MOST_GROUPS: usize = 16;
+/// A group lies amid another if a third of so many neighbours of its points are that one's (stereo).
+pub const AROUND: usize = 6;
 /// Matched pairs that the other points are placed by, where every point must be matched.
 pub const COMPLETION_ANCHORS: usize = 24;
 

@@ -19,5 +19,7 @@ pub use icp::{Correspondence, IcpFit, IcpSettings, icp};
 pub use mirror::{MISFIT_NOISE, TurnLimits, mirror_penalty};
 pub use models::{Basis, FittedModel, Found, ModelEstimator, Motion, Procrustes, Rules};
 pub use models::{FEWEST_FOR_WARP, MOST_OFFERS, narrowed, volumes};
+pub use models::{MeanShape, PointSets};
+pub use surfaces::many::{Assembly, Placement, Proposal, ScanSet};
 pub use surfaces::{Registration, SurfaceSettings, drop_repeats};
 pub use surfaces::{register_scans, register_surfaces, registration_bytes};

@@ -5,8 +5,9 @@ mod scan;
 mod settings;
 mod tuning;
 
-use self::scan::Scan;
-use self::settings::scan_settings;
+pub use scan::Scan;
+pub use settings::scan_settings;
+
 use self::tuning::{PROBES, THRESHOLDS};
 use crate::base::{Matrix, Result, Run, StopReason, or_if_stopped, record};
 use crate::geometry::{Mesh, Point, PointTree, spread_sample};
@@ -64,10 +65,8 @@ pub fn align_scans(source: &Mesh, target: &Mesh, options: &Options) -> Result<Al
         )?,
         None => run.check().map(|()| rough(shift(from - to), 0.0))?,
     };
-    let Motion { linear, shift } = shift(-from).then(&motion).then(&shift(to));
-    let homogeneous = linear.to_homogeneous().append_translation(&shift);
     Ok(Alignment {
-        transform: Matrix::from_fn(4, 4, |r, c| homogeneous[(r, c)])?,
+        transform: between_callers(&motion, [from, to])?,
         scale: if settings.fits_scale { motion.ratio() } else { 1.0 },
         overlap,
         rmse,
@@ -116,6 +115,13 @@ fn refined(
     let squares: Vec<f64> = probes.iter().filter_map(square).collect();
     let rmse = (squares.iter().sum::<f64>() / squares.len().max(1) as f64).sqrt();
     Ok((motion, squares.len() as f64 / probes.len() as f64, rmse))
+}
+
+/// A `motion` between two scans, as a matrix between the caller's points. The scans have these centres.
+pub fn between_callers(motion: &Motion, [from, to]: [Point; 2]) -> Result<Matrix> {
+    let Motion { linear, shift } = shift(-from).then(motion).then(&shift(to));
+    let homogeneous = linear.to_homogeneous().append_translation(&shift);
+    Matrix::from_fn(4, 4, |r, c| homogeneous[(r, c)])
 }
 
 fn shift(shift: Point) -> Motion {

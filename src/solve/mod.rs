@@ -15,13 +15,14 @@ pub mod partial;
 pub mod race;
 mod softassign;
 mod subgraph;
+pub mod synchronise;
 mod tuning;
 
 pub use algorithm::Algorithm;
 pub use colours::{isomorphism, isomorphism_bytes, lookalikes};
 pub use confidence::{
     Confidences, SIGNIFICANT, beyond_chance, confidence, fits, left_to_weights, log_choose,
-    of_dense, of_network, share_among, weigh_signs,
+    log_odds, of_dense, of_network, share_among, weigh_signs,
 };
 pub use descent::{Descent, Effort, Scored, Start};
 pub use enumeration::{enumerate, is_enumerable};

@@ -39,8 +39,16 @@ const ON_GRAPHS: &[&CStr] = &[
     c"edit_distance",
     c"common_subgraph",
 ];
-const ON_SHAPES: &[&CStr] =
-    &[c"match_shapes", c"match_collection", c"match_pairs", c"missing_pairs", c"align_scans"];
+const ON_SHAPES: &[&CStr] = &[
+    c"match_shapes",
+    c"match_collection",
+    c"match_pairs",
+    c"missing_pairs",
+    c"align_scans",
+    c"align_many_scans",
+];
+const ON_ITEMS: &[&CStr] =
+    &[c"match_many_graphs", c"match_many_points", c"pairs_match_many_graphs"];
 
 struct Host {
     solver: Solver,
@@ -173,7 +181,7 @@ impl Host {
         let (s, n, m, d) = (self.solver.0, self.n, self.m, self.pick(&[0, 1, 2, 2, 3, 5]));
         let (a, b) = (self.matrix(n, n, None), self.matrix(m, m, None));
         let (jobs, status): (&[&CStr], _) = unsafe {
-            match self.random.random_range(0..16) {
+            match self.random.random_range(0..18) {
                 0..4 => (ON_GRAPHS, pcgm_solver_set_affinities(s, &a, &b)),
                 4 => (&[c"linear_assignment"], pcgm_solver_set_costs(s, &self.matrix(n, m, None))),
                 5 => {
@@ -199,6 +207,20 @@ impl Host {
                     self.set_template().max(self.set_mesh(1)),
                 ),
                 11 | 12 => (&[c"carry", c"carry_uv", c"viewpoints"], self.set_cargo()),
+                13 | 14 => {
+                    let (x, y) = (self.matrix(n, d, None), self.matrix(m, d, None));
+                    let [first, second] = self.pick(&[[&a, &b], [&x, &y]]);
+                    pcgm_solver_clear(s);
+                    let items = [first, second, first, first];
+                    (
+                        ON_ITEMS,
+                        items
+                            .map(|item| pcgm_solver_add_item(s, item, null()))
+                            .into_iter()
+                            .max()
+                            .unwrap(),
+                    )
+                }
                 _ => (ON_SHAPES, self.set_mesh(0).max(self.set_mesh(1))),
             }
         };

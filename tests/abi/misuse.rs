@@ -75,6 +75,7 @@ fn every_export_refuses_null() {
         pcgm_solver_set_coupling([m], [m], 1, 1); pcgm_solver_add_item([m], m);
         pcgm_solver_distance_matrix(); pcgm_solver_pair_distances();
         pcgm_solver_edit_distance(); pcgm_solver_common_subgraph(); pcgm_solver_add_labelled_item([m], m);
+        pcgm_solver_match_many_graphs(); pcgm_solver_match_many_points(); pcgm_solver_align_many_scans();
         pcgm_solver_match_collection(); pcgm_solver_match_pairs(); pcgm_solver_missing_pairs();
         pcgm_solver_prepare_shape(); pcgm_solver_sample_kernel(); pcgm_solver_read_mesh([seed]);
         pcgm_solver_get_map([ints], 2); pcgm_solver_get_energy([reals]);
@@ -231,7 +232,7 @@ fn unknown_names_and_values() {
     let long = std::ffi::CString::new("é".repeat(5000)).unwrap();
     unsafe {
         invalid(pcgm_solver_field(s, c"mop".as_ptr(), &mut field), "only map, energy");
-        invalid(pcgm_solver_field_at(s, usize::MAX, &mut field), "of 7 fields");
+        invalid(pcgm_solver_field_at(s, usize::MAX, &mut field), "of 9 fields");
         invalid(pcgm_solver_field_at(s, 0, &mut pcgm_field { struct_size: 0, ..field }), "size");
         invalid(pcgm_solver_get_ints(s, c"energy".as_ptr(), &mut out, 1), "neither");
         invalid(pcgm_solver_get_text(s, c"map".as_ptr(), null_mut(), 0), "not text");

@@ -174,6 +174,24 @@ static void edits(void) {
   OK(pcgm_solver_free(solver));
 }
 
+static void many(void) {
+  const double a[] = {0, 1, 5, 1, 0, 3, 5, 3, 0}, b[] = {0, 3, 5, 3, 0, 1, 5, 1, 0};
+  const pcgm_matrix A = pcgm_dense(a, PCGM_FLOAT64, 3, 3), B = pcgm_dense(b, PCGM_FLOAT64, 3, 3);
+  pcgm_solver *solver = NULL;
+  int32_t labels[6];
+  OK(pcgm_solver_new(&solver));
+  OK(pcgm_solver_align_many_scans(solver));
+  CHECK(field(solver, "groups").length == 0);
+  OK(pcgm_solver_add_item(solver, &A, NULL));
+  OK(pcgm_solver_add_item(solver, &B, NULL));
+  OK(pcgm_solver_match_many_graphs(solver));
+  OK(pcgm_solver_get_ints(solver, "labels", labels, 6));
+  CHECK(labels[0] == 0 && labels[3] == 2 && labels[5] == 0);
+  OK(pcgm_solver_match_many_points(solver));
+  CHECK(field(solver, "sizes").length == 2);
+  OK(pcgm_solver_free(solver));
+}
+
 int main(void) {
   pcgm_solver *solver = NULL;
   OK(pcgm_solver_new(&solver));
@@ -182,6 +200,7 @@ int main(void) {
   graphs(solver);
   couplings();
   edits();
+  many();
   shapes(solver);
   OK(pcgm_solver_start(solver, "match_shapes"));
   OK(pcgm_solver_free(solver));

@@ -9,6 +9,7 @@ mod couplings;
 mod edits;
 mod graphs;
 mod killing;
+mod many;
 mod matching;
 mod outputs;
 mod stored;

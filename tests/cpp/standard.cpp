@@ -241,6 +241,32 @@ static void labelled_graphs_are_edited() {
   CHECK(pcgm::common_subgraph(graphs[0], graphs[0]).edits.empty());
 }
 
+static void many_inputs_are_labelled_and_aligned() {
+  std::vector<std::vector<std::array<double, 2>>> sets(3);
+  for (int k = 1; k <= 12; ++k) {
+    const double x = std::sin(k * k), y = std::cos(k * k * k);
+    sets[0].push_back({x, y}), sets[1].insert(sets[1].begin(), {-y, x});
+    if (k > 2) sets[2].push_back({2 * x, 2 * y});
+  }
+  pcgm::PairResults known = pcgm::share_many_points(sets, {0, 2});
+  for (const auto byte : pcgm::share_many_points(sets, {1, 2})) known.push_back(byte);
+  pcgm::Options hurried;
+  hurried.time_limit = 0;
+  for (const auto &found : {pcgm::match_many_points(sets), pcgm::match_many_points(sets, hurried, known)}) {
+    CHECK(found.count == 12 && found.labels[1][0] == 11 && found.confidence[2].size() == 10);
+    CHECK(found.map(0, 2)[1] == -1 && found.map(0, 2)[5] == 3);
+  }
+  CHECK(refuses(PCGM_INVALID, "graphs[0]", [&] { pcgm::match_many_graphs(sets); }));
+  CHECK(pcgm::match_many_graphs({}).labels.empty());
+
+  std::vector<std::vector<std::array<double, 3>>> scans(3, pcgm::creature(3000).target.vertices);
+  for (auto &point : scans[2]) point[1] += 2;
+  pcgm::Options quick;
+  quick.samples = 800;
+  const auto poses = pcgm::align_many_scans(scans, quick, pcgm::share_many_scans(scans, {0, 2}, quick));
+  CHECK(poses.groups[2] == 0 && std::abs(poses.transforms[2](1, 3) + 2) < 0.01);
+}
+
 int main() {
   options_are_the_librarys();
   standard_containers_serve_as_matrices();
@@ -250,6 +276,7 @@ int main() {
   shapes_are_prepared_written_and_collected();
   weighted_nodes_are_coupled();
   labelled_graphs_are_edited();
+  many_inputs_are_labelled_and_aligned();
   a_part_is_noticed();
   data_are_carried_and_written();
   landmarks_are_carried_and_stored();

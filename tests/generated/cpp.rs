@@ -77,6 +77,7 @@ fn field_type(kind: &FieldType) -> String {
         FieldType::Scalar(of) => entry(of).into(),
         FieldType::Vector(of) => format!("std::vector<{}>", entry(of)),
         FieldType::Rows(of, length) => format!("std::vector<std::array<{}, {length}>>", entry(of)),
+        FieldType::Lists(of) => format!("std::vector<std::vector<{}>>", entry(of)),
         FieldType::Matrices => "std::vector<Matrix<double>>".into(),
         FieldType::Matrix(of) => format!("Matrix<{}>", entry(of)),
         FieldType::Choice(name, _) => enum_name(name).into(),

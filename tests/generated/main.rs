@@ -30,6 +30,8 @@ fn results() -> Vec<Schema> {
         pcgm::Match::field_type(),
         pcgm::PointMatch::field_type(),
         pcgm::Alignment::field_type(),
+        pcgm::Labelling::field_type(),
+        pcgm::ScanPoses::field_type(),
         pcgm::Coupling::field_type(),
         pcgm::EditPath::field_type(),
         pcgm::ShapeMatch::field_type(),

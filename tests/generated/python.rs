@@ -77,6 +77,7 @@ fn field_type(kind: &FieldType) -> String {
         FieldType::Scalar(Entry::Real) => "float".into(),
         FieldType::Scalar(Entry::Flag) => "bool".into(),
         FieldType::Scalar(_) => "int".into(),
+        FieldType::Lists(of) => format!("list[{}]", field_type(&FieldType::Vector(*of))),
         FieldType::Matrices => "Reals".into(),
         FieldType::Vector(of) | FieldType::Rows(of, _) | FieldType::Matrix(of) => match of {
             Entry::Real => "Reals",

@@ -22,6 +22,8 @@ for found in (
     assert (found.map == same).all(), found
 assert pcgm.convexity_bound(A, A).concave
 assert pcgm.distance_matrix([A, A])[0, 1] < 1e-12
+assert (pcgm.match_many_graphs([A, A, A]).map(0, 2) == same).all()
+assert (pcgm.match_many_points([X, 2 * X, X]).map(1, 2) == same).all()
 
 V, F = pcgm.read_mesh("source.off")
 size = np.ptp(V)
@@ -30,4 +32,5 @@ assert pcgm.match_collection([(V, F), (V + 1, F)]).dissimilarity[0, 1] < 0.01
 moved = pcgm.transfer_landmarks([((V, F), V[:3])], (V + 1, F)).points
 assert np.allclose(moved, V[:3] + 1, atol=0.01 * size)
 assert np.allclose(pcgm.align_scans((V, F), (V + 1, F)).transform[:3, 3], 1, atol=0.01 * size)
+assert (pcgm.align_many_scans([(V, F), (V + 1, F)]).groups == 0).all()
 print("passed")

@@ -188,3 +188,16 @@ fn labelled_graphs() {
         ("common_subgraph", connected, &|o| common_subgraph(&large, &larger, o).map(drop)),
     ]);
 }
+
+#[test]
+fn many_inputs() {
+    let _alone = ALONE.lock();
+    let (points, graph) = (noise(600, 2, 0), distances(150, 1));
+    let (graphs, scan) = ([MatrixRef::from(&graph); 4], creature(3000).unwrap().target);
+    let scans = vec![scan; 5];
+    assert_estimated(&[
+        ("match_many_points", plain(), &|o| match_many_points(&[&points; 5], o).map(drop)),
+        ("match_many_graphs", plain(), &|o| match_many_graphs(&graphs, o).map(drop)),
+        ("align_many_scans", plain(), &|o| align_many_scans(&scans, o).map(drop)),
+    ]);
+}

@@ -30,6 +30,11 @@
 %   Solver           - Keeps options and affinities from call to call.
 %   options          - List the options.
 %
+% Many at once
+%   matchManyGraphs - A label for each node of many graphs.
+%   matchManyPoints - The same for point sets.
+%   alignManyScans  - A motion for each of many scans into a common frame.
+%
 % Couplings
 %   gromovWasserstein - A coupling of weighted nodes.
 %   distanceMatrix    - Its energy for each pair of many matrices.

@@ -16,17 +16,7 @@ function alignment = alignScans(source, target, varargin)
 %     alignment = pcgm.alignScans(V, V(:, [2 3 1]) + 1);
 %
 %   See also PCGM.MATCHPOINTS, PCGM.READMESH, PCGM.OPTIONS.
-scans = {source, target};
-for k = 1:2
-    if isnumeric(scans{k})
-        scans{k} = {scans{k}, []};
-    end
-    scans{k} = pcgm.internal.takeMesh(scans(k));
-    % A depth camera's points come as rows-by-columns-by-3.
-    if ndims(scans{k}{1}) == 3 && size(scans{k}{1}, 3) == 3
-        scans{k}{1} = reshape(scans{k}{1}, [], 3);
-    end
-end
+scans = {pcgm.internal.takeScan(source), pcgm.internal.takeScan(target)};
 session = pcgm.internal.Session(pcgm.internal.parseOptions(varargin));
 session.setShapes(scans);
 alignment = session.run('align_scans');

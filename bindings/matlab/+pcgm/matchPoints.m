@@ -7,7 +7,8 @@ function match = matchPoints(X, Y, varargin)
 %   MATCH.confidence        for each, the probability that its match is right
 %   MATCH.match_confidence  the probability that the match as a whole is right
 %   MATCH.transform         the matrix that takes a source point [x; y; 1] onto the target
-%   MATCH.model             'rigid', 'similarity', 'affine', 'homography' or 'smooth'
+%   MATCH.model             'rigid', 'similarity', 'affine', 'homography', 'smooth' or 'epipolar'
+%   MATCH.fundamental       for 'epipolar', the matrix F with [y 1] * F * [x 1]' = 0
 %   MATCH.groups            for each source point the object that it moves with, or 0
 %   MATCH.transforms        (:, :, k) is the transform of group k
 %   MATCH.scale             how many times larger the target is

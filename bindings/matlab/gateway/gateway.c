@@ -29,7 +29,7 @@ static pcgm_status set_option(pcgm_solver *solver, const char *name, const mxArr
 
 static pcgm_status set_known(pcgm_solver *solver, const mxArray *bytes) {
   if (!mxIsUint8(bytes) && !mxIsEmpty(bytes)) {
-    fail(PCGM_INVALID, "known must be the uint8 results of pcgm.matchPairs");
+    fail(PCGM_INVALID, "known must be the uint8 results of pcgm.matchPairs, or of a share");
   }
   return pcgm_solver_set_known(solver, mxGetData(bytes), mxGetNumberOfElements(bytes));
 }

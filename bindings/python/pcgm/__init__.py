@@ -21,6 +21,7 @@ from ._graphs import (
 )
 from ._landmarks import read_landmarks, transfer_files, transfer_landmarks, write_landmarks
 from ._library import InfeasibleError, OutputWarning, StoppedError, __version__
+from ._many import align_many_scans, match_many_graphs, match_many_points
 from ._meshes import PaintedMesh, read_mesh, write_mesh, write_ply
 from ._networks import NamedEdit, NamedEditPath, NamedMatch
 from ._options import OptionHelp, Options, describe_options
@@ -33,6 +34,7 @@ from ._results import (
     Creature,
     Edit,
     EditPath,
+    Labelling,
     Landmarks,
     LandmarkTransfer,
     Match,
@@ -40,6 +42,7 @@ from ._results import (
     PointMatch,
     RunnerUp,
     SampledKernel,
+    ScanPoses,
     ShapeMatch,
     TransferBatch,
     VertexMap,
@@ -56,6 +59,7 @@ __all__ = [
     "Edit",
     "EditPath",
     "InfeasibleError",
+    "Labelling",
     "LandmarkTransfer",
     "Landmarks",
     "Match",
@@ -71,12 +75,14 @@ __all__ = [
     "PreparedShape",
     "RunnerUp",
     "SampledKernel",
+    "ScanPoses",
     "ShapeMatch",
     "Solver",
     "StoppedError",
     "TransferBatch",
     "VertexMap",
     "__version__",
+    "align_many_scans",
     "align_scans",
     "common_subgraph",
     "concave_search",
@@ -92,6 +98,8 @@ __all__ = [
     "linear_assignment",
     "match_collection",
     "match_graphs",
+    "match_many_graphs",
+    "match_many_points",
     "match_pairs",
     "match_points",
     "match_shapes",

@@ -16,7 +16,15 @@ Matching: TypeAlias = Literal["auto", "bijective", "injective", "one_sided", "pa
 EnergyKind: TypeAlias = Literal["distortion", "correlation", "agreement"]
 Strategy: TypeAlias = Literal["auto", "race", "path"]
 Scale: TypeAlias = Literal["auto", "keep", "remove"]
-Model: TypeAlias = Literal["auto", "rigid", "similarity", "affine", "homography", "smooth"]
+Model: TypeAlias = Literal[
+    "auto",
+    "rigid",
+    "similarity",
+    "affine",
+    "homography",
+    "smooth",
+    "epipolar",
+]
 Protocol: TypeAlias = Literal["full", "paper"]
 Metric: TypeAlias = Literal["auto", "geodesic", "euclidean", "sqeuclidean"]
 Kernel: TypeAlias = Literal[
@@ -73,6 +81,7 @@ class Options(CommonOptions, total=False):
     metric: Metric | None
     kernel: Kernel | str | None
     samples: int | None
+    spacing: float | None
     mirror: Mirror | None
     landmarks: ArrayLike | None
     part_to_whole: bool | None
@@ -221,6 +230,22 @@ class AlignScansOptions(CommonOptions, total=False):
     scale: Scale | None
     max_turn: float | None
     samples: int | None
+
+
+class MatchManyGraphsOptions(CommonOptions, total=False):
+    scale: Scale | None
+
+
+class MatchManyPointsOptions(CommonOptions, total=False):
+    scale: Scale | None
+    max_turn: float | None
+    mirror: Mirror | None
+
+
+class AlignManyScansOptions(CommonOptions, total=False):
+    max_turn: float | None
+    samples: int | None
+    spacing: float | None
 
 
 class EditDistanceOptions(CommonOptions, total=False):

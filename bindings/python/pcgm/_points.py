@@ -28,12 +28,12 @@ def _is_list_of(items: Any, attribute: str) -> bool:
     return is_list and len(items) > 0 and all(hasattr(item, attribute) for item in items)
 
 
-def _rows(points: Any, other: Any) -> Any:
+def point_rows(points: Any, other: Any) -> Any:
     """OpenCV's keypoints, or its N×1×d points, as N×d. An empty list has the d of `other`."""
     if _is_list_of(points, "pt"):
         return np.array([keypoint.pt for keypoint in points])
     if isinstance(points, list | tuple) and not points:
-        return np.empty((0, np.shape(_rows(other, None))[-1] if np.size(other) else 2))
+        return np.empty((0, np.shape(point_rows(other, None))[-1] if np.size(other) else 2))
     is_nested = isinstance(points, np.ndarray) and points.ndim == 3 and points.shape[1] == 1
     return points[:, 0] if is_nested else points
 
@@ -55,7 +55,7 @@ def with_plain_candidates(options: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def match_points_on(handle: Handle, X: PointsLike, Y: PointsLike) -> PointMatch:
-    handle.call("set_points", view(_rows(X, Y), "X"), view(_rows(Y, X), "Y"))
+    handle.call("set_points", view(point_rows(X, Y), "X"), view(point_rows(Y, X), "Y"))
     fields = handle.run("match_points")
     fields["transforms"] = fields["transforms"].reshape(-1, *fields["transform"].shape)
     return PointMatch(**fields)

@@ -70,11 +70,13 @@ class PointMatch(Match):
         match_confidence: The probability that the first group, as a whole, is the right match.
         model: The model of the first group.
         transform: The (d + 1)×(d + 1) matrix that takes a source point of the first group, as a
-            homogeneous column, onto the target. For a smooth model, it is the nearest plain one.
+            homogeneous column, onto the target. For a smooth or epipolar model, it is the nearest
+            plain one.
         groups: For each source point, the object that it moves with, if any. The surest comes
             first.
         transforms: The transform of each group.
-        energy: The pair score of `map` on the distances, at `scale` and `tolerance`.
+        energy: The pair score of `map` on the distances, at `scale` and `tolerance`. Above 10,000
+            pairs it is estimated from a sample.
         scale: How many times larger the target is.
         tolerance: The difference, in the source's units, at which two distances stop agreeing.
         mirrored: Whether the matched points are a mirror image.
@@ -83,6 +85,8 @@ class PointMatch(Match):
         lower_bound: As in `Match`. No bound is known for points.
         optimal: As in `Match`, and so false.
         stop_reason: Why the job ended.
+        fundamental: For an epipolar model, the 3×3 matrix F with yᵀFx = 0 for each source x of the
+            first group and its target y, as homogeneous columns. For any other model it is empty.
     """
 
     map: Indices
@@ -99,6 +103,62 @@ class PointMatch(Match):
     mirror_fits_better: bool
     lower_bound: float
     optimal: bool
+    stop_reason: StopReason
+    fundamental: Reals
+    # end of generated
+
+
+@dataclass(frozen=True, eq=False)
+class Labelling:
+    # generated: Labelling
+    """Labels that the nodes of many inputs have in common. Two nodes match if they have the same
+    one.
+
+    Attributes:
+        labels: For each input, the label of each node, or -1. No input holds a label twice.
+        confidence: For each input, the probability that each node's label is right; 0 if it has
+            none.
+        match_confidence: For each input, the probability that most of its labels are right.
+        count: How many labels there are.
+        sizes: The number of nodes of each input.
+        stop_reason: Why the job ended.
+    """
+
+    labels: list[Indices]
+    confidence: list[Reals]
+    match_confidence: Reals
+    count: int
+    sizes: Counts
+    stop_reason: StopReason
+    # end of generated
+
+    def map(self, source: int, target: int) -> Indices:
+        """For each node of the input `source`, the node of `target` that has its label, or -1."""
+        nodes = np.full(self.count + 1, -1, np.int32)
+        nodes[self.labels[target]] = np.arange(len(self.labels[target]))
+        nodes[-1] = -1
+        return nodes[self.labels[source]]
+
+
+@dataclass(frozen=True, eq=False)
+class ScanPoses:
+    # generated: ScanPoses
+    """Many scans, each in the frame of the group that it belongs to.
+
+    Attributes:
+        transforms: For each scan, the 4×4 matrix that takes a point, as a homogeneous column, into
+            the frame of the first scan of its group.
+        groups: For each scan its group, or -1 if it stands alone. The largest comes first.
+        confidence: For each scan, the probability that it lies right against the most of its group;
+            0 if it stands alone.
+        spacing: The distance to which the scans were thinned.
+        stop_reason: Why the job ended.
+    """
+
+    transforms: Reals
+    groups: Indices
+    confidence: Reals
+    spacing: float
     stop_reason: StopReason
     # end of generated
 

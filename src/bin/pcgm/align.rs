@@ -1,14 +1,15 @@
 //! `pcgm align`.
 
-use nalgebra::{Matrix4, Point3};
 use pcgm::internal::{Caption, write_file, write_picture};
-use pcgm::io::write_ply;
+use pcgm::io::{mesh_files, read_mesh_within, write_ply};
 use pcgm::{Alignment, Mesh, Result, align_scans};
 use serde_json::json;
 
 use crate::doubt::check_line;
+use crate::many;
 use crate::outputs::require_ending;
 use crate::session::{Report, Session, duration, wrote};
+use crate::transforms::{move_by, rows_of, write_rows};
 use crate::view::overlay;
 
 const OUTPUTS: [&str; 3] = ["out", "transform", "picture"];
@@ -17,18 +18,21 @@ pub fn scans(session: &Session) -> Result<Report> {
     require_ending(&session.paths("out"), "ply")?;
     require_ending(&session.paths("picture"), "png")?;
     let outputs = OUTPUTS.map(|name| session.paths(name)).concat();
-    session.check_outputs(&outputs, &session.pair_paths())?;
-    let [mut source, target] = session.read_pair()?;
+    let (given, run) = (session.paths("files"), session.options(0.0, 0.0).begin()?);
+    let files = mesh_files(&given)?;
+    session.check_outputs(&outputs, &Vec::from_iter(files.iter().map(AsRef::as_ref)))?;
+    let (&[source, target], false) = (&given[..], given.iter().any(|path| path.is_dir())) else {
+        return many::scans(session, &files, &outputs);
+    };
+    run.report("reading", 0.0);
+    let [mut source, target] = [read_mesh_within(source, &run)?, read_mesh_within(target, &run)?];
     let found = align_scans(&source, &target, &session.options(0.0, 1.0))?;
     let seconds = session.seconds();
     session.require_uninterrupted()?;
 
-    let rows: Vec<&[f64]> = found.transform.values().chunks(4).collect();
-    let transform = Matrix4::from_row_slice(found.transform.values());
-    for vertex in &mut source.vertices {
-        *vertex = transform.transform_point(&Point3::from(*vertex)).into();
-    }
-    write_outputs(session, [&source, &target], &rows, &found)?;
+    let rows = rows_of(&found.transform);
+    move_by(&mut source, &found.transform);
+    write_outputs(session, [&source, &target], &found)?;
 
     let mut text = String::new();
     for (label, row) in ["transform", "", "", ""].iter().zip(&rows) {
@@ -63,15 +67,9 @@ pub fn scans(session: &Session) -> Result<Report> {
     Ok(Report { text, json, failures: Vec::new() })
 }
 
-fn write_outputs(
-    session: &Session,
-    [moved, target]: [&Mesh; 2],
-    rows: &[&[f64]],
-    found: &Alignment,
-) -> Result<()> {
+fn write_outputs(session: &Session, [moved, target]: [&Mesh; 2], found: &Alignment) -> Result<()> {
     for path in session.paths("transform") {
-        let line = |row: &&[f64]| row.iter().map(f64::to_string).collect::<Vec<_>>().join(" ");
-        write_file(path, |file| rows.iter().try_for_each(|row| writeln!(file, "{}", line(row))))?;
+        write_file(path, |file| write_rows(file, &found.transform))?;
     }
     session.paths("out").iter().try_for_each(|path| write_ply(path, moved, &[]))?;
     for path in session.paths("picture") {
@@ -82,7 +80,7 @@ fn write_outputs(
             text: format!("confidence {confidence:.2}, overlap {percent:.0}%"),
             has_scale: false,
         };
-        write_picture(path, &overlay([moved, target], &run)?, &caption, &run)?;
+        write_picture(path, &overlay(&[moved, target], &run)?, &caption, &run)?;
     }
     Ok(())
 }

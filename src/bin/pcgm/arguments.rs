@@ -35,6 +35,7 @@ pub fn command() -> Command {
             demo(),
             matching(),
             align(),
+            label(),
             graphs(),
             coupling(),
             labelled(
@@ -90,11 +91,30 @@ fn match_outputs() -> [Arg; 8] {
 }
 
 fn align() -> Command {
-    let about = "Find the motion that lays one scan on another";
-    subcommand("align", about, &[Job::AlignScans], &[]).args(meshes()).args([
-        file("out", "FILE.ply", "Write the source, moved onto the target"),
-        file("transform", "FILE", "Write the 4×4 matrix, a row on each line"),
-        file("picture", "FILE.png", "Draw the moved source in orange, and the target in blue"),
+    let about = "Find the motion that lays one scan on another, or many in one frame";
+    let files = "A source and a target, or any other number of scans or folders of them: OFF, OBJ, PLY, STL, PCD or XYZ";
+    subcommand("align", about, &[Job::AlignScans, Job::AlignManyScans], &[]).args([
+        path("files", "FILE", files).num_args(1..).required(true),
+        file("out", "FILE.ply", "Write the source, moved; of many, the largest group as one cloud"),
+        file("transform", "FILE", "Write each 4×4 matrix, a row on each line"),
+        file(
+            "picture",
+            "FILE.png",
+            "Draw those scans together, the first in orange and the second in blue",
+        ),
+    ])
+}
+
+fn label() -> Command {
+    let about = "Give the nodes of many matrices, networks or point sets common labels";
+    let flag = |name| Arg::new(name).long(name).action(ArgAction::SetTrue);
+    subcommand("label", about, &[Job::MatchManyGraphs, Job::MatchManyPoints], &[]).args([
+        path("files", "FILE", "Square tables of numbers").num_args(1..).required(true),
+        flag("points").conflicts_with("graphs").help("The files have a row for each point"),
+        flag("graphs").help("The files are edge lists or Matrix Market files"),
+        directed().requires("graphs"),
+        file("out", "FILE", "Write a line \"file node label confidence\" for each labelled node")
+            .required_unless_present("json"),
     ])
 }
 

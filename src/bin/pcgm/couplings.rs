@@ -114,7 +114,7 @@ pub fn distances(session: &Session) -> Result<Report> {
 }
 
 /// A matrix and the names of its nodes. Those of a table are its rows, counted from 0.
-fn read(session: &Session, path: &Path, run: &Run) -> Result<(AnyMatrix, Vec<String>)> {
+pub fn read(session: &Session, path: &Path, run: &Run) -> Result<(AnyMatrix, Vec<String>)> {
     run.report("reading", 0.0);
     if session.arguments.get_flag("graphs") {
         let graph = read_graph_within(path, session.arguments.get_flag("directed"), run)?;

@@ -11,6 +11,7 @@ mod edits;
 mod errors;
 mod graphs;
 mod labels;
+mod many;
 mod matching;
 mod named;
 mod node_labels;
@@ -19,6 +20,7 @@ mod outputs;
 mod session;
 mod solve;
 mod transfer;
+mod transforms;
 mod view;
 
 use std::io::Write;
@@ -41,6 +43,7 @@ fn main() -> ExitCode {
         "edit-distance" => edits::distance,
         "common-subgraph" => edits::subgraph,
         "solve" => solve::file,
+        "label" => many::labels,
         "align" => align::scans,
         "concavity" => concavity::table,
         "transfer" => transfer::batch,

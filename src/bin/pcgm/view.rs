@@ -6,9 +6,18 @@ use pcgm::internal::{principal_axes, second_moment};
 use pcgm::{Matrix, Mesh, Part, Result, Run, ShapeMatch};
 
 const UNMATCHED_GREY: [u8; 3] = [170; 3];
-/// Of the source and the target, where two scans are drawn together.
-const SCAN_COLOURS: [[u8; 3]; 2] = [[245, 160, 50], [70, 140, 230]];
-const DRAWN_POINTS: usize = 30_000;
+/// Of scans that are drawn together, in turn.
+const SCAN_COLOURS: [[u8; 3]; 7] = [
+    [245, 160, 50],
+    [70, 140, 230],
+    [90, 190, 110],
+    [220, 90, 90],
+    [160, 120, 210],
+    [230, 215, 90],
+    [90, 200, 205],
+];
+/// Of all those together.
+const DRAWN_POINTS: usize = 60_000;
 /// The side of a square of the checkerboard, on a shape of area 1. It is small enough to show a
 /// twisted limb, and large enough to be followed from one shape to the other.
 const CHECK: f64 = 0.036;
@@ -61,16 +70,16 @@ pub fn show_values(views: &mut [View; 2], found: &ShapeMatch, values: &[f64]) ->
     Ok(())
 }
 
-/// The points of two scans as one cloud, each scan in its own colour, from two directions.
-pub fn overlay(scans: [&Mesh; 2], run: &Run) -> Result<[View; 2]> {
+/// The points of some scans as one cloud, each scan in its own colour, from two directions.
+pub fn overlay(scans: &[&Mesh], run: &Run) -> Result<[View; 2]> {
     let (mut both, mut colours) = (Mesh::default(), Vec::new());
-    for (scan, colour) in scans.into_iter().zip(SCAN_COLOURS) {
-        let stride = scan.vertices.len().div_ceil(DRAWN_POINTS).max(1);
+    for (scan, colour) in scans.iter().zip(SCAN_COLOURS.into_iter().cycle()) {
+        let stride = (scans.len() * scan.vertices.len()).div_ceil(DRAWN_POINTS).max(1);
         both.vertices.extend(scan.vertices.iter().step_by(stride));
         colours.resize(both.vertices.len(), colour);
     }
     let view = |tilt: f64| -> Result<View> {
-        let shape = Repaired::new(&both, "the two scans", run)?;
+        let shape = Repaired::new(&both, "the scans", run)?;
         let turn = Rotation3::from_axis_angle(&Point::x_axis(), tilt) * face_on(&shape);
         Ok(View { shape, colours: colours.clone(), board: Vec::new(), turn })
     };

@@ -1,4 +1,4 @@
-//! Synchronisation: makes the pairs of a collection agree along cycles.
+//! Makes the pairs of a collection agree along cycles, by [`crate::solve::synchronise`].
 //!
 //! Shapes that are alike are seldom matched wrongly. So a *route* from a shape to one of its near
 //! neighbours, and from there to the other shape, is a second opinion on a pair. Each round reads
@@ -19,6 +19,7 @@ use super::tuning::survey::FAR_BETTER;
 use super::tuning::{CONSENSUS_MARGIN, NEIGHBOURS};
 use crate::base::{Error, Result, Run, memory};
 use crate::registration::Motion;
+use crate::solve::synchronise::{Relations, Routes};
 
 /// Only pairs that keep changing each other reach this many rounds of routes.
 const MOST_ROUNDS: usize = 6;
@@ -71,7 +72,7 @@ impl Synchroniser<'_> {
     fn synchronise(&mut self, run: &Run) -> Result<()> {
         let quiet = &run.quiet();
         if self.settings.rigid {
-            let mut tree = Tree::new(self.shapes, self.table, self.settings, quiet)?;
+            let mut tree = Tree::new(self.shapes, self.pairs, self.table, self.settings, quiet)?;
             self.follow_surveys(&tree, quiet)?;
             let is_mirrored = |alignment: &PairAlignment| alignment.motion.is_mirrored();
             if !tree.is_handed() && self.table.alignments.iter().any(is_mirrored) {
@@ -168,17 +169,12 @@ impl Synchroniser<'_> {
         neighbours: &[Vec<usize>],
         run: &Run,
     ) -> Result<Option<PairAlignment>> {
-        let (current, routes) = (&self.table.alignments[at], self.routes(at, neighbours));
-        let support = |alignment: &PairAlignment| self.support(at, alignment, &routes);
-        let own_support = support(current);
-        let dissenting = routes.iter().filter(|route| !self.agree(at, current, route));
-        let strongest = dissenting.rev().max_by_key(|route| support(route));
-        let Some(route) = strongest.filter(|route| support(route) >= own_support) else {
-            return Ok(None);
-        };
+        let current = &self.table.alignments[at];
+        let routes = Routes::new(self, self.numbers(at), neighbours);
+        let Some(route) = routes.dissent(current) else { return Ok(None) };
         let found = pair::restart(self.specimens(at), route, self.settings, run)?;
         // The pair's own result is a vote too, so a single route cannot overrule it.
-        let is_outvoted = support(&found) > own_support + 1;
+        let is_outvoted = routes.support(&found) > routes.support(current) + 1;
         Ok(self.accepted(at, found, if is_outvoted { CONSENSUS_MARGIN } else { 1.0 }))
     }
 
@@ -186,7 +182,7 @@ impl Synchroniser<'_> {
     fn accepted(&self, at: usize, found: PairAlignment, margin: f64) -> Option<PairAlignment> {
         let current = &self.table.alignments[at];
         let fits = found.score() < margin * current.score() && !self.is_ruled_out(at, &found);
-        (fits && !self.agree(at, &found, current)).then_some(found)
+        (fits && !self.agree(self.numbers(at), [&found, current])).then_some(found)
     }
 
     fn is_ruled_out(&self, at: usize, alignment: &PairAlignment) -> bool {
@@ -197,8 +193,7 @@ impl Synchroniser<'_> {
     fn doubtful(&self, run: &Run) -> Result<Vec<[u32; 2]>> {
         let neighbours = self.neighbours(run)?;
         let in_doubt = run.try_map(self.pairs.len(), |at| {
-            let routes = self.routes(at, &neighbours);
-            Ok(2 * self.support(at, &self.table.alignments[at], &routes) < routes.len())
+            Ok(Routes::new(self, self.numbers(at), &neighbours).doubt(&self.table.alignments[at]))
         })?;
         let doubted = self.pairs.iter().zip(in_doubt).filter(|(_, in_doubt)| *in_doubt);
         Ok(doubted.map(|(&[i, j], _)| [j, i]).collect())
@@ -208,27 +203,23 @@ impl Synchroniser<'_> {
         run.try_map(self.shapes.len(), |i| Ok(self.table.neighbours(i, NEIGHBOURS)))
     }
 
-    fn routes(&self, at: usize, neighbours: &[Vec<usize>]) -> Vec<PairAlignment> {
-        let [i, j] = self.numbers(at);
-        let others = neighbours[j].iter().filter(|k| !neighbours[i].contains(k));
-        let middles = neighbours[i].iter().chain(others).filter(|&&k| k != i && k != j);
-        middles.map(|&k| self.table.get(i, k).then(self.shapes[k], &self.table.get(k, j))).collect()
-    }
-
-    /// How many of `routes` agree with `alignment`.
-    fn support(&self, at: usize, alignment: &PairAlignment, routes: &[PairAlignment]) -> usize {
-        routes.iter().filter(|route| self.agree(at, alignment, route)).count()
-    }
-
-    fn agree(&self, at: usize, first: &PairAlignment, second: &PairAlignment) -> bool {
-        pair::agree([first, second], self.specimens(at)[1], self.settings)
-    }
-
     fn numbers(&self, at: usize) -> [usize; 2] {
         self.pairs[at].map(|shape| shape as usize)
     }
 
     fn specimens(&self, at: usize) -> [&Specimen; 2] {
         self.numbers(at).map(|shape| self.shapes[shape])
+    }
+}
+
+impl Relations for Synchroniser<'_> {
+    type Relation = PairAlignment;
+
+    fn through(&self, [i, j]: [usize; 2], middle: usize) -> Option<PairAlignment> {
+        Some(self.table.get(i, middle).then(self.shapes[middle], &self.table.get(middle, j)))
+    }
+
+    fn agree(&self, [_, j]: [usize; 2], both: [&PairAlignment; 2]) -> bool {
+        pair::agree(both, self.shapes[j], self.settings)
     }
 }

@@ -13,6 +13,7 @@ use crate::collection::table::Table;
 use crate::collection::tuning::survey::{HANDED_EDGES, ODD_EDGE, ODD_EDGE_NOISE, SOUND_EDGE};
 use crate::registration::Motion;
 use crate::solve::beyond_chance;
+use crate::solve::synchronise::Forest;
 
 pub(in crate::collection) struct Tree {
     /// Each comes after that of its parent.
@@ -37,13 +38,18 @@ impl Edge {
 impl Tree {
     pub(super) fn new(
         shapes: &[&Specimen],
+        pairs: &[[u32; 2]],
         table: &Table,
         settings: &CollectionSettings,
         run: &Run,
     ) -> Result<Self> {
-        let links = spanning_links(table, run)?;
+        // No pair of unlike shapes is trusted where like ones join them.
+        let likeness = pairs.iter().zip(&table.alignments);
+        let likeness =
+            likeness.map(|(pair, own)| (pair.map(|shape| shape as usize), -own.distance));
+        let links = Forest::of(table.count, likeness, run)?.outward(table.medoid());
         let edges = run.try_map(links.len(), |at| {
-            let (child, parent) = links[at];
+            let [parent, child] = links[at].pair;
             let [i, j] = [child.max(parent), child.min(parent)];
             let (pair, known) = ([shapes[i], shapes[j]], table.get(i, j).motion);
             let survey = Survey::new(pair, &known, settings.allows_mirror(), run)?.without_trials();
@@ -98,25 +104,4 @@ impl Tree {
         }
         confidence.into_iter().map(|own| own.unwrap_or(0.0)).collect()
     }
-}
-
-/// Each shape but the most central, with its parent. The shape nearest to those already placed comes
-/// next, as in Prim's algorithm. So no pair of unlike shapes is trusted where like ones join them.
-fn spanning_links(table: &Table, run: &Run) -> Result<Vec<(usize, usize)>> {
-    let (first, mut links) = (table.medoid(), Vec::new());
-    // Each shape that is not placed yet, with the nearest that is.
-    let mut waiting: Vec<_> =
-        (0..table.count).filter(|&i| i != first).map(|i| (i, first)).collect();
-    let gap = |&(i, nearest): &(usize, usize)| table.distance(i, nearest);
-    while let Some(at) =
-        (0..waiting.len()).min_by(|&a, &b| gap(&waiting[a]).total_cmp(&gap(&waiting[b])))
-    {
-        run.check()?;
-        let (next, parent) = waiting.swap_remove(at);
-        links.push((next, parent));
-        for link in waiting.iter_mut().filter(|link| table.distance(link.0, next) < gap(link)) {
-            link.1 = next;
-        }
-    }
-    Ok(links)
 }

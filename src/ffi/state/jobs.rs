@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use super::couplings::distances;
+use super::many::{self, Share::*};
 use super::problem::{Input, Problem};
 use super::record::Record;
 use super::shapes::Shapes;
 use super::{carry, landmarks};
 use crate::ffi::status::{Outcome, fail};
 use crate::io::transfer::keep_targets;
+use crate::options::Job::{AlignManyScans, MatchManyGraphs, MatchManyPoints};
 use crate::options::{Job, Options};
 use crate::{couplings, graphs, io, points, scans, shapes};
 
@@ -82,6 +84,33 @@ const JOBS: &[NamedJob] = jobs! { |problem, options|
     align_scans as AlignScans needs "two meshes" {
         Input::Shapes(all) if all.count() == 2 =>
             all.meshes().map(|two| scans::align_scans(&two[0], &two[1], options))?,
+    }
+    match_many_graphs as MatchManyGraphs needs "items" {
+        Input::Items(..) | Input::None => many::run(MatchManyGraphs, Whole, problem, options),
+    }
+    plan_match_many_graphs as MatchManyGraphs needs "items" {
+        Input::Items(..) | Input::None => many::run(MatchManyGraphs, Plan, problem, options),
+    }
+    pairs_match_many_graphs as MatchManyGraphs needs "items" {
+        Input::Items(..) | Input::None => many::run(MatchManyGraphs, Pairs, problem, options),
+    }
+    match_many_points as MatchManyPoints needs "items" {
+        Input::Items(..) | Input::None => many::run(MatchManyPoints, Whole, problem, options),
+    }
+    plan_match_many_points as MatchManyPoints needs "items" {
+        Input::Items(..) | Input::None => many::run(MatchManyPoints, Plan, problem, options),
+    }
+    pairs_match_many_points as MatchManyPoints needs "items" {
+        Input::Items(..) | Input::None => many::run(MatchManyPoints, Pairs, problem, options),
+    }
+    align_many_scans as AlignManyScans needs "meshes" {
+        Input::Shapes(_) | Input::None => many::run(AlignManyScans, Whole, problem, options),
+    }
+    plan_align_many_scans as AlignManyScans needs "meshes" {
+        Input::Shapes(_) | Input::None => many::run(AlignManyScans, Plan, problem, options),
+    }
+    pairs_align_many_scans as AlignManyScans needs "meshes" {
+        Input::Shapes(_) | Input::None => many::run(AlignManyScans, Pairs, problem, options),
     }
     solve_quadratic as SolveQuadratic needs "a quadratic energy" {
         Input::Quadratic(matrix, shape) => graphs::solve_quadratic(&**matrix, *shape, options),

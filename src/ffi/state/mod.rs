@@ -5,6 +5,7 @@ pub mod carry;
 pub mod couplings;
 pub mod jobs;
 pub mod landmarks;
+pub mod many;
 pub mod problem;
 pub mod record;
 pub mod shapes;

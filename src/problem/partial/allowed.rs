@@ -53,10 +53,11 @@ impl<'a> AllowedPairs<'a> {
         Self { costs, fixed, fixed_targets, is_reserved, choices: 1.0 }.counted()
     }
 
-    /// The pairs that are left once the nodes of `taken`, and the fixed ones, are gone.
+    /// The pairs that are left once the nodes of `taken` are gone. It holds all fixed pairs, or none.
     pub fn without(&self, taken: &[Pair]) -> Self {
-        let mut left = Self { fixed: &[], ..self.clone() };
-        for &[i, j] in taken.iter().chain(self.fixed) {
+        let is_taken = self.fixed.first().is_some_and(|fixed| taken.contains(fixed));
+        let mut left = Self { fixed: if is_taken { &[] } else { self.fixed }, ..self.clone() };
+        for &[i, j] in taken {
             (left.fixed_targets[i as usize], left.is_reserved[j as usize]) = (CLOSED, true);
         }
         left.counted()
@@ -72,6 +73,11 @@ impl<'a> AllowedPairs<'a> {
     /// The linear term.
     pub fn costs(&self) -> &'a PairCosts<'a> {
         self.costs
+    }
+
+    /// Whether some pairs are likelier than others.
+    pub fn has_costs(&self) -> bool {
+        !matches!(self.costs, PairCosts::Free)
     }
 
     /// False for short lists of candidates.

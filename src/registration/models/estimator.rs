@@ -4,6 +4,7 @@
 
 use nalgebra::DMatrix;
 
+use super::epipolar::EpipolarEstimator;
 use super::fitting::{Fit, Fitter};
 use super::odds::Odds;
 use super::rules::{FittedModel, Found, Rules};
@@ -50,6 +51,44 @@ impl<'a> ModelEstimator<'a> {
         Ok(fitter.fit(pairs, 0.0, run)?.map(|fit| fit.plain.matrix(self.rules.dimension())))
     }
 
+    /// `flat` as a scene with depth, if that has more merit or `is_wanted`.
+    pub fn deepened(
+        &self,
+        flat: &Found,
+        is_wanted: bool,
+        seed: u64,
+        run: &Run,
+    ) -> Result<Option<Found>> {
+        let deep = self.epipolar().deepened(flat, is_wanted, seed, run)?;
+        let count = flat.inliers.pairs.len();
+        let is_better =
+            |deep: &Found| deep.is_significant() && merit(deep, count) > merit(flat, count);
+        Ok(deep.and_then(|deep| self.finished(deep)).filter(|deep| is_wanted || is_better(deep)))
+    }
+
+    /// Two `groups` as one scene with depth, unless they move apart.
+    pub fn joined(&self, groups: [&Found; 2], seed: u64, run: &Run) -> Result<Option<Found>> {
+        let joined = self.epipolar().joined(groups, seed, run)?;
+        Ok(joined.and_then(|joined| self.finished(joined)).filter(Found::is_significant))
+    }
+
+    fn epipolar(&self) -> EpipolarEstimator<'_> {
+        let Self { score, survey, rules, ref odds, .. } = *self;
+        EpipolarEstimator { score, survey, rules, odds }
+    }
+
+    /// With its penalty and the fixed pairs, unless the options rule it out.
+    fn finished(&self, mut found: Found) -> Option<Found> {
+        let penalty = self.rules.penalty(&found.inliers.pairs);
+        found.evidence -= penalty;
+        found.fitted.mirrored = penalty > 0.0 || self.rules.limits.mirror == Mirror::Require;
+        // The fixed pairs join, whether they fit or not.
+        let inliers = self.survey.calibrated(&self.score, found.inliers.pairs.clone());
+        let confidence = inliers.pairs.iter().map(|&pair| found.confidence_in(pair).unwrap_or(1.0));
+        let found = Hypothesis { confidence: confidence.collect(), inliers, ..found };
+        Some(found).filter(|found| found.evidence.is_finite())
+    }
+
     /// Leaves in `found` the best matching so far.
     fn extend(&self, mut inliers: Inliers, found: &mut Option<Found>, run: &Run) -> Result<()> {
         inliers.pairs.retain(|&pair| self.score.allowed.cost(pair).is_finite());
@@ -91,7 +130,8 @@ impl<'a> ModelEstimator<'a> {
 
     fn hypothesis(&self, inliers: Inliers, confidence: Vec<f64>, model: Model, fit: &Fit) -> Found {
         let transform = fit.plain.matrix(self.rules.dimension());
-        let fitted = FittedModel { model, transform, mirrored: false, noise: fit.noise.sqrt() };
+        let noise = fit.noise.sqrt();
+        let fitted = FittedModel { model, transform, fundamental: None, mirrored: false, noise };
         let evidence = self.odds.evidence(fit);
         Hypothesis { inliers, confidence, evidence, starts: 1, fitted }
     }
@@ -221,15 +261,7 @@ impl Estimator for ModelEstimator<'_> {
     fn refine(&self, inliers: Inliers, run: &Run) -> Result<Option<Found>> {
         let mut found = None;
         or_if_stopped(self.extend(inliers, &mut found, run), Some(()))?;
-        let Some(mut found) = found else { return Ok(None) };
-        let penalty = self.rules.penalty(&found.inliers.pairs);
-        found.evidence -= penalty;
-        found.fitted.mirrored = penalty > 0.0 || self.rules.limits.mirror == Mirror::Require;
-        // The fixed pairs join, whether they fit or not.
-        let inliers = self.survey.calibrated(&self.score, found.inliers.pairs.clone());
-        let confidence = inliers.pairs.iter().map(|&pair| found.confidence_in(pair).unwrap_or(1.0));
-        let found = Hypothesis { confidence: confidence.collect(), inliers, ..found };
-        Ok(Some(found).filter(|found| found.evidence.is_finite()))
+        Ok(found.and_then(|found| self.finished(found)))
     }
 
     fn is_penalised(&self, found: &Found) -> bool {

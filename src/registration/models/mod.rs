@@ -1,9 +1,10 @@
 //! Models of how the points moved. Distances agree only within a patch if the points bend or are
 //! seen in perspective, so a model carries the patch outward, and says how likely the result is.
 
-mod association;
+mod epipolar;
 mod estimator;
 mod fitting;
+mod mean_shape;
 mod motion;
 mod odds;
 mod plain;
@@ -13,6 +14,7 @@ mod tuning;
 mod warp;
 
 pub use estimator::ModelEstimator;
+pub use mean_shape::{MeanShape, PointSets};
 pub use motion::{Motion, Procrustes};
 pub use odds::volumes;
 pub use plain::narrowed;

@@ -1,10 +1,9 @@
 //! How much likelier a pair is to be true than a coincidence.
 
-use super::association::probabilities;
 use super::fitting::Fit;
 use super::tuning::{LEAST_ODDS, MOST_OFFERS, TAILS};
 use super::warp::Prediction;
-use crate::assignment::{Offer, cheapest_offers};
+use crate::assignment::{Offer, likeliest_offers};
 use crate::base::{Result, Run, memory};
 use crate::geometry::{Point, squared_distance};
 use crate::problem::partial::{AllowedPairs, Neighbourhoods, Pair, PairCosts, PairScore};
@@ -60,6 +59,13 @@ impl Choices {
     }
 }
 
+/// The density of the noise at a `squared` distance.
+pub fn student(squared: f64, variance: f64, dimension: usize) -> f64 {
+    let power = dimension as i32;
+    let falloff = (1.0 + squared / (TAILS * variance)).sqrt().powi(TAILS as i32 + power);
+    PEAK[dimension - 1] / (variance.sqrt().powi(power) * falloff)
+}
+
 fn ball(radius: f64, dimension: usize) -> f64 {
     BALL[dimension - 1] * radius.powi(dimension as i32)
 }
@@ -109,11 +115,21 @@ impl<'a> Odds<'a> {
         self.target.rank
     }
 
-    /// The density of the noise at a squared distance.
     fn density(&self, squared: f64, variance: f64) -> f64 {
-        let dimension = self.dimension() as i32;
-        let falloff = (1.0 + squared / (TAILS * variance)).sqrt().powi(TAILS as i32 + dimension);
-        PEAK[self.dimension() - 1] / (variance.sqrt().powi(dimension) * falloff)
+        student(squared, variance, self.dimension())
+    }
+
+    /// The log of how many times likelier than by chance a pair is, if its target has this `density`.
+    pub fn gain(&self, pair: Pair, density: f64) -> f64 {
+        (self.room(pair) * density).ln() - self.score.allowed.cost(pair)
+    }
+
+    /// The odds that a source has a partner, if about `matched` do.
+    pub fn prior(&self, matched: f64) -> f64 {
+        let left = |count: usize| (count as f64 - matched).max(0.0) + 1.0;
+        // Only where any target may be taken do the taken ones make the others likelier.
+        let (targets, is_listed) = (self.target.len(), !self.score.allowed.allows_most());
+        matched / left(self.sources) * if is_listed { 1.0 } else { targets as f64 / left(targets) }
     }
 
     /// The volume in which a source has one false target to choose, around this target.
@@ -131,12 +147,7 @@ impl<'a> Odds<'a> {
         radius: Option<f64>,
         run: &Run,
     ) -> Result<Vec<Offer>> {
-        let targets = self.target.len();
-        let left = |count: usize| (count as f64 - matched).max(0.0) + 1.0;
-        // Only where any target may be taken do the taken ones make the others likelier.
-        let is_listed = !self.score.allowed.allows_most();
-        let prior = matched / left(self.sources)
-            * if is_listed { 1.0 } else { targets as f64 / left(targets) };
+        let (prior, is_listed) = (self.prior(matched), !self.score.allowed.allows_most());
         let (mut offers, mut near) = (Vec::new(), Vec::new());
         for (i, &Prediction { place, variance }) in (0..).zip(&fit.predictions) {
             run.check_at(i as usize)?;
@@ -155,8 +166,7 @@ impl<'a> Odds<'a> {
             self.nearest_targets(i, place, reach, &mut near);
             memory::reserve(&mut offers, near.len())?;
             let offer = |&(squared, j): &(f64, u32)| {
-                let odds = prior * self.room([i, j]) * self.density(squared, variance);
-                let odds = odds.ln() - self.score.allowed.cost([i, j]);
+                let odds = self.gain([i, j], prior * self.density(squared, variance));
                 // Within the caller's tolerance, any pair is better than none.
                 let least =
                     radius.map_or(odds, |radius| 0.01 * (1.0 - squared / (radius * radius)));
@@ -198,25 +208,28 @@ impl<'a> Odds<'a> {
 
     /// The likeliest matching among the `offers`, with the probability of each pair.
     pub fn choose(&self, offers: &[Offer], run: &Run) -> Result<Vec<(Pair, f64)>> {
-        let targets = self.score.target.size();
-        let chosen = cheapest_offers(offers, targets, run)?;
-        let mut chosen = chosen.iter().peekable();
-        let all = offers.iter().map(|offer| offer.pair).zip(probabilities(offers, targets));
-        Ok(all.filter(|(pair, _)| chosen.next_if(|offer| offer.pair == *pair).is_some()).collect())
+        likeliest_offers(offers, self.score.target.size(), run)
     }
 
     /// See [`Hypothesis::evidence`](crate::solve::partial::Hypothesis::evidence).
-    pub fn evidence(&self, fit @ Fit { pairs, .. }: &Fit) -> f64 {
-        let gain = |(&pair, &squared): (&Pair, &f64)| {
-            (self.room(pair) * self.density(squared, fit.noise)).ln()
-                - self.score.allowed.cost(pair)
-        };
-        let gains: f64 = pairs.iter().zip(&fit.residuals).map(gain).sum();
+    pub fn evidence(&self, fit: &Fit) -> f64 {
+        let densities = fit.residuals.iter().map(|&squared| self.density(squared, fit.noise));
+        self.evidence_of(&fit.pairs, densities, fit.complexity)
+    }
+
+    /// The same, for any model of this `complexity` that gives the targets these `densities`.
+    pub fn evidence_of(
+        &self,
+        pairs: &[Pair],
+        densities: impl Iterator<Item = f64>,
+        complexity: f64,
+    ) -> f64 {
+        let gains: f64 = pairs.iter().zip(densities).map(|(&pair, x)| self.gain(pair, x)).sum();
         // Where any target may be taken, each pair leaves the next one fewer to choose from.
         let (m, choices) = (self.target.len() as f64, self.score.allowed.choices());
         let distinct =
             (0..pairs.len()).map(|t| (m / (m - t as f64)).ln()).sum::<f64>() * choices / m;
         let subsets = log_choose(self.sources, pairs.len()) + (self.most_pairs() as f64).ln();
-        gains + distinct - subsets - fit.complexity
+        gains + distinct - subsets - complexity
     }
 }

@@ -26,7 +26,8 @@ pub struct PlainFit {
     spread: f64,
     /// The inverse of their covariance.
     precision: Matrix3<f64>,
-    scale: f64,
+    /// How many times it enlarges.
+    pub scale: f64,
 }
 
 impl PlainFit {

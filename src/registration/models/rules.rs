@@ -1,6 +1,6 @@
 //! Which motions the options allow, and which of them must prove more than others.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, Matrix3};
 
 use super::similarity::Similarity;
 use super::tuning::{EVIDENCE_NOISE, SAME_SIZE};
@@ -14,8 +14,11 @@ use crate::solve::partial::Hypothesis;
 #[derive(Clone, Debug)]
 pub struct FittedModel {
     pub model: Model,
-    /// On homogeneous columns, in the clouds' units. For a smooth model, the nearest plain one.
+    /// On homogeneous columns, in the clouds' units. For a smooth or epipolar model, the nearest
+    /// plain one.
     pub transform: DMatrix<f64>,
+    /// That of an epipolar model, in the same units.
+    pub fundamental: Option<Matrix3<f64>>,
     pub mirrored: bool,
     /// The standard deviation of what the model leaves along each axis, in the target's units.
     pub noise: f64,
@@ -92,6 +95,6 @@ impl Rules<'_> {
         }
         let noise = calibration.tolerance * calibration.scale / 3.0;
         let (transform, mirrored) = (fit.matrix(), fit.mirrored);
-        hypothesis.with_fitted(FittedModel { model, transform, mirrored, noise })
+        hypothesis.with_fitted(FittedModel { model, transform, fundamental: None, mirrored, noise })
     }
 }

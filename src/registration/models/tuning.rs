@@ -65,3 +65,27 @@ pub const HOPELESS: f64 = -25.0;
 pub const LEAST_ODDS: f64 = 0.2;
 /// The nearest targets that a point's probability is shared among, and the most if they tie.
 pub const MOST_OFFERS: (usize, usize) = (5, 256);
+
+// Depth.
+
+/// The pairs among which a fundamental matrix is looked for, and the fewest and the most draws.
+pub const EPIPOLAR_POOL: usize = 128;
+/// See [`EPIPOLAR_POOL`].
+pub const EPIPOLAR_DRAWS: (usize, usize) = (24, 1000);
+/// It is followed up if it leaves less than this share of a flat model's noise, or holds this many
+/// times its pairs. That spares the frames of a plane.
+pub const DEEPER: (f64, f64) = (0.8, 1.1);
+/// The matched sources whose depths a source may share (stereo).
+pub const DEPTH_NEIGHBOURS: usize = 8;
+/// The least slope of the parallax, and how many are tried, each twice the last.
+pub const SLOPES: (f64, u32) = (0.002, 9);
+/// The power of the share of those neighbours that agree with a depth, by which its density is
+/// multiplied (stereo).
+pub const MAJORITY: f64 = 6.0;
+/// The least noise across the lines. Keypoints on whole pixels may have none, in rectified photos.
+pub const LEAST_LINE_NOISE: f64 = 5e-4;
+/// The log odds that a pair needs if its source had a choice, unless it is within the second number of the
+/// usual pair (stereo).
+pub const SURE_PAIR: (f64, f64) = (5.8, 2.0);
+/// The evidence, for each pair, that a group may gain by a matrix of its own and still stand still (photos).
+pub const STILL: f64 = 0.1;

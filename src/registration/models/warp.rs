@@ -17,9 +17,9 @@ const FARTHEST: f64 = 1e2;
 /// The value of every basis function at every source point.
 pub struct Basis {
     /// A column for each point.
-    features: DMatrix<f64>,
+    pub(super) features: DMatrix<f64>,
     /// The part that each function belongs to. The shift counts as affine.
-    parts: Vec<usize>,
+    pub(super) parts: Vec<usize>,
 }
 
 impl Basis {

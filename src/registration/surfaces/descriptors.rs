@@ -1,8 +1,9 @@
 //! What a sampling looks like around each point, and the pairs of points that look alike.
 
 use super::sampling::Sampling;
-use super::tuning::{BINS, CANDIDATES, DESCRIPTOR_RADIUS, DISTINCTIVE, MOST_PER_POINT, SHELLS};
+use super::tuning::{BINS, DESCRIPTOR_RADIUS, DISTINCTIVE, MOST_PER_POINT, SHELLS};
 use crate::base::{Factor, Matrix, Result, Run, multiply};
+use crate::geometry::spread_nodes;
 use crate::problem::partial::Pair;
 
 /// A descriptor's length.
@@ -56,8 +57,34 @@ fn describe(sampling: &Sampling, i: usize, descriptor: &mut [f32]) {
     }
 }
 
-/// The points that are least like the average, which in a room is a bare wall, and their descriptors.
-fn distinctive(sampling: &Sampling, run: &Run) -> Result<(Vec<u32>, Matrix<f32>)> {
+/// Some points of a sampling, and a descriptor for each.
+pub struct Descriptors {
+    points: Vec<u32>,
+    rows: Matrix<f32>,
+}
+
+impl Descriptors {
+    /// The bytes of one.
+    pub const BYTES: f64 = 4.0 * (LENGTH + 1) as f64;
+
+    /// About `count` of them, from among the most distinctive `share`.
+    pub fn few(&self, count: usize, share: f64) -> Result<Self> {
+        let among = ((share * self.points.len() as f64) as usize).max(count).min(self.points.len());
+        let kept = Vec::from_iter(spread_nodes(among, count));
+        let rows = self.rows.select(&kept, &Vec::from_iter(0..LENGTH as u32))?;
+        Ok(Self { points: kept.iter().map(|&at| self.points[at as usize]).collect(), rows })
+    }
+
+    /// How like its likest of the `others` one of them is, on average.
+    pub fn likeness(&self, others: &Self, run: &Run) -> Result<f64> {
+        let all = multiply(Factor::from(&self.rows), others.rows.t(), run)?;
+        let best = (0..all.rows()).map(|i| all.row(i).iter().copied().fold(0.0, f32::max));
+        Ok(f64::from(best.sum::<f32>()) / all.rows() as f64)
+    }
+}
+
+/// Those of the points that are least like the average, which in a room is a bare wall.
+pub fn distinctive(sampling: &Sampling, run: &Run) -> Result<Descriptors> {
     let mut all = Matrix::<f32>::zeros(sampling.points.len(), LENGTH)?;
     let mut rows: Vec<_> = all.values_mut().chunks_mut(LENGTH).collect();
     run.try_for_each(&mut rows, |i, row| {
@@ -72,8 +99,7 @@ fn distinctive(sampling: &Sampling, run: &Run) -> Result<(Vec<u32>, Matrix<f32>)
         kept.truncate((DISTINCTIVE * kept.len() as f64) as usize);
     }
     let columns: Vec<u32> = (0..LENGTH as u32).collect();
-    let descriptors = all.select(&kept, &columns)?;
-    Ok((kept, descriptors))
+    Ok(Descriptors { rows: all.select(&kept, &columns)?, points: kept })
 }
 
 /// The few best of many, best first.
@@ -89,13 +115,12 @@ impl TopFew {
     }
 }
 
-/// For each distinctive point of either side, its likest points of the other.
-pub fn candidates([source, target]: [&Sampling; 2], run: &Run) -> Result<Vec<Pair>> {
-    let ((sources, here), (targets, there)) =
-        (distinctive(source, run)?, distinctive(target, run)?);
+/// For each point of either side, its likest points of the other: about `wanted` in all.
+pub fn candidates(sides: [&Descriptors; 2], wanted: usize, run: &Run) -> Result<Vec<Pair>> {
+    let [(sources, here), (targets, there)] = sides.map(|side| (&side.points, &side.rows));
     // The points of a far smaller side are the likelier to have a partner.
     let empty = |own: usize| {
-        let count = CANDIDATES / (sources.len() + targets.len()).min(3 * own);
+        let count = wanted / (sources.len() + targets.len()).min(3 * own);
         TopFew(vec![
             (-1.0, 0);
             count.clamp(1, MOST_PER_POINT).min(sources.len()).min(targets.len())
@@ -120,10 +145,10 @@ pub fn candidates([source, target]: [&Sampling; 2], run: &Run) -> Result<Vec<Pai
             forward.extend(of_source.0.iter().map(|&(likeness, j)| (likeness, [i, j])));
         }
     }
-    for (best, &j) in of_targets.iter().zip(&targets) {
+    for (best, &j) in of_targets.iter().zip(targets) {
         backward.extend(best.0.iter().map(|&(likeness, i)| (likeness, [i, j])));
     }
-    let most = CANDIDATES.max(sources.len().min(targets.len()));
+    let most = wanted.max(sources.len().min(targets.len()));
     let likest = |mut pairs: Vec<(f32, Pair)>| {
         pairs.sort_by(|x, y| y.0.total_cmp(&x.0));
         pairs.into_iter().take(most).map(|(_, pair)| pair)

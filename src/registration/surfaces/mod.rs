@@ -4,6 +4,7 @@
 
 mod attempts;
 mod descriptors;
+pub mod many;
 mod overlap;
 mod poses;
 mod returns;

@@ -71,8 +71,8 @@ pub struct Overlap {
     pub near: f64,
     /// The inliers, and the points that hover over the other side in what its scanner saw as free
     /// space. Any ground lies on any other, so each counts by how rare its axis is among the inliers.
-    support: f64,
-    violations: f64,
+    pub support: f64,
+    pub violations: f64,
     /// The inliers that resist the motion or growth which is resisted least. Along a wall none do, nor
     /// in a bare corner, which fits any other. It is the geometric stability of Gelfand et al. (2003).
     pub stability: f64,

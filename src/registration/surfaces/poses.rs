@@ -1,11 +1,11 @@
 //! One attempt: the motions between two clouds at one spacing, and how sure the best is.
 
-use super::descriptors::candidates;
+use super::descriptors::{Descriptors, candidates, distinctive};
 use super::overlap::{ClosestPair, Overlap, probes};
 use super::sampling::Sampling;
 use super::tuning::{
-    AGREEMENT, ANCHOR_BATCH, ANCHORS, CHANCE_INLIERS, DOUBTS, ENOUGH_ANCHORS, EXPLAINED, GROWTH,
-    LEAST_GAP, LEAST_STABILITY, MIRROR_LEAD, ODDS, REFINEMENTS, ROUGHEST,
+    AGREEMENT, CHANCE_INLIERS, DOUBTS, EXPLAINED, Effort, GROWTH, LEAST_GAP, LEAST_STABILITY,
+    MIRROR_LEAD, ODDS, ROUGHEST, THOROUGH,
 };
 use crate::base::{Result, Run, or_if_stopped};
 use crate::geometry::Point;
@@ -60,11 +60,11 @@ impl Registration {
 }
 
 /// A motion between the samplings. Its overlap is empty until it is refined.
-struct Pose {
-    motion: Motion,
+pub struct Pose {
+    pub motion: Motion,
     overlap: Overlap,
     /// A natural logarithm. More is better.
-    score: f64,
+    pub score: f64,
 }
 
 /// The peak of [`register_at`], beyond the clouds themselves.
@@ -85,8 +85,37 @@ pub fn register_at(
     let both = sampling(source, spacings[0])?.zip(sampling(target, spacings[1])?);
     let Some((source, target)) = both else { return Ok(None) };
     run.report("describing", 0.1);
-    let candidates = candidates([&source, &target], &run.quiet())?;
-    let (sides, SurfaceSettings { fits_scale, limits, seed, .. }) = ([&source, &target], settings);
+    let (sides, quiet) = ([&source, &target], &run.quiet());
+    let described = [&distinctive(&source, quiet)?, &distinctive(&target, quiet)?];
+    let Some(ranking) = rank(sides, described, THOROUGH, settings, run)? else { return Ok(None) };
+    let Pose { motion, overlap, .. } = &ranking.poses[0];
+    Ok(Some(Registration {
+        motion: Motion { linear: settings.scale * motion.linear, shift: spacing * motion.shift },
+        confidence: ranking.confidence,
+        share: overlap.near / source.points.len().min(target.points.len()) as f64,
+        mirror_fits_better: ranking.mirror_fits_better,
+        sides: [source, target],
+        spacings,
+    }))
+}
+
+/// The distinct poses between two samplings, best first, and how sure that one is.
+pub struct Ranking {
+    pub poses: Vec<Pose>,
+    pub confidence: f64,
+    mirror_fits_better: bool,
+}
+
+/// `None` if no three candidates agree.
+pub fn rank(
+    sides @ [source, target]: [&Sampling; 2],
+    described: [&Descriptors; 2],
+    effort: Effort,
+    settings: SurfaceSettings,
+    run: &Run,
+) -> Result<Option<Ranking>> {
+    let candidates = candidates(described, effort.candidates, &run.quiet())?;
+    let SurfaceSettings { fits_scale, limits, seed, .. } = settings;
     let agreement = ConsensusSettings {
         tolerance: AGREEMENT.0,
         cosine_tolerance: AGREEMENT.1,
@@ -99,8 +128,8 @@ pub fn register_at(
     let (points, axes) = (sides.map(|side| &side.points[..]), sides.map(|side| &side.axes[..]));
     let consensus = Consensus::new(points, Some(axes), candidates, agreement);
     run.report("aligning", 0.5);
-    let rough = enough_hypotheses(&consensus, &run.quiet())?;
-    let poses = ranked_poses(sides, &consensus, &rough, settings, &run.part(0.5, 1.0))?;
+    let rough = enough_hypotheses(&consensus, effort, &run.quiet())?;
+    let poses = ranked_poses(sides, &consensus, &rough, effort, settings, &run.part(0.5, 1.0))?;
     let Some(Pose { motion, overlap, .. }) = poses.first() else { return Ok(None) };
 
     let mirror_fits_better = limits.mirror == Mirror::Forbid
@@ -112,25 +141,23 @@ pub fn register_at(
         (roughness - ROUGHEST).max(0.0),
         (EXPLAINED - overlap.explained).max(0.0),
     ];
-    Ok(Some(Registration {
-        motion: Motion { linear: settings.scale * motion.linear, shift: spacing * motion.shift },
-        confidence: confidence_in(&poses, roughness.min(ROUGHEST), weigh_signs(doubts, DOUBTS)),
-        share: overlap.near / source.points.len().min(target.points.len()) as f64,
-        mirror_fits_better,
-        sides: [source, target],
-        spacings,
-    }))
+    let confidence = confidence_in(&poses, roughness.min(ROUGHEST), weigh_signs(doubts, DOUBTS));
+    Ok(Some(Ranking { poses, confidence, mirror_fits_better }))
 }
 
 /// Best first. As in RANSAC: once many anchors were inliers of the best, so were some of any rival.
-fn enough_hypotheses(consensus: &Consensus, run: &Run) -> Result<Vec<MotionHypothesis>> {
+fn enough_hypotheses(
+    consensus: &Consensus,
+    Effort { anchors, enough: (batch, enough), .. }: Effort,
+    run: &Run,
+) -> Result<Vec<MotionHypothesis>> {
     let mut found: Vec<MotionHypothesis> = Vec::new();
-    for done in (0..ANCHORS).step_by(ANCHOR_BATCH) {
+    for done in (0..anchors).step_by(batch) {
         let share = found.first().map_or(0.0, |best| best.score.exp() / consensus.len() as f64);
-        if share * done as f64 > ENOUGH_ANCHORS {
+        if share * done as f64 > enough {
             break;
         }
-        found.extend(consensus.hypotheses(done..done + ANCHOR_BATCH, run)?);
+        found.extend(consensus.hypotheses(done..anchors.min(done + batch), run)?);
         found.sort_by(|x, y| y.score.total_cmp(&x.score));
     }
     Ok(found)
@@ -141,6 +168,7 @@ fn ranked_poses(
     sides: [&Sampling; 2],
     consensus: &Consensus,
     rough: &[MotionHypothesis],
+    effort: Effort,
     SurfaceSettings { fits_scale, limits, .. }: SurfaceSettings,
     run: &Run,
 ) -> Result<Vec<Pose>> {
@@ -152,7 +180,7 @@ fn ranked_poses(
         score,
     };
     let mut poses: Vec<Pose> = rough.iter().map(unrefined).collect();
-    for (round, (survivors, count, thresholds)) in (1..).zip(REFINEMENTS) {
+    for (round, &(survivors, count, thresholds)) in (1..).zip(effort.refinements) {
         run.report("aligning", f64::from(round) / 3.0);
         poses = keep_distinct(poses, survivors, alike);
         let refined = |at: usize| {
@@ -175,7 +203,7 @@ fn ranked_poses(
     Ok(keep_distinct(poses, usize::MAX, alike))
 }
 
-fn correspondences(
+pub fn correspondences(
     sides: [&Sampling; 2],
     motion: &Motion,
     count: usize,

@@ -68,28 +68,36 @@ pub const BINS: usize = 4;
 /// The share of a surface's points, the least flat, that get candidates. Less is faster (scans).
 /// With all: 19, in 1.4 times the time.
 pub const DISTINCTIVE: f64 = 0.7;
-/// About how many candidates there are in all, and the most for one point (scans).
-pub const CANDIDATES: usize = 8000;
-/// See [`CANDIDATES`].
+/// The most candidates for one point (scans).
 pub const MOST_PER_POINT: usize = 8;
 
 // Consensus and ICP.
 
-/// The candidates around which cliques are sought. More find smaller overlaps (scans).
-pub const ANCHORS: usize = 1500;
-/// They are tried in batches of this many, until the second number were inliers of the best motion.
-pub const ANCHOR_BATCH: usize = 150;
-/// See [`ANCHOR_BATCH`].
-pub const ENOUGH_ANCHORS: f64 = 30.0;
+/// How hard a motion is looked for.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// About how many there are in all.
+    pub candidates: usize,
+    /// The candidates around which cliques are sought. More find smaller overlaps.
+    pub anchors: usize,
+    /// They are tried in batches of this many, until the second number were inliers of the best motion.
+    pub enough: (usize, f64),
+    /// For each round of ICP: the motions that enter it, the points that it uses, and its thresholds.
+    pub refinements: &'static [(usize, usize, &'static [f64])],
+}
+
+/// That for one pair (scans). Without the second round of ICP: 19.
+pub const THOROUGH: Effort = Effort {
+    candidates: 8000,
+    anchors: 1500,
+    enough: (150, 30.0),
+    refinements: &[(40, 500, &[2.5, 1.5, 1.0]), (8, 1500, &[1.5, 1.0, 1.0, 0.7])],
+};
 /// By how much the distances, and the cosines, of two candidates may differ (scans). Without the
 /// cosines: 21, in 2.5 times the time.
 pub const AGREEMENT: (f64, f64) = (1.5, 0.25);
 /// The ratios of sizes that are believed, beyond that of the thinning.
 pub const GROWTH: std::ops::Range<f64> = 0.6..1.6;
-/// For each round of ICP: the motions that enter it, the points that it uses, and its thresholds
-/// (scans). Without the second: 19.
-pub const REFINEMENTS: [(usize, usize, &[f64]); 2] =
-    [(40, 500, &[2.5, 1.5, 1.0]), (8, 1500, &[1.5, 1.0, 1.0, 0.7])];
 
 // Overlap.
 

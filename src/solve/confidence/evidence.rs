@@ -17,6 +17,12 @@ pub fn beyond_chance(evidence: f64) -> f64 {
     (1.0 + (-evidence).exp()).recip()
 }
 
+/// The evidence that gives `probability`, or one that is all but certain.
+pub fn log_odds(probability: f64) -> f64 {
+    let probability = probability.clamp(1e-5, 1.0 - 1e-5);
+    (probability / (1.0 - probability)).ln()
+}
+
 /// What an answer keeps of that probability, given its `leads`. With k rivals that tie, 1 / (k + 1).
 pub fn share_among(leads: impl IntoIterator<Item = f64>) -> f64 {
     (1.0 + leads.into_iter().map(|lead| (-lead).exp()).sum::<f64>()).recip()

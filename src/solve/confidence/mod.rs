@@ -12,6 +12,7 @@ mod network;
 pub use coupling::{DISTINCT, Rivals};
 pub use dense::of_dense;
 pub use evidence::{
-    Confidences, SIGNIFICANT, beyond_chance, confidence, log_choose, share_among, weigh_signs,
+    Confidences, SIGNIFICANT, beyond_chance, confidence, log_choose, log_odds, share_among,
+    weigh_signs,
 };
 pub use network::{fits, left_to_weights, of_network};

@@ -22,6 +22,7 @@ pub use inliers::Inliers;
 pub use search::Search;
 pub use settings::PartialSettings;
 pub use survey::SideSurvey;
+pub use tuning::NEIGHBOURS;
 
 use crate::base::{Matrix, Result, Run};
 use crate::problem::Reduction;

@@ -1,12 +1,25 @@
 //! The probability of each pair when pairs compete for their points.
 
-use crate::assignment::Offer;
+use super::offers::{Offer, cheapest_offers};
+use crate::base::{Result, Run};
 
 const SWEEPS: usize = 6;
 
+/// The likeliest matching among `offers`, with the [`probabilities`] of its pairs.
+pub fn likeliest_offers(
+    offers: &[Offer],
+    targets: usize,
+    run: &Run,
+) -> Result<Vec<([u32; 2], f64)>> {
+    let chosen = cheapest_offers(offers, targets, run)?;
+    let mut chosen = chosen.iter().peekable();
+    let all = offers.iter().map(|offer| offer.pair).zip(probabilities(offers, targets));
+    Ok(all.filter(|(pair, _)| chosen.next_if(|offer| offer.pair == *pair).is_some()).collect())
+}
+
 /// For offers whose cost is minus the log of their odds, the probability of each. It passes
 /// beliefs between sources and targets. The offers of one source must follow one another.
-pub fn probabilities(offers: &[Offer], targets: usize) -> Vec<f64> {
+fn probabilities(offers: &[Offer], targets: usize) -> Vec<f64> {
     let odds: Vec<f64> = offers.iter().map(|offer| (-offer.cost).min(30.0).exp()).collect();
     // How free each offer's target is of the other sources, and how much each offer claims it.
     let (mut free, mut claims) = (vec![1.0; offers.len()], vec![0.0; offers.len()]);
