@@ -38,7 +38,6 @@ def jobs(folder: Path) -> Iterator[tuple[str, Job]]:
     yield "`concave_search`, 4,000 nodes", partial(pcgm.concave_search, a, b)
     yield "`match_graphs`, distances of 4,000 nodes", partial(pcgm.match_graphs, a, b)
     yield "`match_graphs`, 1,000 into 4,000", partial(pcgm.match_graphs, distances(1000), b)
-    # Every job is watched to its end, and this one's time grows nearly as n³.
     yield (
         "`match_graphs`, partial, 1,000 nodes",
         partial(pcgm.match_graphs, a[:1000, :1000], b[:1000, :1000], matching="partial"),

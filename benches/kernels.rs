@@ -19,11 +19,10 @@ fn rate(amount: usize, mut job: impl FnMut()) -> f64 {
     amount as f64 / best / 1e9
 }
 
-/// Independent chains that fill the multiply-add units and touch no memory.
-const CHAINS: usize = 96;
-
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
-fn multiply_adds(rounds: usize) -> [f32; CHAINS] {
+/// Independent chains that touch no memory. AVX2 has the registers for 96, and AVX-512 needs 192 to
+/// fill its multiply-add units.
+#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2+fma"))]
+fn multiply_adds<const CHAINS: usize>(rounds: usize) -> [f32; CHAINS] {
     let (mut sums, factor, term) = black_box(([1.0_f32; CHAINS], 0.5, 1.0));
     for _ in 0..rounds {
         for sum in &mut sums {
@@ -56,7 +55,8 @@ fn row(kernel: &str, n: usize, reached: f64, limit: f64, unit: &str) {
 
 fn main() -> Result<()> {
     let (run, mut random) = (Run::serial(), pcgm::internal::stream(0, 0));
-    let peak = rate(CHAINS * 100_000, || _ = black_box(multiply_adds(100_000)));
+    let peak = rate(96 * 100_000, || _ = black_box(multiply_adds::<96>(100_000)))
+        .max(rate(192 * 100_000, || _ = black_box(multiply_adds::<192>(100_000))));
     println!("| Kernel | n | Reaches | The machine's limit | Share |\n|---|---|---|---|---|");
     for n in [300, 1000, 4000] {
         let doubles = Matrix::from_fn(n, n, |_, _| pcgm::internal::normal(&mut random))?;

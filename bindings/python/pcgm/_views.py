@@ -60,8 +60,8 @@ def _sparse_view(value: Any, name: str) -> CMatrix:
         value.sum_duplicates()
     data = np.ascontiguousarray(numbers(value.data, name))
     index_type = np.promote_types(value.indptr.dtype, value.indices.dtype)
-    offsets = np.require(value.indptr, index_type, "CA")
-    indices = np.require(value.indices, index_type, "CA")
+    offsets = np.require(value.indptr, index_type, ["C", "A"])
+    indices = np.require(value.indices, index_type, ["C", "A"])
     layout = _COMPRESSED[value.format]
     if len(offsets) != value.shape[layout - 1] + 1:
         raise ValueError(f"{name} has {len(offsets)} offsets, but the shape {value.shape}")

@@ -73,3 +73,23 @@ fn sums_agree_with_plain_loops() {
         assert_eq!(x, expected);
     }
 }
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn narrower_registers_give_the_same_bits() {
+    let Some(simd) = pulp::x86::V3::try_new() else { return };
+    let thirds = |count, seed| Vec::from_iter(numbers(count, seed).iter().map(|x| x / 3.0));
+    for width in 2..50 {
+        let (costs, prices) = (thirds(width, 1), padded(thirds(width, 2)));
+        assert_eq!(
+            best_two(&costs, &prices, None),
+            wide::best_two::<_, 2>(simd, &costs, &prices, None)
+        );
+        let (left, right) = (thirds(33 * TILE_ROWS, 5), thirds(4 * 33 * LANES, 6));
+        let (left, right, size) = (left.as_chunks().0, right.as_chunks().0, (TILE_ROWS, width));
+        let (mut sum, mut narrow) = (thirds(300, 7), thirds(300, 7));
+        add_tiles(left, right, &mut sum, 50, size);
+        wide::add_tiles::<_, 2>(simd, left, right, &mut narrow, 50, size);
+        assert_eq!(sum, narrow);
+    }
+}
