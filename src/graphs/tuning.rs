@@ -86,6 +86,8 @@ pub const LABEL_WEIGHTS: [f64; 7] = [1.0, 3.0, 1.0 / 3.0, 9.0, 1.0 / 9.0, 27.0, 
 pub const LISTED_TARGETS: f64 = 8.0;
 pub const LISTED_ROUNDS: usize = 4;
 pub const LISTED_STEPS: usize = 6;
+/// It affords every node a choice up to about this mean degree.
+pub const LISTED_DEGREE: f64 = 12.0;
 /// A changed piece of at most so many nodes may belong anywhere.
 pub const LOOSE_NODES: usize = 6;
 /// The work of branching without a time limit. It proves small problems, in a few milliseconds.

@@ -73,10 +73,14 @@ impl<'a> HeldPairs<'a> {
         }
     }
 
+    /// A source that has no choice gets its pair, held or not.
     pub fn map(&self) -> Vec<u32> {
-        let target =
-            |&pair: &u32| self.terms.pairs.get(pair as usize).map_or(UNMATCHED, |pair| pair.1);
-        self.held.iter().map(target).collect()
+        let target = |i: usize| {
+            let only =
+                Some(self.terms.of(i)).filter(|pairs| pairs.len() == 1).map(|pairs| pairs.start);
+            self.pair(i).or(only).map_or(UNMATCHED, |pair| self.terms.pairs[pair].1)
+        };
+        (0..self.held.len()).map(target).collect()
     }
 
     #[inline]

@@ -102,6 +102,24 @@ impl Terms {
         Some(self.of(i).start + at)
     }
 
+    /// How many entries the relaxation has at most: for each pair, the sources that its own source has
+    /// terms with, times the targets of its terms.
+    pub fn entries(&self) -> f64 {
+        let mut seen = vec![usize::MAX; self.sources()];
+        let of_source = |i: usize| {
+            let others = self
+                .of(i)
+                .flat_map(|pair| &self.terms[pair])
+                .map(|term| self.pairs[term.0 as usize].0);
+            let rows = others.filter(|&k| std::mem::replace(&mut seen[k as usize], i) != i).count();
+            let columns = self.of(i).map(|pair| {
+                self.terms[pair].len().min(self.targets[i].len().max(self.exclusive + 1))
+            });
+            rows as f64 * columns.sum::<usize>() as f64
+        };
+        (0..self.sources()).map(of_source).sum()
+    }
+
     /// The size of the gains that decide among good maps: that of the largest term, and less where
     /// each source has terms with many others, as their temperatures add up.
     pub fn unit(&self) -> f64 {

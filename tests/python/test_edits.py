@@ -368,3 +368,15 @@ def test_what_a_graph_cannot_say_is_refused():
         pcgm.frank_wolfe(RING, RING, energy="agreement")
     with pytest.raises(ValueError, match="does not read the option at_most"):
         pcgm.distance_matrix([RING, RING], at_most=1)
+
+
+def test_hubs_take_no_more_memory_than_their_edges():
+    random = np.random.default_rng(0)
+    ends = np.c_[np.arange(3, 9000), random.integers(3, size=8997)]
+    ends = np.r_[ends, [[i, i + 1] for i in range(3, 8999, 2)]]
+    A = sparse.csr_array((random.integers(1, 9, len(ends)), tuple(ends.T)), (9000, 9000))
+    labels = random.integers(30, size=9000)
+    changed = np.where(np.arange(9000) % 500 == 7, 99, labels)
+    target = on((A + A.T, changed), random.permutation(9000))
+    found = run(pcgm.edit_distance, (A + A.T, labels), target, memory_limit=3e8)
+    assert found.distance == found.lower_bound == 18

@@ -20,24 +20,36 @@ impl NodeLabels {
     /// The labels of the nodes of `graph`. It gains those that have a label and no edge.
     pub fn read(&mut self, path: &Path, graph: &mut NamedGraph, run: &Run) -> Result<Matrix> {
         let mut numbers: HashMap<String, usize> = graph.names.iter().cloned().zip(0..).collect();
-        let (mut labels, mut is_first) = (vec![None; graph.names.len()], true);
+        let (mut labels, mut is_above, mut is_turned) =
+            (vec![None; graph.names.len()], true, false);
         let take = |_, cells: &[&str]| {
-            let [name, label] = cells else {
-                return Err(format!("{} cells, but a line has a name and a label", cells.len()));
+            let is_node = |cell: &str| numbers.contains_key(&*node_name(cell));
+            let is_title =
+                |cell: &str| TITLES.contains(&&*node_name(cell).to_lowercase()) && !is_node(cell);
+            let (name, label) = match *cells {
+                [title] if is_above && !is_node(title) => return Ok(true),
+                [first, second]
+                    if std::mem::take(&mut is_above)
+                        && !is_node(first)
+                        && (is_title(first) || is_title(second)) =>
+                {
+                    is_turned = !is_title(first);
+                    return Ok(true);
+                }
+                [label, name] if is_turned => (name, label),
+                [name, label] => (name, label),
+                _ => {
+                    return Err(format!("{} cells, but a line has a name and a label", cells.len()));
+                }
             };
             let name = node_name(name).into_owned();
-            let is_title =
-                TITLES.contains(&name.to_lowercase().as_str()) && !numbers.contains_key(&name);
-            if std::mem::take(&mut is_first) && is_title {
-                return Ok(true);
-            }
             let node = *numbers.entry(name).or_insert_with_key(|name| {
                 graph.names.push(name.clone());
                 labels.push(None);
                 labels.len() - 1
             });
             match labels[node].replace(self.number(label)) {
-                Some(_) => Err(format!("a second label for {:?}", cells[0])),
+                Some(_) => Err(format!("a second label for {:?}", graph.names[node])),
                 None => Ok(true),
             }
         };

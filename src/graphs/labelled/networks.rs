@@ -7,8 +7,8 @@ use crate::base::{
 use crate::geometry::Pieces;
 use crate::graphs::sparse;
 use crate::graphs::tuning::{
-    ALIKE_EDGES, LABEL_WEIGHTS, LISTED_ROUNDS, LISTED_STEPS, LISTED_TARGETS, LOOSE_NODES,
-    RELAXED_TERMS,
+    ALIKE_EDGES, LABEL_WEIGHTS, LISTED_DEGREE, LISTED_ROUNDS, LISTED_STEPS, LISTED_TARGETS,
+    LOOSE_NODES, RELAXED_TERMS,
 };
 use crate::options::EnergyKind;
 use crate::problem::labelled::{Labelled, LabelledGraph, Link, common_edges};
@@ -69,7 +69,10 @@ pub fn along_edges(pair: &Labelled, bracket: &mut Bracket, seed: u64, run: &Run)
                 break;
             }
             let Some(listed) = likely_targets(pair, network, &maps, run)? else { break };
-            let (terms, steps) = (pair.terms(Some(&listed), run)?, LISTED_STEPS * listed.count());
+            let problem = with_hubs_fixed(pair, &bracket.map);
+            let terms =
+                Labelled::new(&problem, pair.given, pair.costs, run)?.terms(Some(&listed), run)?;
+            let steps = LISTED_STEPS * listed.count();
             let run = &run.part(1.0 - 0.4 / (1 + round) as f64, 1.0 - 0.4 / (2 + round) as f64);
             bracket
                 .on_some_pairs(|bracket| relax(terms, bracket, steps, seed ^ round as u64, run))?;
@@ -83,6 +86,28 @@ pub fn along_edges(pair: &Labelled, bracket: &mut Bracket, seed: u64, run: &Run)
     as_network(pair, seed, search, run)
 }
 
+/// A pair takes the relaxation the product of its nodes' degrees. The dearest pairs of `map` become
+/// fixed, until the others are affordable.
+fn with_hubs_fixed<'a>(pair: &Labelled<'a>, map: &[u32]) -> Problem<'a> {
+    let [a, b] = pair.graphs;
+    let cost = |&(i, j): &(usize, usize)| a.links[i].len() * b.links[j].len();
+    let (mut pairs, mut fixed) = (Vec::from_iter(matched_pairs(map)), pair.fixed.clone());
+    pairs.sort_by_key(cost);
+    let mut left = affordable_entries(pair);
+    for own @ (i, j) in pairs {
+        left -= cost(&own) as f64;
+        if left < 0.0 {
+            fixed[i] = j as u32;
+        }
+    }
+    let nodes = Reduction::holding(pair.named(&fixed), pair.given[1].nodes(), Matching::Partial);
+    Problem { nodes: nodes.into(), ..pair.problem.clone() }
+}
+
+fn affordable_entries(pair: &Labelled) -> f64 {
+    (LISTED_DEGREE * pair.graphs[0].links.total() as f64).max(RELAXED_TERMS / LISTED_TARGETS)
+}
+
 /// For each source its targets in the `maps`, and those that its neighbours' targets speak for most.
 /// Nothing speaks for those that are loose, so they get each other.
 /// `None` if there is no room for their terms.
@@ -94,7 +119,10 @@ fn likely_targets(
 ) -> Result<Option<Lists<u32>>> {
     let (n, links) = (pair.given[0].nodes() as f64, pair.given[0].links.total() as f64);
     let count = (RELAXED_TERMS / links).sqrt().clamp(2.0, LISTED_TARGETS);
-    let terms = Terms::bytes(3.0 * n * (count + 1.0), 2.0 * links * count);
+    let terms = Terms::bytes(
+        3.0 * n * (count + 1.0),
+        (2.0 * links * count).max(3.0 * affordable_entries(pair)),
+    );
     if !run.has_room(2.0 * Network::bytes(2 * n as usize, 2 * links as usize) + terms) {
         return Ok(None);
     }

@@ -84,6 +84,12 @@ impl Quadratic<'_> {
         }
         let costs = || (0..variables.len()).flat_map(row);
         let terms = quadratic_terms((constant, &linear), costs, reduction.matching, most, run)?;
+        let entries = terms.entries();
+        if entries > most
+            || !run.has_room(held + Terms::bytes(variables.len() as f64, entries.max(stored)))
+        {
+            return Ok(());
+        }
         let dual = relax(terms, bracket, QUADRATIC_STEPS * n, options.seed, &run.part(0.0, 0.5))?;
         branch(
             dual,

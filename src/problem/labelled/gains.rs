@@ -11,6 +11,17 @@ impl Labelled<'_> {
         (a.nodes() as f64 * (b.nodes() + 1) as f64, a.links.total() as f64 * b.links.total() as f64)
     }
 
+    /// What a pair saves on its links to the fixed ones. One between two of those counts once.
+    fn beside_fixed(&self, i: usize, j: usize) -> f64 {
+        let counts = |k: usize| self.fixed[k] != UNMATCHED && (self.fixed[i] == UNMATCHED || k < i);
+        let links = self.graphs[0].links[i].iter().filter(|link| counts(link.0 as usize));
+        links
+            .map(|&(k, ours)| {
+                self.link_gain(ours, self.graphs[1].between(j, self.fixed[k as usize]))
+            })
+            .sum()
+    }
+
     /// On the `listed` targets of each source, which are in order, or else on all pairs.
     pub fn terms(&self, listed: Option<&Lists<u32>>, run: &Run) -> Result<Terms> {
         let [a, b] = self.graphs;
@@ -26,9 +37,13 @@ impl Labelled<'_> {
             let targets =
                 if is_free { listed.map_or(&all[..], |listed| &listed[i]) } else { &fixed };
             let allowed = targets.iter().filter(|&&j| self.allows(i, j as usize));
-            pairs.extend(
-                allowed.map(|&j| (j, self.pair_gain(i, j as usize) - price(1, j as usize))),
-            );
+            pairs.extend(allowed.map(|&j| {
+                (
+                    j,
+                    self.pair_gain(i, j as usize) + self.beside_fixed(i, j as usize)
+                        - price(1, j as usize),
+                )
+            }));
             pairs.extend((is_free && !must_match).then_some((UNMATCHED, price(0, i))));
         };
         let constant = self.distance(&vec![UNMATCHED; a.nodes()])
@@ -36,9 +51,13 @@ impl Labelled<'_> {
             - (0..b.nodes()).map(|j| price(1, j)).sum::<f64>();
         let mut terms =
             Terms::new(Lists::from_fn(a.nodes(), pairs, run)?, b.nodes(), constant, run)?;
+        let is_free = |i: u32| self.fixed[i as usize] == UNMATCHED;
         let of_pair = |pair: usize, found: &mut Vec<Term>| {
             let (i, j, _) = terms.pairs[pair];
-            for &(k, ours) in a.links[i as usize].iter().filter(|_| j != UNMATCHED) {
+            for &(k, ours) in a.links[i as usize]
+                .iter()
+                .filter(|link| j != UNMATCHED && is_free(i) && is_free(link.0))
+            {
                 let (others, links) = (terms.of(k as usize), &b.links[j as usize]);
                 let mut add = |other: usize, theirs: [f64; 2]| {
                     let gain = self.link_gain(ours, theirs);
