@@ -1,11 +1,13 @@
 //! One cheap search on dense graphs. Most calls bring a noisy copy, and a map that stands far out
 //! and has no rival needs no race.
 
+use std::cell::Cell;
+
 use super::search::in_dense_form;
 use super::second_look::Answer;
 use super::settings::GraphSettings;
-use super::tuning::{DOUBTED_FIT, GLANCE, OUTSTANDING, SHARED_FROM};
-use crate::base::{Matching, Result, Run, matched_pairs, random};
+use super::tuning::{DOUBTED_FIT, GLANCE, OUTSTANDING, SHARED_FROM, STRAY};
+use crate::base::{Matching, Result, Run, matched_pairs, quantile, random};
 use crate::geometry::spread_sample;
 use crate::options::{EnergyKind, Strategy};
 use crate::problem::{DenseProblem, Pairwise, Problem, centre_and_spread};
@@ -32,11 +34,14 @@ pub fn if_plain(problem: &Problem, settings: &GraphSettings, run: &Run) -> Resul
     };
     let run = &if m < SHARED_FROM { run.alone() } else { run.clone() };
     // The nodes of a part have other profiles than in the whole.
-    let map = match n == m {
-        true => in_dense_form(problem, by_profiles, run)?,
-        false => in_dense_form(problem, by_few_starts, run)?,
+    let has_huge_values = Cell::new(false);
+    let search = |dense: &DenseProblem, run: &Run| {
+        has_huge_values.set(has_huge_values.get() || dense.is_narrowed);
+        if n == m { by_profiles(dense, run) } else { by_few_starts(dense, run) }
     };
-    if unlikeness(problem, &map) > OUTSTANDING {
+    let map = in_dense_form(problem, search, run)?;
+    // Huge values correlate whatever becomes of the small ones.
+    if has_huge_values.get() || !stands_out(problem, &map, run)? {
         return Ok(None);
     }
     let map = problem.valid_start().into_iter().fold(map, |own, given| problem.better(given, own));
@@ -65,18 +70,27 @@ fn descended(energy: &Pairwise, start: Vec<u32>, run: &Run) -> Result<Vec<u32>> 
         .map)
 }
 
-/// One less the correlation of the affinities that `map` lays on each other.
-fn unlikeness(problem: &Problem, map: &[u32]) -> f64 {
+/// Whether the affinities that `map` lays on each other correlate closely, and about alike at every
+/// node. A few nodes astray hardly show in the whole.
+fn stands_out(problem: &Problem, map: &[u32], run: &Run) -> Result<bool> {
     let pairs = Vec::from_iter(matched_pairs(map).map(<[usize; 2]>::from));
-    let entries = |side: usize| {
-        let (graph, mut entries) = (problem.graphs[side], Vec::new());
-        for x in spread_sample(&pairs, 8) {
-            entries
-                .extend(pairs.iter().filter(|y| y[0] != x[0]).map(|y| graph.at(x[side], y[side])));
-        }
-        let (centre, spread) = centre_and_spread(entries.iter().copied());
-        entries.into_iter().map(move |entry| entry / spread - centre / spread)
+    let (a, b) = (problem.graphs[0].to_dense()?, problem.graphs[1].to_dense()?);
+    let (graphs, few) = ([&*a, &*b], spread_sample(&pairs, 8));
+    let others = |x: [usize; 2]| pairs.iter().filter(move |y| y[0] != x[0]);
+    let [ours, theirs] = [0, 1].map(|side| {
+        let line = |&x: &[usize; 2]| others(x).map(move |y| graphs[side][(x[side], y[side])]);
+        let (centre, spread) = centre_and_spread(few.iter().flat_map(line));
+        let (factor, offset) = (spread.recip(), centre / spread);
+        move |entry: f64| entry * factor - offset
+    });
+    let misfit = |(at, &x): (usize, &[usize; 2])| {
+        let (a, b) = (a.row(x[0]), b.row(x[1]));
+        let gaps = others(x).map(|y| (ours(a[y[0]]) - theirs(b[y[1]])).powi(2));
+        run.check_at(at).map(|()| 0.5 * gaps.sum::<f64>() / pairs.len() as f64)
     };
-    let gaps = Vec::from_iter(entries(0).zip(entries(1)).map(|(a, b)| 0.5 * (a - b) * (a - b)));
-    Some(gaps.iter().sum::<f64>() / gaps.len() as f64).filter(|x| !x.is_nan()).unwrap_or(1.0)
+    let mut misfits = pairs.iter().enumerate().map(misfit).collect::<Result<Vec<_>>>()?;
+    // The mean is one less the correlation.
+    let is_close = misfits.iter().sum::<f64>() < OUTSTANDING * pairs.len() as f64;
+    let usual = quantile(&mut misfits, 0.5).unwrap_or(0.0).max(1e-20);
+    Ok(is_close && misfits.iter().all(|&own| own < STRAY * usual))
 }

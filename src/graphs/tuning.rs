@@ -22,6 +22,8 @@ pub const DENSE_WORK: f64 = 2e9;
 
 /// A map stands out if its affinities correlate by at least one less this.
 pub const OUTSTANDING: f64 = 0.04;
+/// No node's affinities may differ so many times as much as the median node's.
+pub const STRAY: f64 = 12.0;
 /// The share of the usual starts that may find such a map.
 pub const GLANCE: f64 = 0.04;
 /// Below this many nodes, starting a thread takes longer than it saves there, and a tabu search little.

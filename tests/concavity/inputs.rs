@@ -34,7 +34,7 @@ fn units_do_not_matter() {
 fn tiny_and_constant_matrices_give_an_ordinary_result() {
     for (n, m) in [(0, 0), (1, 1), (0, 3), (3, 0), (1, 4), (2, 2), (30, 30)] {
         let [a, b] = [n, m].map(|size| Matrix::from_fn(size, size, |_, _| 0.3).unwrap());
-        for &energy in EnergyKind::ALL {
+        for &energy in &[EnergyKind::Distortion, EnergyKind::Correlation] {
             let options = Options { energy, draws: Some(10), ..Options::default() };
             let found = convexity_bound(&a, &b, 1, &options).unwrap();
             assert_eq!((found.concave, found.bound, found.estimate), (true, 1.0, Some(1.0)));

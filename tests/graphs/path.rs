@@ -62,7 +62,8 @@ fn narrow_kernels_and_many_dimensions_are_matched_about_as_well_as_by_the_truth(
         let (b, truth) = shuffled(&distances(&y).map(kernel).unwrap(), &mut random);
         let a = distances(&x).map(kernel).unwrap().leading(n, n).unwrap();
         let found = match_graphs(&a, &b, &plain()).unwrap();
-        assert!(found.energy < 1.1 * energy(&a, &b, &plain(), &truth[..n]), "{n} in {m}");
+        let ratio = found.energy / energy(&a, &b, &plain(), &truth[..n]);
+        assert!(ratio < 1.1, "{n} in {m}: {ratio}");
     }
 }
 

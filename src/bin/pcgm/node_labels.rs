@@ -39,7 +39,10 @@ impl NodeLabels {
                 [label, name] if is_turned => (name, label),
                 [name, label] => (name, label),
                 _ => {
-                    return Err(format!("{} cells, but a line has a name and a label", cells.len()));
+                    return Err(format!(
+                        "{} cells, but a line has a name and a label",
+                        cells.len()
+                    ));
                 }
             };
             let name = node_name(name).into_owned();
