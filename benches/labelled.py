@@ -104,7 +104,7 @@ def peer(source: Graph, target: Graph, connected: bool) -> tuple[int, float]:
 
 
 def subgraphs(data: Path, quick: bool) -> Rows:
-    pairs = [pair[:2] for pair in sets.pairs(data) if pair.is_set_aside][:: 20 if quick else 3]
+    pairs = [pair[:2] for pair in sets.pairs(data) if pair.is_set_aside][:: 20 if quick else 5]
     for connected in False, True:
         runs = [ours(pcgm.common_subgraph, *pair, connected=connected) for pair in pairs]
         sizes, times = np.array([(len(found.common_edges), t) for found, t in runs]).T

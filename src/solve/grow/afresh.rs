@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use rand::RngExt;
 
 use super::greedy::Growth;
+use super::regrow::regrow;
 use super::seeds::seeds;
 use crate::base::{Result, Run, UNMATCHED, matched_pairs, random};
 use crate::problem::NetworkMap;
@@ -39,9 +40,9 @@ pub fn grow_afresh<'a>(
 
 /// Maps that put most nodes elsewhere than `best` and than each other, and break not many more
 /// links, each with how many more. Graphs that are symmetric but for their noise have such.
-pub fn grown_rivals(best: &NetworkMap, run: &Run) -> Result<Vec<(Vec<u32>, f64)>> {
+pub fn grown_rivals<'a>(best: &NetworkMap<'a>, run: &Run) -> Result<Vec<(Vec<u32>, f64)>> {
     let empty = NetworkMap::new(best.network, []);
-    let (fixed, mut rivals) = (empty.pairs, Vec::<(Vec<u32>, f64)>::new());
+    let (fixed, mut rivals) = (empty.pairs, Vec::<NetworkMap<'a>>::new());
     let is_like = |grown: &NetworkMap, other: &[u32]| {
         let same = matched_pairs(&grown.map).filter(|&(i, j)| other[i] == j as u32).count();
         2 * (same - fixed) > grown.pairs - fixed
@@ -50,17 +51,22 @@ pub fn grown_rivals(best: &NetworkMap, run: &Run) -> Result<Vec<(Vec<u32>, f64)>
         keeps_up(grown, best, RIVAL_BREAKAGE)
             && (grown.pairs != fixed + TELLING_PAIRS || !is_like(grown, &best.map))
     };
-    let keep = |grown: &NetworkMap| {
-        let more = grown.broken_links - best.broken_links;
-        match rivals.iter_mut().find(|rival| is_like(grown, &rival.0)) {
-            Some(rival) => rival.1 = rival.1.min(more),
-            None if grown.pairs < best.pairs || is_like(grown, &best.map) => (),
-            None => rivals.push((grown.map.clone(), more)),
+    let keep = |grown: &NetworkMap<'a>| {
+        match rivals.iter_mut().find(|rival| is_like(grown, &rival.map)) {
+            Some(rival) if grown.standing().beats(rival.standing()) => rival.clone_from(grown),
+            None if grown.pairs >= best.pairs && !is_like(grown, &best.map) => {
+                rivals.push(grown.clone())
+            }
+            _ => (),
         }
         true
     };
-    grow_from_seeds(empty, (GROWTH_WORK / 4, true), goes_well, keep, 0, run)?;
-    Ok(rivals)
+    grow_from_seeds(empty, (GROWTH_WORK, true), goes_well, keep, 0, run)?;
+    // The best map has been mended, and would otherwise lead by that alone.
+    let mended = |mut rival: NetworkMap| {
+        regrow(&mut rival, 0, run).map(|()| (rival.map, rival.broken_links - best.broken_links))
+    };
+    rivals.into_iter().map(mended).collect()
 }
 
 /// Whether `grown` breaks at most `times` as many links as `best`, in all and for its size. So a
