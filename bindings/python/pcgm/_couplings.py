@@ -1,9 +1,9 @@
 """Gromov-Wasserstein couplings."""
 
-from typing import Any, Unpack
+from typing import Unpack
 
 from ._handle import Handle
-from ._networks import NodeNames
+from ._networks import names_of
 from ._options import GromovWassersteinOptions
 from ._results import Coupling
 from ._views import MatrixLike, view
@@ -20,9 +20,7 @@ def gromov_wasserstein(
     With NetworkX graphs, `fixed` names their nodes, `start` and the weights may be dictionaries,
     and the result follows the order of the nodes.
     """
-    given: Any = options
-    if hasattr(A, "is_multigraph") or hasattr(B, "is_multigraph"):
-        given = NodeNames(A, B).numbered(options)
-    with Handle(given, borrows=True) as handle:
+    names = names_of(A, B)
+    with Handle(names.numbered(options) if names else options, borrows=True) as handle:
         handle.call("set_affinities", view(A, "A"), view(B, "B"))
         return Coupling(**handle.run("gromov_wasserstein"))

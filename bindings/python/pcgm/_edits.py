@@ -1,12 +1,12 @@
 """Edit distances and common subgraphs."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from typing import Any, Unpack, overload
 
 from ._adjacency import Network
 from ._handle import Handle, build
-from ._labels import labelled_pair
-from ._networks import NamedEditPath, NodeNames
+from ._labels import code_nodes_of_pair, coded_edges
+from ._networks import NamedEditPath, names_of
 from ._options import CommonSubgraphOptions, EditDistanceOptions
 from ._results import EditPath
 from ._views import MatrixLike, view
@@ -56,10 +56,10 @@ def _edit_path(
     edge_label: Hashable | None = None,
     **given: Any,
 ) -> EditPath:
-    has_names = hasattr(A, "is_multigraph") or hasattr(B, "is_multigraph")
-    names = NodeNames(A, B) if has_names else None
-    numbered: Mapping[str, Any] = names.numbered(given) if names else given
-    (a, b), options = labelled_pair((A, B), node_label, edge_label, numbered)
+    names = names_of(A, B)
+    options = names.numbered(given) if names else given
+    code_nodes_of_pair((A, B), node_label, options)
+    a, b = coded_edges({"A": A, "B": B}, edge_label, options)
     with Handle(options, borrows=True) as handle:
         handle.call("set_affinities", view(a, "A"), view(b, "B"))
         found = build(EditPath, handle.run(job))

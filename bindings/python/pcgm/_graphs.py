@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from ._adjacency import Network
 from ._handle import Handle
 from ._labels import code_nodes_of_pair, coded_edges
-from ._networks import NamedMatch, NodeNames
+from ._networks import NamedMatch, names_of
 from ._options import (
     ConcaveSearchOptions,
     ConvexityBoundOptions,
@@ -49,8 +49,7 @@ def match_graphs(A: MatrixLike, B: MatrixLike, **options: Any) -> Match:
     attributes that hold labels, and the second asks for the energy "agreement".
     """
     node_label, edge_label = options.pop("node_label", None), options.pop("edge_label", None)
-    has_names = hasattr(A, "is_multigraph") or hasattr(B, "is_multigraph")
-    names = NodeNames(A, B) if has_names else None
+    names = names_of(A, B)
     options = names.numbered(options) if names else options
     if node_label is not None or "source_labels" in options:
         code_nodes_of_pair((A, B), node_label, options)

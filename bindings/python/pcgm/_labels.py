@@ -13,18 +13,6 @@ _MISSING = object()
 _REAL = (int, float, np.integer, np.floating)
 
 
-def labelled_pair(
-    graphs: tuple[Any, Any],
-    node_label: Hashable | None,
-    edge_label: Hashable | None,
-    given: Mapping[str, Any],
-) -> tuple[list[Any], dict[str, Any]]:
-    """Two matrices of edge labels, and the options that go with them."""
-    named, options = dict(zip("AB", graphs, strict=True)), dict(given)
-    code_nodes_of_pair(graphs, node_label, options)
-    return coded_edges(named, edge_label, options), options
-
-
 def code_nodes_of_pair(
     graphs: tuple[Any, Any], attribute: Hashable | None, options: dict[str, Any]
 ) -> None:

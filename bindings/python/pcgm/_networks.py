@@ -106,3 +106,8 @@ class NodeNames:
         if node not in self._numbers[side]:
             raise ValueError(f"{option} names {node!r}, which is no node of {'AB'[side]}")
         return self._numbers[side][node]
+
+
+def names_of(A: Any, B: Any) -> NodeNames | None:
+    """Those of two graphs, unless both are matrices."""
+    return NodeNames(A, B) if hasattr(A, "is_multigraph") or hasattr(B, "is_multigraph") else None
