@@ -380,3 +380,11 @@ def test_hubs_take_no_more_memory_than_their_edges():
     target = on((A + A.T, changed), random.permutation(9000))
     found = run(pcgm.edit_distance, (A + A.T, labels), target, memory_limit=3e8)
     assert found.distance == found.lower_bound == 18
+
+
+def test_the_case_of_a_choice_changes_nothing():
+    G, H = nx.path_graph(3), nx.Graph([(0, 1, {"weight": 5}), (1, 2, {"weight": 7})])
+    for job in "gromov_wasserstein", "edit_distance":
+        plain, capitals = (pcgm.distance_matrix([G, H], job=name) for name in (job, job.upper()))
+        assert (plain == capitals).all()
+    assert pcgm.match_graphs(H, H, edge_label="weight", energy="Agreement").energy == -4

@@ -46,7 +46,7 @@ def distance_matrix(
     """
     matrices, settings = list(items), dict(options)
     weights, labels = _for_each(weights, "weights", matrices), _for_each(labels, "labels", matrices)
-    if settings.get("job") not in (None, "gromov_wasserstein"):
+    if str(settings.get("job")).lower() in ("edit_distance", "common_subgraph"):
         named = {f"items[{at}]": matrix for at, matrix in enumerate(matrices)}
         labels = coded_nodes(named, labels, node_label, settings)
         matrices = coded_edges(named, edge_label, settings)

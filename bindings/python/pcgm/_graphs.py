@@ -54,7 +54,7 @@ def match_graphs(A: MatrixLike, B: MatrixLike, **options: Any) -> Match:
     if node_label is not None or "source_labels" in options:
         code_nodes_of_pair((A, B), node_label, options)
     if edge_label is not None:
-        if options.get("energy") not in (None, "agreement"):
+        if str(options.get("energy") or "agreement").lower() != "agreement":
             raise ValueError(f"energy is {options['energy']}, but edge_label needs agreement")
         options["energy"] = "agreement"
         A, B = coded_edges({"A": A, "B": B}, edge_label, {})
