@@ -1,18 +1,11 @@
-//! Generates the C header, and names the shared library.
+//! Names the shared library.
 
 use std::env;
 use std::error::Error;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for path in ["build.rs", "cbindgen.toml", "src/ffi"] {
-        println!("cargo::rerun-if-changed={path}");
-    }
-    cbindgen::Builder::new()
-        .with_config(cbindgen::Config::from_file("cbindgen.toml")?)
-        .with_src("src/ffi/mod.rs")
-        .generate()?
-        .write_to_file(Path::new(&env::var("OUT_DIR")?).join("pcgm.h"));
+    println!("cargo::rerun-if-changed=build.rs");
     // The tests need it to find a C compiler.
     println!("cargo::rustc-env=PCGM_TARGET={}", env::var("TARGET")?);
 

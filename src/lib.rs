@@ -11,6 +11,8 @@
 //! # Ok::<(), pcgm::Error>(())
 //! ```
 
+#![cfg_attr(test, allow(dead_code, unused_imports))]
+
 // A module imports only from its own group and those above it, and never in a circle.
 mod base;
 
@@ -40,6 +42,8 @@ mod many;
 
 pub mod io;
 
+// The exports reach all the code, which the unit tests would then compile for nothing.
+#[cfg(not(test))]
 #[allow(unsafe_code)]
 #[doc(hidden)]
 pub mod ffi;

@@ -5,7 +5,7 @@ use super::{Error, Result, machine};
 /// `length` zeros. The pages are not touched until they are used.
 pub fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
     let values = bytemuck::allocation::try_zeroed_vec(length);
-    values.inspect(machine::prefer_large_pages).map_err(|()| refused::<T>(length))
+    values.inspect(machine::prefer_large_pages).map_err(|()| refused(length, size_of::<T>()))
 }
 
 /// `length` copies of `value`.
@@ -25,11 +25,12 @@ pub fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
 
 /// Makes room for `more` further items.
 pub fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
-    values.try_reserve(more).map_err(|_| refused::<T>(values.len().saturating_add(more)))
+    values.try_reserve(more).map_err(|_| refused(values.len().saturating_add(more), size_of::<T>()))
 }
 
-fn refused<T>(length: usize) -> Error {
-    let size = readable(length as f64 * size_of::<T>() as f64);
+#[cold]
+fn refused(length: usize, item_bytes: usize) -> Error {
+    let size = readable(length as f64 * item_bytes as f64);
     Error::OutOfMemory(format!("the system refused a block of {size}"))
 }
 

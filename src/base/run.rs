@@ -1,3 +1,4 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
@@ -253,18 +254,24 @@ impl Run {
         items: &mut [T],
         task: impl Fn(usize, &mut T) -> Result<()> + Sync,
     ) -> Result<()> {
-        let failure = OnceLock::new();
-        self.for_each_with(
-            items,
-            || (),
-            |(), index, item| {
-                if failure.get().is_none()
-                    && let Err(error) = self.check().and_then(|()| task(index, item))
-                {
+        let (count, queue) = (items.len(), Mutex::new(items.iter_mut().enumerate()));
+        self.try_times(count, &|| {
+            let next = queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+            next.map_or(Ok(()), |(index, item)| task(index, item))
+        })
+    }
+
+    /// Runs `task` `count` times. It is not generic, and so is compiled once.
+    fn try_times(&self, count: usize, task: &(dyn Fn() -> Result<()> + Sync)) -> Result<()> {
+        let (failure, begun) = (OnceLock::new(), AtomicUsize::new(0));
+        let work = || {
+            while failure.get().is_none() && begun.fetch_add(1, Ordering::Relaxed) < count {
+                if let Err(error) = self.check().and_then(|()| task()) {
                     failure.get_or_init(|| error);
                 }
-            },
-        );
+            }
+        };
+        self.shared.workers.share(count.min(self.most_threads), &work, &|| _ = self.check());
         failure.into_inner().map_or(Ok(()), Err)
     }
 
@@ -274,9 +281,15 @@ impl Run {
         count: usize,
         task: impl Fn(usize) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        if count == 1 {
-            return Ok(vec![self.check().and_then(|()| task(0))?]);
-        }
+        self.try_map_any(count, &task)
+    }
+
+    /// It is compiled once for each type of result, and not for each task.
+    fn try_map_any<T: Send>(
+        &self,
+        count: usize,
+        task: &(dyn Fn(usize) -> Result<T> + Sync),
+    ) -> Result<Vec<T>> {
         let mut results = memory::with_capacity(count)?;
         results.resize_with(count, || None);
         self.try_for_each(&mut results, |index, slot| task(index).map(|r| *slot = Some(r)))?;

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::procrustes::centroid_size;
-use crate::base::{Matrix, Result, Run, multiply, random};
+use crate::base::{Matrix, Order, Result, Run, multiply, random};
 use crate::geometry::Point;
 
 const DIMENSIONS: usize = 2;
@@ -100,7 +100,7 @@ fn leading_eigenpairs(gram: &Matrix, wanted: usize, run: &Run) -> Result<Vec<(f6
             continue;
         };
         let mut order: Vec<usize> = (0..width).collect();
-        order.sort_by(|&k, &l| small.eigenvalues[l].total_cmp(&small.eigenvalues[k]));
+        order.sort_falling(|&k| small.eigenvalues[k]);
         let mut residual = 0.0;
         pairs.clear();
         for &k in order.iter().take(wanted) {

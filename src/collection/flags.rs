@@ -27,7 +27,7 @@ pub(super) fn duplicates(gram: &Matrix) -> Vec<u32> {
     // A shape is its own nearest, and the next may be its duplicate.
     let to_second_neighbour = |i: usize| {
         let mut gaps: Vec<f64> = (0..count).map(|j| gap(i, j)).collect();
-        gaps.sort_by(f64::total_cmp);
+        gaps.sort_unstable_by(f64::total_cmp);
         gaps.get(2).copied().unwrap_or(0.0)
     };
     let limit = (DUPLICATE_GAP * lower_median((0..count).map(to_second_neighbour))).max(IDENTICAL);

@@ -1,5 +1,6 @@
 use super::alignment::PairAlignment;
 use super::specimen::Specimen;
+use crate::base::Order;
 use crate::registration::Motion;
 
 /// The alignment of every two of `count` shapes.
@@ -41,7 +42,7 @@ impl Table {
     /// At most `count` other shapes that are nearest to `i`, the nearest first.
     pub fn neighbours(&self, i: usize, count: usize) -> Vec<usize> {
         let mut others: Vec<usize> = (0..self.count).filter(|&k| k != i).collect();
-        others.sort_by(|&k, &l| self.distance(i, k).total_cmp(&self.distance(i, l)));
+        others.sort_rising(|&k| self.distance(i, k));
         others[..count.min(others.len())].to_vec()
     }
 

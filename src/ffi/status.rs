@@ -1,12 +1,13 @@
 //! Statuses, the text of the last error, and the one panic guard.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::ffi::CStr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use libc::c_char;
 
-use crate::base::{Error, Message};
+use crate::base::{Error, Message, message};
 
 /// What a call returns: `PCGM_OK`, or the kind of failure.
 pub type pcgm_status = i32;
@@ -96,16 +97,23 @@ impl From<Error> for Failure {
 
 /// Turns a panic into a failure.
 pub(super) fn contained<T>(body: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
-    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
-        let owned = panic.downcast_ref::<String>().map(String::as_str);
-        let cause = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-        fail!(PCGM_INTERNAL, "a bug in pcgm: {cause}")
-    })
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| Err(bug(panic)))
+}
+
+#[cold]
+fn bug(panic: Box<dyn Any + Send>) -> Failure {
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    let cause = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+    Failure { status: PCGM_INTERNAL, text: message!("a bug in pcgm: {cause}") }
 }
 
 /// Runs the body of an export, and keeps the text of its failure.
 pub(super) fn guard(body: impl FnOnce() -> Outcome) -> pcgm_status {
-    let Err(Failure { status, text }) = contained(body) else { return PCGM_OK };
+    contained(body).map_or_else(remember, |()| PCGM_OK)
+}
+
+#[cold]
+fn remember(Failure { status, text }: Failure) -> pcgm_status {
     let fits = |&end: &usize| text.is_char_boundary(end);
     let end = (0..=text.len().min(ERROR_BYTES - 1)).rfind(fits).unwrap_or(0);
     let mut bytes = [0; ERROR_BYTES];

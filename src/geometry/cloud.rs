@@ -119,7 +119,7 @@ impl Plane {
         let axes = axes.unwrap_or_else(|| Matrix3::zeros().symmetric_eigen());
         let axis = |at: usize| axes.eigenvectors.column(at).into();
         let mut spreads: [f64; 3] = axes.eigenvalues.into();
-        spreads.sort_by(f64::total_cmp);
+        spreads.sort_unstable_by(f64::total_cmp);
         let (normal, tangent) = (axis(axes.eigenvalues.imin()), axis(axes.eigenvalues.imax()));
         Self { centre, normal, tangent, spreads }
     }

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::{Graph, Surface};
-use crate::base::{Lists, Matrix, Result, Run, multiply};
+use crate::base::{Lists, Matrix, Order, Result, Run, multiply};
 
 const ROUNDS: usize = 3;
 /// How much one round may favour the constant over the last vector, as a logarithm. Single
@@ -117,7 +117,7 @@ impl Laplacian {
             .unwrap_or_else(|| DMatrix::identity(width, width));
         let small = (&whiten * energy * whiten.transpose()).symmetric_eigen();
         let mut order: Vec<usize> = (0..width).collect();
-        order.sort_by(|&a, &b| small.eigenvalues[a].total_cmp(&small.eigenvalues[b]));
+        order.sort_rising(|&a| small.eigenvalues[a]);
         let mix = whiten.transpose() * small.eigenvectors;
         let mix = Matrix::from_fn(width, width, |i, k| mix[(i, order[k])] as f32)?;
         let values = order.iter().map(|&k| small.eigenvalues[k].max(0.0)).collect();

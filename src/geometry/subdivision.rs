@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Repaired;
-use crate::base::{Result, Run, memory};
+use crate::base::{Order, Result, Run, memory};
 
 /// Cutting stops at this many faces, which only a mesh of needles reaches.
 const ENOUGH_FACES: usize = 60_000;
@@ -21,7 +21,7 @@ impl Repaired {
                 let mut parts = vec![self.faces[at]];
                 let [a, b, c] = self.faces[at];
                 let mut sides = [[a, b], [b, c], [c, a]].map(|side| (self.length(side), side));
-                sides.sort_by(|x, y| y.0.total_cmp(&x.0));
+                sides.sort_falling(|x| x.0);
                 for (_, [from, to]) in sides.into_iter().filter(|side| side.0 > longest) {
                     let key = (from.min(to), from.max(to));
                     let middle =

@@ -1,7 +1,7 @@
 //! The ends of a surface: fingertips, toes, the tips of ears.
 
 use super::geodesic::{Graph, spread};
-use crate::base::{Result, Run, UNMATCHED, memory};
+use crate::base::{Order, Result, Run, UNMATCHED, memory};
 
 /// The distance from a centre, and its local maxima.
 pub struct Relief {
@@ -34,7 +34,7 @@ impl Relief {
             }
         }
         tips.push(peak_of(&mut peaks, centre));
-        tips.sort_by(|&x, &y| height(y).total_cmp(&height(x)));
+        tips.sort_falling(|&x| height(x));
         Ok(Self { heights, tips })
     }
 

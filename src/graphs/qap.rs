@@ -42,7 +42,7 @@ pub fn solve_qap<'a>(
     // Exchanges see across a moderate gap, and many real instances have one.
     let harmless = GAP_WIDTHS[1];
     let search = |dense: &DenseProblem, run: &Run| search(dense, options, run);
-    let map = despite_huge_values(&problem, (harmless, bytes), search, &run)?;
+    let map = despite_huge_values(&problem, (harmless, bytes), &search, &run)?;
     Ok(Match::of(&problem, map, &run))
 }
 

@@ -6,7 +6,7 @@ use super::tuning::{
     BACKED_UP_NODES, DENSE_STEPS, DENSE_WORK, DOUBT_PATIENCE, DOUBT_WORK, DOUBTED_NODES,
 };
 use super::{dense, sparse};
-use crate::base::{Matching, Result, Run, UNMATCHED, matched_pairs, or_if_stopped};
+use crate::base::{Matching, Order, Result, Run, UNMATCHED, matched_pairs, or_if_stopped};
 use crate::options::{EnergyKind, Strategy};
 use crate::problem::{
     DenseProblem, HARMLESS_GAP, Network, NetworkMap, Problem, RANK, Reduction, WIDEST, WINDOW,
@@ -39,7 +39,7 @@ pub fn in_dense_form(
 ) -> Result<Vec<u32>> {
     let shape = problem.shape();
     let bytes = DenseProblem::bytes(shape, problem.nodes.has_fixed(), true) + dense::bytes(shape);
-    let mut map = despite_huge_values(problem, (HARMLESS_GAP, bytes), search, run)?;
+    let mut map = despite_huge_values(problem, (HARMLESS_GAP, bytes), &search, run)?;
     drop_unlisted(problem, &mut map);
     Ok(map)
 }
@@ -129,7 +129,7 @@ fn on_doubted(
     let network = nodes.network;
     let mut sources: Vec<usize> =
         (0..fits.len()).filter(|&i| network.fixed[i] == UNMATCHED).collect();
-    sources.sort_by(|&i, &k| fits[i].total_cmp(&fits[k]));
+    sources.sort_rising(|&i| fits[i]);
     let unmatched = fits.len() - nodes.pairs;
     let doubted = sources.partition_point(|&i| fits[i] < 0.9).max(unmatched + DOUBTED_NODES);
     let mut sure = nodes.map.clone();

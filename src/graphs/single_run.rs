@@ -58,6 +58,6 @@ fn single_run(
         let start = dense.start.clone().map_or(Start::Barycentre, Start::Map);
         Ok(Descent::default().run(&dense.energy(run)?, algorithm, start, Effort::Exact, run)?.map)
     };
-    let map = despite_huge_values(&problem, (HARMLESS_GAP, bytes), descend, &run)?;
+    let map = despite_huge_values(&problem, (HARMLESS_GAP, bytes), &descend, &run)?;
     Ok(Match::of(&problem, map, &run))
 }

@@ -34,7 +34,7 @@ impl Rivals {
             lead / if found.evidence > 0.0 { width.max(1.0) } else { 1.0 }
         };
         let mut leads: Vec<f64> = hypotheses.iter().map(lead_over).collect();
-        leads.sort_by(f64::total_cmp);
+        leads.sort_unstable_by(f64::total_cmp);
         let of_best = confidence(most, leads.into_iter().skip(1));
         let with_probability = |found: Found| {
             let probability = of_best * (-lead_over(&found)).exp();

@@ -15,7 +15,7 @@ use crate::options::EnergyKind;
 pub fn despite_huge_values(
     problem: &Problem,
     (harmless, bytes): (usize, f64),
-    search: impl Fn(&DenseProblem, &Run) -> Result<Vec<u32>>,
+    search: &dyn Fn(&DenseProblem, &Run) -> Result<Vec<u32>>,
     run: &Run,
 ) -> Result<Vec<u32>> {
     let (nodes, (n, m)) = (&problem.nodes, problem.shape());

@@ -6,7 +6,7 @@ use super::descent::{Descent, Effort, is_valid};
 use super::linear_step::within_rounding;
 use super::tuning::{QUICK_GAIN, ROUGH_GAIN, ROUGH_SHARE};
 use crate::base::vector::any_below;
-use crate::base::{Matching, Result, Run};
+use crate::base::{Matching, Order, Result, Run};
 use crate::problem::Energy;
 
 /// The move of one row, and its change of the cost as single precision estimates it.
@@ -125,7 +125,7 @@ fn best_moves(
             moves.push(Move { row, target, estimate: least - line[from as usize] });
         }
     }
-    moves.sort_by(|x, y| x.estimate.total_cmp(&y.estimate));
+    moves.sort_rising(|x| x.estimate);
     Ok(moves)
 }
 

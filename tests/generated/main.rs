@@ -105,7 +105,11 @@ fn check(file: &str, generate: fn(&str) -> String) {
 
 #[test]
 fn the_c_header_is_current() {
-    require("include/pcgm.h", include_str!(concat!(env!("OUT_DIR"), "/pcgm.h")));
+    let config = cbindgen::Config::from_file(path("cbindgen.toml")).unwrap();
+    let builder = cbindgen::Builder::new().with_config(config).with_src(path("src/ffi/mod.rs"));
+    let mut header = Vec::new();
+    builder.generate().unwrap().write(&mut header);
+    require("include/pcgm.h", &String::from_utf8(header).unwrap());
 }
 
 #[test]

@@ -10,7 +10,7 @@ use nalgebra::{Matrix3, Quaternion, UnitQuaternion};
 
 use super::fit::fit;
 use super::samples::SamplePair;
-use crate::base::{Result, Run, memory, random};
+use crate::base::{Order, Result, Run, memory, random};
 use crate::collection::alignment::{PairAlignment, score};
 use crate::collection::settings::CollectionSettings;
 use crate::collection::specimen::Specimen;
@@ -159,7 +159,7 @@ fn starts(
         let motion = Motion::about_origin(ratio * target.axes * turn * source.axes.transpose());
         ranked.push(Scored { map: motion, cost: coarse.misfit(&motion) });
     }
-    ranked.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    ranked.sort_rising(|a| a.cost);
     Ok(ranked.into_iter().take(count).map(|start| start.map).collect())
 }
 

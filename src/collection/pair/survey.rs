@@ -7,7 +7,7 @@ use super::fit::{fit, fit_part};
 use super::reading::{Reading, readings};
 use super::rigid::{agree, resized};
 use super::turns;
-use crate::base::{Result, Run, quantile};
+use crate::base::{Order, Result, Run, quantile};
 use crate::collection::specimen::Specimen;
 use crate::collection::tuning::survey::{
     CLOSE_COST, DISTANCE_NOISE, FAR_BETTER, PART_BY_CHANCE, PART_STARTS, RELATED, RIGHT_WITHIN,
@@ -86,7 +86,7 @@ impl Survey {
 
     fn add(&mut self, readings: Vec<Reading>) {
         self.readings.extend(readings);
-        self.readings.sort_by(|a, b| a.standing().total_cmp(&b.standing()));
+        self.readings.sort_rising(|a| a.standing());
     }
 
     /// Keeps only the motions and their costs, which take little memory.
@@ -189,6 +189,6 @@ fn usual(fits: &[IcpFit]) -> f64 {
 
 /// The distinct ones of `fits`, the closest first.
 fn ranked(mut fits: Vec<IcpFit>, alike: impl Fn(&Motion, &Motion) -> bool) -> Vec<IcpFit> {
-    fits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    fits.sort_rising(|a| a.distance);
     keep_distinct(fits, usize::MAX, |a, b| alike(&a.motion, &b.motion))
 }

@@ -9,7 +9,7 @@ use nalgebra::{Matrix3, Rotation3};
 
 use super::fit::misfit;
 use super::rigid::agree;
-use crate::base::{Result, Run, gather};
+use crate::base::{Order, Result, Run, gather};
 use crate::collection::specimen::Specimen;
 use crate::collection::tuning::survey::{MOMENT_SLACK, SCREENINGS, SURVEYED_STARTS, TURN_STEPS};
 use crate::geometry::Point;
@@ -33,7 +33,7 @@ pub(super) fn starts(pair: [&Specimen; 2], mirrored: bool, run: &Run) -> Result<
             run.check()?;
             start.cost = misfit(pair, &start.map, probes);
         }
-        field.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        field.sort_rising(|a| a.cost);
         field.truncate(kept);
     }
     Ok(keep_distinct(field.into_iter().map(|start| start.map).collect(), SURVEYED_STARTS, agree))

@@ -2,7 +2,8 @@
 //! find the basin, and the relaxation on a few targets for each source finds the cheapest edits in it.
 
 use crate::base::{
-    Lists, Matching, Result, Run, SparseMatrix, UNMATCHED, gather, inverse_map, matched_pairs,
+    Lists, Matching, Order, Result, Run, SparseMatrix, UNMATCHED, gather, inverse_map,
+    matched_pairs,
 };
 use crate::geometry::Pieces;
 use crate::graphs::sparse;
@@ -36,9 +37,9 @@ pub fn as_network<T>(
 /// The commonest labels get weights that lie far apart, and the others share those.
 fn weighted(graphs: [&LabelledGraph; 2], run: &Run) -> Result<[SparseMatrix; 2]> {
     let mut tally = gather(graphs[0].tallies[1..].iter().flatten().copied(), run)?;
-    tally.sort_by_key(|entry| std::cmp::Reverse(entry.1));
+    tally.sort_falling(|entry| entry.1);
     let mut ranks = Vec::from_iter(tally.iter().zip(0..).map(|(entry, rank)| (entry.0, rank)));
-    ranks.sort_by(|x, y| x.0.total_cmp(&y.0));
+    ranks.sort_rising(|x| x.0);
     let weight = |label: f64| {
         let listed = ranks.get(ranks.partition_point(|entry| entry.0 < label));
         let rank = listed.filter(|entry| entry.0 == label).map_or(ranks.len(), |entry| entry.1);
@@ -92,7 +93,7 @@ fn with_hubs_fixed<'a>(pair: &Labelled<'a>, map: &[u32]) -> Problem<'a> {
     let [a, b] = pair.graphs;
     let cost = |&(i, j): &(usize, usize)| a.links[i].len() * b.links[j].len();
     let (mut pairs, mut fixed) = (Vec::from_iter(matched_pairs(map)), pair.fixed.clone());
-    pairs.sort_by_key(cost);
+    pairs.sort_rising(cost);
     let mut left = affordable_entries(pair);
     for own @ (i, j) in pairs {
         left -= cost(&own) as f64;

@@ -4,7 +4,7 @@ use std::io::{Result, Write};
 
 use super::label::Label;
 use super::names::{Area, Placed, place_names, width_of};
-use crate::base::Matrix;
+use crate::base::{Matrix, Order};
 
 /// The longer side of the points' box, in pixels. Both axes have one scale.
 const SIZE: f64 = 720.0;
@@ -193,7 +193,7 @@ impl<'a> Plot<'a> {
     fn course(&self, group: &str) -> Vec<[f64; 2]> {
         let members = self.labels.iter().zip(&self.places).filter(|own| own.0.group == group);
         let mut timed: Vec<_> = members.filter_map(|(label, at)| Some((label.time?, at))).collect();
-        timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        timed.sort_rising(|a| a.0);
         timed.into_iter().map(|(_, &place)| place).collect()
     }
 

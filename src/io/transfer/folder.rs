@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::record::TargetRecord;
-use crate::base::{Result, Run};
+use crate::base::{Order, Result, Run};
 use crate::io::file::{failure_at, list, load, write_file};
 use crate::io::landmarks::{read_landmarks, write_landmarks};
 use crate::io::outputs::{Author, FileSet, Origin, Outputs, digest_of, origin_of, tidy};
@@ -109,7 +109,7 @@ impl<'a> BatchFolder<'a> {
     fn spreads(&self, format: &str) -> Result<Option<Vec<u8>>> {
         let mut records = self.records()?;
         records.retain(|(landmarks, _)| self.path.join(landmarks).is_file());
-        records.sort_by_key(|(landmarks, _)| {
+        records.sort_rising(|(landmarks, _)| {
             landmarks.to_string_lossy().ends_with(&format!(".{format}"))
         });
         let by_name: BTreeMap<_, _> =

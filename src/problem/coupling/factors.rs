@@ -8,7 +8,7 @@ use super::side::{BAND, Side};
 use super::space::Space;
 use super::tuning::{LANDMARKS, OWN_AXES, RANK, RANK_OF_POINTS, RANK_WORK};
 use crate::base::vector::{add_scaled, dot};
-use crate::base::{Matrix, MatrixRef, OuterProduct, OuterProducts, Result, Run, random};
+use crate::base::{Matrix, MatrixRef, Order, OuterProduct, OuterProducts, Result, Run, random};
 use crate::problem::energy::orthonormal;
 
 const POWER_STEPS: usize = 2;
@@ -130,7 +130,7 @@ pub(super) fn eigenpairs(matrix: &Matrix<f32>) -> Result<(Vec<f64>, Matrix<f32>)
         return Ok((vec![0.0; size], Matrix::zeros(size, size)?));
     };
     let mut order = Vec::from_iter(0..size);
-    order.sort_by(|&k, &l| found.eigenvalues[l].abs().total_cmp(&found.eigenvalues[k].abs()));
+    order.sort_falling(|&k| found.eigenvalues[k].abs());
     let vectors = Matrix::from_fn(size, size, |i, k| found.eigenvectors[(i, order[k])] as f32)?;
     Ok((order.iter().map(|&k| found.eigenvalues[k]).collect(), vectors))
 }

@@ -2,7 +2,7 @@ use super::space::Space;
 use super::tuning::LANDMARKS;
 use super::weighted::Weighted;
 use crate::base::vector::sum_of;
-use crate::base::{MatrixRef, Result, Run};
+use crate::base::{MatrixRef, Order, Result, Run};
 
 /// The rows whose distances to the landmarks are held at once.
 pub const BAND: usize = 128;
@@ -57,7 +57,7 @@ impl<'a> Side<'a> {
 
     fn sort(&mut self) {
         let key = |&i: &u32| self.eccentricities[i as usize];
-        self.order.sort_by(|i, k| key(k).total_cmp(&key(i)));
+        self.order.sort_falling(key);
     }
 
     /// Finds the eccentricities less some entry, and returns that and the mean square about it.

@@ -9,7 +9,7 @@ use super::factors::Factors;
 use super::sketch::Sketch;
 use crate::assignment::ScaledCosts;
 use crate::base::vector::{add_scaled, dot};
-use crate::base::{Matrix, OuterProduct, OuterProducts, Result, Run};
+use crate::base::{Matrix, Order, OuterProduct, OuterProducts, Result, Run};
 use crate::geometry::in_cells;
 
 /// The nodes in a cell.
@@ -113,7 +113,7 @@ impl LowRank {
         let [sources, targets] = self.sides.each_ref().map(|side| {
             let means = side.directions.row(self.rank());
             let mut order: Vec<u32> = (0..means.len() as u32).collect();
-            order.sort_by(|&i, &k| means[i as usize].total_cmp(&means[k as usize]));
+            order.sort_rising(|&i| means[i as usize]);
             order
         });
         let mut map = vec![0; targets.len()];

@@ -1,7 +1,7 @@
 //! One side of a partial matching: a square matrix, or points that stand for their distances.
 
 use super::tuning::PROFILE_NODES;
-use crate::base::{Matrix, Result, Run};
+use crate::base::{Matrix, Order, Result, Run};
 use crate::geometry::{Point, squared_distance};
 
 /// One side's affinities.
@@ -86,7 +86,7 @@ fn closest_under_heavy_diagonal(matrix: &Matrix) -> Option<f64> {
     let (mut least, mut most, mut leaning) = (f64::INFINITY, f64::NEG_INFINITY, 0);
     for i in (0..n).step_by(n.div_ceil(PROFILE_NODES)) {
         let mut order: Vec<usize> = (0..n).filter(|&k| k != i).collect();
-        order.sort_unstable_by(|&k, &l| matrix[(i, k)].total_cmp(&matrix[(i, l)]));
+        order.sort_rising(|&k| matrix[(i, k)]);
         let [low, median, high] = [0, n / 2 - 1, n - 2].map(|rank| matrix[(i, order[rank])]);
         (least, most) = (least.min(low), most.max(high));
         leaning += i32::from(matrix[(order[n - 2], order[n - 3])] > median);

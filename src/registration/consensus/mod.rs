@@ -11,7 +11,6 @@ mod tuning;
 pub use triples::near_copies;
 pub use tuning::SCORE_NOISE;
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use rand::seq::SliceRandom;
@@ -20,7 +19,7 @@ use self::cliques::{Columns, Tolerances};
 use self::tuning::{INLIER_REACH, MIRRORED_CLIQUES};
 use super::mirror::TurnLimits;
 use super::models::Motion;
-use crate::base::{Result, Run, random};
+use crate::base::{Order, Result, Run, random};
 use crate::geometry::{Point, spread_sample};
 use crate::problem::partial::Pair;
 
@@ -92,7 +91,7 @@ impl<'a> Consensus<'a> {
         let found =
             run.try_map(anchors.end.min(self.len()).saturating_sub(anchors.start), around)?;
         let mut found: Vec<_> = found.into_iter().flatten().flatten().collect();
-        found.sort_by(|x, y| y.score.total_cmp(&x.score));
+        found.sort_falling(|x| x.score);
         Ok(found)
     }
 
@@ -105,7 +104,7 @@ impl<'a> Consensus<'a> {
     /// not tell left from right, so those may be of a mirror image.
     pub fn mirrored_inliers(&self, hypotheses: &[MotionHypothesis]) -> f64 {
         let mut largest = Vec::from_iter(hypotheses);
-        largest.sort_by_key(|hypothesis| Reverse(hypothesis.clique.len()));
+        largest.sort_falling(|hypothesis| hypothesis.clique.len());
         let inliers = |MotionHypothesis { motion, clique, .. }: &MotionHypothesis| {
             let pairs = clique.iter().map(|&pair| ends(self.points, pair));
             self.inliers(&Motion::fitted(pairs, motion.ratio(), true))

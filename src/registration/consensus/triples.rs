@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 
 use super::tuning::{CENTRAL_PARTNERS, COPIES, CORNER_PARTNERS, EVEN_GAPS};
-use crate::base::{Result, Run};
+use crate::base::{Order, Result, Run};
 use crate::geometry::{Point, spread_sample};
 use crate::problem::partial::{AllowedPairs, Neighbourhoods, Pair};
 use crate::registration::models::{Motion, Rules};
@@ -111,7 +111,7 @@ impl<'a> Centred<'a> {
                 // Among equals, the least turn comes first.
                 let mut near: Vec<_> =
                     near.map(|(misfit, j)| (misfit + 1e-5 * place.angle(&self.at(j)), j)).collect();
-                near.sort_by(|x, y| x.0.total_cmp(&y.0));
+                near.sort_rising(|x| x.0);
                 found.extend(
                     near.iter()
                         .take(triple.partners[at])
@@ -147,7 +147,7 @@ pub fn near_copies(
             run,
         )?);
     }
-    copies.sort_by(|x, y| y.0.total_cmp(&x.0));
+    copies.sort_falling(|x| x.0);
     let least = copies.first().map_or(0.0, |best| (0.97 * best.0).max(0.0));
     let ties = copies.into_iter().filter(|copy| copy.0 >= least).map(|copy| copy.1);
     Ok(keep_distinct(ties.collect(), COPIES.1, Vec::eq))
@@ -179,7 +179,7 @@ fn scored_copies(
     };
     let ends = |&[i, j]: &Pair| [small.places[i as usize], large.places[j as usize]];
     let mut outermost = small.members.clone();
-    outermost.sort_by_cached_key(|&i| Reverse(small.at(i).norm().to_bits()));
+    outermost.sort_falling(|&i| small.at(i).norm());
     outermost.truncate(PROBES.max(outermost.len() / 3));
     let (probes, mut probed) = (spread_sample(&outermost, PROBES), Vec::new());
     let triple = if gaps[0].is_some() { small.core() } else { small.corners() };

@@ -2,7 +2,7 @@
 
 use super::sampling::Sampling;
 use super::tuning::{BINS, DESCRIPTOR_RADIUS, DISTINCTIVE, MOST_PER_POINT, SHELLS};
-use crate::base::{Factor, Matrix, Result, Run, multiply};
+use crate::base::{Factor, Matrix, Order, Result, Run, multiply};
 use crate::geometry::spread_nodes;
 use crate::problem::partial::Pair;
 
@@ -95,7 +95,7 @@ pub fn distinctive(sampling: &Sampling, run: &Run) -> Result<Descriptors> {
     let flatness = |&i: &u32| all.row(i as usize).iter().step_by(BINS * BINS).sum::<f32>();
     let mut kept: Vec<u32> = (0..all.rows() as u32).collect();
     if !sampling.on_curves {
-        kept.sort_by(|i, k| flatness(i).total_cmp(&flatness(k)));
+        kept.sort_rising(flatness);
         kept.truncate((DISTINCTIVE * kept.len() as f64) as usize);
     }
     let columns: Vec<u32> = (0..LENGTH as u32).collect();
@@ -150,7 +150,7 @@ pub fn candidates(sides: [&Descriptors; 2], wanted: usize, run: &Run) -> Result<
     }
     let most = wanted.max(sources.len().min(targets.len()));
     let likest = |mut pairs: Vec<(f32, Pair)>| {
-        pairs.sort_by(|x, y| y.0.total_cmp(&x.0));
+        pairs.sort_falling(|x| x.0);
         pairs.into_iter().take(most).map(|(_, pair)| pair)
     };
     let mut pairs: Vec<Pair> = likest(forward).chain(likest(backward)).collect();

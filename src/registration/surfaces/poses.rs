@@ -7,7 +7,7 @@ use super::tuning::{
     AGREEMENT, CHANCE_INLIERS, DOUBTS, EXPLAINED, Effort, GROWTH, LEAST_GAP, LEAST_STABILITY,
     MIRROR_LEAD, ODDS, ROUGHEST, THOROUGH,
 };
-use crate::base::{Result, Run, or_if_stopped};
+use crate::base::{Order, Result, Run, or_if_stopped};
 use crate::geometry::Point;
 use crate::options::Mirror;
 use crate::registration::consensus::{
@@ -158,7 +158,7 @@ fn enough_hypotheses(
             break;
         }
         found.extend(consensus.hypotheses(done..anchors.min(done + batch), run)?);
-        found.sort_by(|x, y| y.score.total_cmp(&x.score));
+        found.sort_falling(|x| x.score);
     }
     Ok(found)
 }
@@ -197,7 +197,7 @@ fn ranked_poses(
         };
         let mut next = or_if_stopped(run.try_map(poses.len(), refined), Some(Vec::new()))?;
         next.retain(|pose| pose.score.is_finite() && GROWTH.contains(&pose.motion.ratio()));
-        next.sort_by(|x, y| y.score.total_cmp(&x.score));
+        next.sort_falling(|x| x.score);
         poses = if next.is_empty() { poses } else { next };
     }
     Ok(keep_distinct(poses, usize::MAX, alike))

@@ -20,7 +20,7 @@ use super::tuning::joins::{
     CANDIDATES, CHOOSING, CREASE_TOLLS, FINISH, LEAST_SHORTCUTS, SAME_CANDIDATE, SHORTCUT,
 };
 use super::tuning::{COMPARED_SAMPLES, RUNNERS_UP, SAME_ANSWER};
-use crate::base::{Result, Run};
+use crate::base::{Order, Result, Run};
 use crate::solve::race::keep_distinct;
 
 /// The match that takes one shape as fused, if the `first` map shows joins.
@@ -42,7 +42,7 @@ pub(super) fn as_fused(pairing: &Pairing, first: &Decision, run: &Run) -> Result
         let found = search_with(pairing, fused, &parted, &run.quiet())?;
         excess = found.iter().map(Judged::excess).fold(excess, f64::min);
         field.extend(run.try_map(found.len(), |index| drape.fitted(&found[index].two_way, run))?);
-        field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+        field.sort_rising(|x| x.cost);
         joins = tears(pairing, &field[0].map, fused);
     }
     let best = take_best(&mut field, |scored| (scored.cost, scored.map.mirrored));
@@ -95,7 +95,7 @@ fn search_with(
     let mut pairing = Pairing::new(pairing.shapes(), pairing.options, pairing.settings, run)?;
     pairing.sides[fused] = Side::measured_by(side.prepared, parted, side.scale.into());
     let mut field = judged_survivors(&pairing, run)?;
-    field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+    field.sort_rising(|x| x.cost);
     let alike = |x: &Judged, y: &Judged| {
         x.two_way.mirrored == y.two_way.mirrored
             && pairing.separation(&x.two_way.maps[0], &y.two_way.maps[0]) < SAME_CANDIDATE

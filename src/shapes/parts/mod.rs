@@ -15,7 +15,7 @@ pub use self::placements::placements;
 
 use self::evidence::Evidence;
 use self::growth::OverlapGrowth;
-use crate::base::{Error, Result, Run, or_if_stopped};
+use crate::base::{Error, Order, Result, Run, or_if_stopped};
 use crate::shapes::prepare::guides::start_on_nodes;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::TwoWayMap;
@@ -107,13 +107,13 @@ fn settle_close_calls(
         let finer = smoothed(pairing, &rival.map, run)?;
         *rival = Scored { cost: f64::midpoint(rival.cost, finer.cost - best.cost), map: finer.map };
     }
-    rivals.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+    rivals.sort_rising(|x| x.cost);
     if let Some(winner) = rivals.iter_mut().find(trails_by_under(0.0)) {
         std::mem::swap(&mut winner.map, &mut best.map);
         best.cost = bending(pairing, &best.map, pairing.smaller_side(), run)?;
         let lead = -std::mem::take(&mut winner.cost);
         rivals.iter_mut().for_each(|rival| rival.cost += lead);
-        rivals.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+        rivals.sort_rising(|x| x.cost);
     }
     Ok(())
 }

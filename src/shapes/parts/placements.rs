@@ -3,7 +3,7 @@
 use super::evidence::Evidence;
 use super::growth::OverlapGrowth;
 use super::seeds;
-use crate::base::{Result, Run};
+use crate::base::{Order, Result, Run};
 use crate::options::Options;
 use crate::registration::Motion;
 use crate::shapes::prepare::pairing::Pairing;
@@ -30,7 +30,7 @@ pub fn placements(
         let mut two_way = seeds[at].clone();
         growth.grow(&mut two_way, run).map(|()| evidence.measure(two_way))
     })?);
-    field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+    field.sort_rising(|x| x.cost);
     let position = |own: usize, node: u32| shapes[own].surface().positions[node as usize];
     let motion = |two_way: &TwoWayMap| {
         let pairs = growth.without_tears(two_way).pairs(0, &growth.areas).into_iter();

@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 use nalgebra::Matrix3;
 
 use super::growth::OverlapGrowth;
-use crate::base::{Result, Run, UNMATCHED};
+use crate::base::{Order, Result, Run, UNMATCHED};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::{Side, TwoWayMap, Vector};
 use crate::shapes::tuning::LEVER;
@@ -46,7 +46,7 @@ pub(super) fn overlays(
     let piece_at = |place: usize| Ok(Piece::new(to, sizes[1 - own], place as u32, radius, WIDTH));
     let places = run.try_map(sizes[1 - own], piece_at)?;
     let mut handles: Vec<u32> = (0..sizes[own] as u32).collect();
-    handles.sort_by_key(|&node| growth.on_rim[own][node as usize]);
+    handles.sort_rising(|&node| growth.on_rim[own][node as usize]);
     let starts = pairing.starts().div_ceil(pairing.handedness.len());
     handles.truncate(((HANDLES * from.scale / pairing.unit()) as usize).clamp(1, starts));
 
@@ -96,7 +96,7 @@ impl SeedPiece {
                 });
             }
         }
-        tried.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+        tried.sort_rising(|x| x.cost);
         Ok(tried)
     }
 

@@ -77,7 +77,7 @@ fn has_open_side(surface: &Surface, node: usize) -> bool {
     let first = normal.cross(&arms.clone().next().unwrap_or_default());
     let second = normal.cross(&first);
     let mut angles: Vec<f64> = arms.map(|arm| arm.dot(&second).atan2(arm.dot(&first))).collect();
-    angles.sort_by(f64::total_cmp);
+    angles.sort_unstable_by(f64::total_cmp);
     angles.extend(angles.first().map(|angle| angle + TAU));
     angles.windows(2).any(|pair| pair[1] - pair[0] > RIM_GAP)
 }

@@ -4,7 +4,7 @@ use nalgebra::{Matrix3, Vector3};
 
 use super::prepared::PreparedShape;
 use super::sampled::Sampled;
-use crate::base::UNMATCHED;
+use crate::base::{Order, UNMATCHED};
 
 pub(crate) type Vector = Vector3<f32>;
 
@@ -96,7 +96,7 @@ impl<'a> Side<'a> {
         let remoteness =
             |k: u32| self.sampled.distances.row(k as usize).iter().map(|d| d * d).sum::<f32>();
         let mut order: Vec<u32> = (0..among.min(self.sampled.count()) as u32).collect();
-        order.sort_by_cached_key(|&k| remoteness(k).to_bits());
+        order.sort_rising(|&k| remoteness(k));
         order.truncate(count);
         order
     }

@@ -3,7 +3,7 @@
 use super::confidence::among_rivals;
 use super::judge::{Judged, MapJudge};
 use super::race::{Heats, round_sizes, survivors};
-use crate::base::{Error, Result, Run, or_if_stopped};
+use crate::base::{Error, Order, Result, Run, or_if_stopped};
 use crate::registration::{MISFIT_NOISE, mirror_penalty};
 use crate::shapes::prepare::guides::own_start;
 use crate::shapes::prepare::pairing::Pairing;
@@ -41,7 +41,7 @@ impl Decision {
             pairing.separation(&x.two_way.maps[0], &y.two_way.maps[0]) < SAME_ANSWER
         };
         field.retain(|other| !alike(&chosen, other));
-        field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+        field.sort_rising(|x| x.cost);
         let rivals = keep_distinct(field, usize::MAX, alike);
         let confidence = among_rivals(pairing, &chosen, &rivals);
         let relative =
@@ -153,7 +153,7 @@ pub(crate) fn refine_and_judge(
 /// must win by a margin.
 pub(crate) fn take_best<T>(field: &mut Vec<T>, standing: impl Fn(&T) -> (f64, bool)) -> T {
     let cost = |(cost, mirrored): (f64, bool)| cost + mirror_penalty(mirrored, MISFIT_NOISE);
-    field.sort_by(|x, y| cost(standing(x)).total_cmp(&cost(standing(y))));
+    field.sort_rising(|x| cost(standing(x)));
     field.remove(0)
 }
 
@@ -167,6 +167,6 @@ pub(crate) fn rivals_of<M>(
 ) -> Vec<Scored<M>> {
     field.retain(|other| !alike(&best.map, &other.map));
     field.iter_mut().for_each(|other| other.cost -= best.cost);
-    field.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+    field.sort_rising(|x| x.cost);
     keep_distinct(field, most, |x, y| alike(&x.map, &y.map))
 }

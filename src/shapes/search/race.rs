@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::judge::{NearAffinities, distance_score, guide_penalty, patch_score};
 use super::starts::Starts;
-use crate::base::{Matching, Result, Run};
+use crate::base::{Matching, Order, Result, Run};
 use crate::problem::Pairwise;
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::patches::{Patches, misfits};
@@ -64,7 +64,7 @@ pub(crate) fn survivors(
             survivors.push(Scored { map: pairing.both_ways(map, targets, mirrored), cost });
         }
     }
-    survivors.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+    survivors.sort_rising(|x| x.cost);
     Ok(survivors)
 }
 
@@ -153,7 +153,7 @@ impl Round for SampleRound<'_> {
             }
         };
         let mut found = descend_all(&self.energy, Effort::Quick, starts.len(), start, run)?;
-        found.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+        found.sort_rising(|x| x.cost);
         found.dedup_by(|x, y| x.map == y.map);
         let mut ranked = vec![Vec::new(); found.len()];
         let rank = |(): &mut (), index: usize, ranked: &mut Vec<_>| {

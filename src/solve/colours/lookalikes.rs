@@ -4,7 +4,7 @@
 use std::collections::BinaryHeap;
 
 use crate::base::random::mix;
-use crate::base::{Result, Run, UNMATCHED, gather};
+use crate::base::{Order, Result, Run, UNMATCHED, gather};
 use crate::problem::labelled::{Labelled, LabelledGraph};
 use crate::solve::tuning::{COLOUR_ROUNDS, MOST_OFFERS, SUPPORT_IN_ROUNDS};
 
@@ -53,7 +53,7 @@ pub fn lookalikes(pair: &Labelled, run: &Run) -> Result<Vec<u32>> {
         let mut free = gather(sources.chain(targets.map(|(j, own)| (own[round], true, j))), run)?;
         free.sort_unstable();
         let mut classes = Vec::from_iter(free.chunk_by(|x, y| x.0 == y.0));
-        classes.sort_by_key(|class| class.len());
+        classes.sort_rising(|class| class.len());
         for class in classes {
             let (sources, targets) = class.split_at(class.partition_point(|node| !node.1));
             let mut targets = targets.iter().map(|node| node.2);

@@ -1,6 +1,6 @@
 //! Pairs to grow a map from.
 
-use crate::base::{Result, Run, UNMATCHED, quantile};
+use crate::base::{Order, Result, Run, UNMATCHED, quantile};
 use crate::problem::{Graph, Network};
 use crate::solve::tuning::{PROFILED_NODES, SEED_CHOICES};
 
@@ -19,13 +19,13 @@ pub(super) fn seeds(network: &Network, run: &Run) -> Result<Vec<(usize, u32)>> {
         };
         let open = targets.iter().filter(|(j, _)| network.is_open(i, *j));
         let mut likest: Vec<(f64, u32)> = open.map(unlikeness).collect();
-        likest.sort_by(|x, y| x.0.total_cmp(&y.0));
+        likest.sort_rising(|x| x.0);
         let typical = quantile(&mut Vec::from_iter(likest.iter().map(|pair| pair.0)), 0.25);
         let relative =
             |&(gap, j): &(f64, u32)| ((gap + 1e-3) / (typical.unwrap_or(0.0) + 1e-3), i, j);
         ranked.extend(likest.iter().take(4).map(relative));
     }
-    ranked.sort_by(|x, y| x.0.total_cmp(&y.0));
+    ranked.sort_rising(|x| x.0);
     Ok(ranked.into_iter().map(|(_, i, j)| (i, j)).collect())
 }
 

@@ -7,7 +7,7 @@ use super::inliers::Inliers;
 use super::seeds::Seeding;
 use super::survey::SideSurvey;
 use super::tuning::{BATCH_ANCHORS, NEIGHBOURS};
-use crate::base::{Result, Run, random};
+use crate::base::{Order, Result, Run, random};
 use crate::problem::partial::{AllowedPairs, Neighbourhoods, PairCosts, PairScore};
 
 type Propose<'a> = Box<dyn Fn(usize, &Run) -> Result<Vec<Inliers>> + 'a>;
@@ -69,7 +69,7 @@ impl<'a> SeedKind<'a> {
         let mut anchors: Vec<u32> = (0..if self.swapped { m } else { n } as u32).collect();
         anchors.retain(|&i| self.swapped || allowed.list(i) != Some(&[]));
         anchors.shuffle(&mut random::stream(seed, 0));
-        anchors.sort_by_key(|&i| self.swapped || allowed.list(i).is_none_or(|list| list.len() > 1));
+        anchors.sort_rising(|&i| self.swapped || allowed.list(i).is_none_or(|list| list.len() > 1));
         anchors
     }
 

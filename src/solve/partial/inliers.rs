@@ -6,7 +6,7 @@ use super::tuning::{
 };
 use crate::assignment::{Offer, cheapest_offers};
 use crate::base::vector::columns_up_to;
-use crate::base::{Result, Run, memory};
+use crate::base::{Order, Result, Run, memory};
 use crate::geometry::spread_sample;
 use crate::problem::partial::{Calibration, Pair, PairCosts, PairScore, REWARD};
 
@@ -25,7 +25,7 @@ impl Inliers {
     pub fn grow(&mut self, score: &PairScore, rows: &[u32], run: &Run) -> Result<()> {
         let offers = self.offers(score, rows, GROWTH_BONUS, run)?;
         let mut chosen = cheapest_offers(&offers, score.target.size(), run)?;
-        chosen.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+        chosen.sort_rising(|x| x.cost);
         chosen.truncate(self.pairs.len() * 3 / 2 + 2);
         self.pairs = chosen.iter().map(|offer| offer.pair).collect();
         Ok(())
@@ -68,7 +68,7 @@ impl Inliers {
             let mut next = score.allowed.repair(chosen.iter().map(|offer| offer.pair));
             let mut next_energy = score.energy(&next, self.calibration, run)?;
             if next_energy >= energy {
-                offers.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+                offers.sort_rising(|x| x.cost);
                 next = self.after_single_moves(score, &offers, run)?;
                 next_energy = score.energy(&next, self.calibration, run)?;
             }

@@ -6,7 +6,7 @@ use super::inliers::Inliers;
 use super::settings::PartialSettings;
 use super::survey::SideSurvey;
 use super::tuning::{BATCHES, CALIBRATING_PAIRS, FINALISTS, SETTLING_STARTS};
-use crate::base::{Result, Run, or_if_stopped};
+use crate::base::{Order, Result, Run, or_if_stopped};
 use crate::geometry::spread_sample;
 use crate::problem::partial::{AllowedPairs, Pair, PairScore};
 
@@ -56,7 +56,7 @@ impl<'a, E: Estimator> Search<'a, E> {
             };
             batches.extend(anchors.chunks(size).map(Vec::from).map(batch).enumerate());
         }
-        batches.sort_by_key(|(turn, _)| *turn);
+        batches.sort_rising(|(turn, _)| *turn);
         batches.into_iter().map(|(_, batch)| batch).collect()
     }
 

@@ -6,7 +6,7 @@ use super::tuning::{
     BASELINES, GROWTH_STEPS, NEIGHBOURS, SEED_TOLERANCE, SEEDS_AMONG_LISTS, SEEDS_PER_ANCHOR,
     SEEDS_PER_BATCH, STRETCH, SURROUNDINGS, SURVIVORS,
 };
-use crate::base::{Result, Run};
+use crate::base::{Order, Result, Run};
 use crate::problem::partial::{Calibration, Neighbourhood, Neighbourhoods, Pair, PairScore};
 
 type Gaps = [f32; NEIGHBOURS];
@@ -61,7 +61,7 @@ impl Seeding<'_> {
     ) -> Result<Vec<Inliers>> {
         let seeds = run.try_map(anchors.len(), |at| self.seeds(&self.anchor(anchors[at]), run))?;
         let mut seeds = seeds.concat();
-        seeds.sort_by(|x, y| y.votes.total_cmp(&x.votes));
+        seeds.sort_falling(|x| x.votes);
         let is_listed = !self.score.allowed.allows_most();
         seeds.truncate(if is_listed { SEEDS_AMONG_LISTS } else { SEEDS_PER_BATCH });
 
@@ -79,7 +79,7 @@ impl Seeding<'_> {
                 }
                 self.score.energy(&inliers.pairs, inliers.calibration, run).map(|own| *energy = own)
             })?;
-            growing.sort_by(|x, y| x.2.total_cmp(&y.2));
+            growing.sort_rising(|x| x.2);
             // Seeds that agree all survive, since their number tells the search when to end.
             let admitted = growing.into_iter().filter(|seed| admits(&seed.1));
             growing = admitted.take(if is_listed { SURVIVORS / 2 } else { SURVIVORS }).collect();
@@ -114,7 +114,7 @@ impl Seeding<'_> {
             run.check_at(step)?;
             seeds.extend(self.best_seed(anchor, self.neighbourhoods[1].around(j)));
         }
-        seeds.sort_by(|x, y| y.votes.total_cmp(&x.votes));
+        seeds.sort_falling(|x| x.votes);
         seeds.truncate(SEEDS_PER_ANCHOR);
         Ok(seeds)
     }
@@ -176,7 +176,7 @@ impl Seeding<'_> {
             let votes = ranked.map(|((&k, misfit), barred)| (misfit + barred, [k, l]));
             voters.extend(votes.filter(|vote| vote.0 < 1.0));
         }
-        voters.sort_by(|x, y| x.0.total_cmp(&y.0));
+        voters.sort_rising(|x| x.0);
         let mut pairs: Vec<Pair> = Vec::new();
         for (_, [k, l]) in voters {
             if pairs.iter().all(|&[i, j]| i != k && j != l) {

@@ -8,7 +8,7 @@ use rand::seq::{IndexedRandom, index};
 use super::rounds::Round;
 use crate::assignment::{Flow, PairCosts, transport};
 use crate::base::random::{self, Random};
-use crate::base::{Matrix, Result, Run};
+use crate::base::{Matrix, Order, Result, Run};
 use crate::problem::coupling::{Exact, Level, Levels};
 use crate::solve::Scored;
 use crate::solve::frank_wolfe::{Coupled, descend_coupling};
@@ -154,7 +154,7 @@ impl Round for Heat<'_> {
                 let overlap = self.level.overlap(&coupled.flows, &run.unstoppable())?;
                 leaders.push(Scored { map: Contender { coupled, overlap }, cost });
             }
-            leaders.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+            leaders.sort_rising(|x| x.cost);
             outcome?;
         }
         Ok(())

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::base::{Error, Result, Run, or_if_stopped};
+use crate::base::{Error, Order, Result, Run, or_if_stopped};
 use crate::solve::Scored;
 use crate::solve::tuning::REPEATS;
 
@@ -103,7 +103,7 @@ fn run_round<R: Round>(mut round: R, leaders: &mut Vec<Scored<R::Map>>, run: &Ru
                 (record, repeats) = (cost, 1);
             }
         }
-        leaders.sort_by(|x, y| x.cost.total_cmp(&y.cost));
+        leaders.sort_rising(|x| x.cost);
         let alike = |x: &Scored<R::Map>, y: &Scored<R::Map>| {
             (R::TIES_ARE_ALIKE && x.cost == y.cost) || round.alike(&x.map, &y.map)
         };

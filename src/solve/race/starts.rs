@@ -4,7 +4,7 @@ use rand::seq::{SliceRandom, index};
 
 use crate::base::random::Random;
 use crate::base::vector::{best_two, sum_of, zero_prices};
-use crate::base::{Matrix, Result, Run, UNMATCHED};
+use crate::base::{Matrix, Order, Result, Run, UNMATCHED};
 use crate::problem::{centre_and_spread, largest_magnitude, shrink_for};
 
 /// The paper draws its triples from this many feature points a side.
@@ -128,7 +128,7 @@ pub fn grown(
         }
         Ok(best)
     })?;
-    grown.sort_by(|x, y| x.0.total_cmp(&y.0));
+    grown.sort_rising(|x| x.0);
     let start = |(_, anchors): &(f32, Vec<usize>)| {
         let mut map = vec![UNMATCHED; a.rows()];
         features.iter().zip(anchors).for_each(|(&k, &l)| map[k] = l as u32);

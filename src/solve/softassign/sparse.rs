@@ -3,7 +3,7 @@
 
 use super::iterate::Iterate;
 use super::sinkhorn::{Kernel, sinkhorn};
-use crate::base::{Result, Run, UNMATCHED, matched_pairs, memory, or_if_stopped, quantile};
+use crate::base::{Order, Result, Run, UNMATCHED, matched_pairs, memory, or_if_stopped, quantile};
 use crate::problem::{GradientRow, Graph, Network, NetworkMap, Supported, keep_first};
 use crate::solve::tuning::{
     COST_WORK, KEPT_TARGETS, NEWS, QUIET, RESERVE, SCORED_TARGETS, SEED_NODES, SEED_SHARPNESS,
@@ -41,7 +41,7 @@ pub fn sparse_softassign<'a>(
     drop(soft.rows);
     let mut ranked: Vec<_> =
         (0..).zip(soft.witnesses).filter(|(_, pair)| pair.0 != UNMATCHED).collect();
-    ranked.sort_by(|(_, x), (_, y)| y.1.total_cmp(&x.1));
+    ranked.sort_falling(|(_, x)| x.1);
     Ok(NetworkMap::new(network, ranked.into_iter().map(|(i, (j, _))| (i, j as usize))))
 }
 

@@ -1,7 +1,7 @@
 //! The connected subgraph with most edges that two graphs have in common, by McGregor's backtracking.
 //! It grows from every pair of nodes, and gives those that are not done with twice the work each round.
 
-use crate::base::{Lists, Result, Run, UNMATCHED, gather, inverse_map, memory};
+use crate::base::{Lists, Order, Result, Run, UNMATCHED, gather, inverse_map, memory};
 use crate::problem::labelled::{Labelled, LabelledGraph, Link};
 use crate::solve::lower_bound::Bracket;
 
@@ -17,7 +17,7 @@ pub fn largest_connected(
     let mut search = Search::new(pair, bracket, run)?;
     // A seed's source stays out of all later ones, so that the best connected come first.
     let mut sources = Vec::from_iter(0..a.nodes());
-    sources.sort_by_key(|&i| std::cmp::Reverse(a.links[i].len()));
+    sources.sort_falling(|&i| a.links[i].len());
     search.ranks = inverse_map(&Vec::from_iter(sources.iter().map(|&i| i as u32)), a.nodes());
     let all = sources.iter().flat_map(|&i| (0..b.nodes()).map(move |j| (i, j)));
     let mut seeds: Box<dyn Iterator<Item = (usize, usize)>> = Box::new(all);

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::base::random::mix;
-use crate::base::{Lists, Result, Run, UNMATCHED, inverse_map};
+use crate::base::{Lists, Order, Result, Run, UNMATCHED, inverse_map};
 use crate::problem::labelled::{LabelledGraph, Link};
 use crate::solve::tuning::EMBEDDING_PATIENCE;
 
@@ -21,7 +21,7 @@ pub fn embedding(
         return Ok(None);
     }
     let mut by_label = Vec::from_iter(0..b.nodes() as u32);
-    by_label.sort_by(|&j, &l| b.labels[j as usize].total_cmp(&b.labels[l as usize]));
+    by_label.sort_rising(|&j| b.labels[j as usize]);
     let views = [views(a, run)?, views(b, run)?];
     let search = Search { graphs, is_induced, allows, views, by_label };
     let (size, (least, each)) = (a.size() + b.size(), EMBEDDING_PATIENCE);

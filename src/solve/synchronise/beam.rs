@@ -1,7 +1,7 @@
 //! Beam search for the likeliest labellings of a small input, label by label.
 
 use super::tuning::{BEAM, BEAM_SIZES};
-use crate::base::UNMATCHED;
+use crate::base::{Order, UNMATCHED};
 use crate::problem::partial::Pair;
 
 /// A labelling of the first labels, with what it has led to expect.
@@ -57,7 +57,7 @@ impl<S> Beam<S> {
 
     /// The best few labellings. Only some may be variants of each other, which leaves room for rivals.
     pub fn finish(mut self) -> Vec<Vec<Pair>> {
-        self.paths.sort_by(|x, y| y.score.total_cmp(&x.score));
+        self.paths.sort_falling(|x| x.score);
         let mut found = Vec::<Vec<Pair>>::new();
         for Path { mut pairs, .. } in self.paths {
             pairs.sort_unstable();

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use crate::base::{Result, Run, memory};
+use crate::base::{Order, Result, Run, memory};
 
 /// A link between two inputs. Of two that are equally strong, the lower number comes first.
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ impl Forest {
     /// Makes one group of the two that `link` leads between.
     pub fn join(&mut self, link @ Link { pair: [i, j], .. }: Link) {
         let mut heads = [self.heads[i], self.heads[j]];
-        heads.sort_by_key(|&head| self.members[head].len());
+        heads.sort_rising(|&head| self.members[head].len());
         let moved = std::mem::take(&mut self.members[heads[0]]);
         moved.iter().for_each(|&input| self.heads[input] = heads[1]);
         self.members[heads[1]].extend(moved);

@@ -8,7 +8,7 @@ use super::maps::{Maps, PairMap};
 use super::presence::Presence;
 use super::tuning::{LEAST_LABEL_ODDS, LENIENCE, RIVAL_NOISE, WITNESSES};
 use super::witnesses::{Inputs, Reading, Witness, Witnesses};
-use crate::base::{Result, Run, UNMATCHED, matched_pairs, or_if_stopped, quantile};
+use crate::base::{Order, Result, Run, UNMATCHED, matched_pairs, or_if_stopped, quantile};
 use crate::geometry::spread_sample;
 use crate::problem::partial::Pair;
 use crate::solve::confidence::{SIGNIFICANT, beyond_chance, log_choose, log_odds, share_among};
@@ -119,8 +119,8 @@ impl<'a, I: Inputs> Group<'a, I> {
         let middle = quantile(&mut all, 0.5).unwrap_or(0.0);
         let is_sure = |input: usize| self.evidence_of(input) >= middle;
         let (mut order, mut members) = (self.order.clone(), self.members.clone());
-        order.sort_by(|&i, &k| self.evidence_of(k).total_cmp(&self.evidence_of(i)));
-        order.sort_by_key(|&input| is_sure(input));
+        order.sort_falling(|&i| self.evidence_of(i));
+        order.sort_rising(|&input| is_sure(input));
         order.iter().filter(|&&input| !is_sure(input)).for_each(|&input| members[input] = None);
         Self { order, members, sightings: self.sightings.clone(), ..*self }
     }
@@ -288,7 +288,7 @@ impl<'a, I: Inputs> Group<'a, I> {
         let readings =
             run.try_map(starts.len(), |at| witnesses.climb(size, &starts[at], weigh, run))?;
         let mut readings = Vec::from_iter(readings.into_iter().flatten());
-        readings.sort_by(|x, y| y.evidence.total_cmp(&x.evidence));
+        readings.sort_falling(|x| x.evidence);
         readings.dedup_by(|x, y| x.pairs == y.pairs);
         Ok(readings)
     }

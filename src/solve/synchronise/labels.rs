@@ -10,7 +10,7 @@ use super::group::{Group, Labelled, Search, Setting};
 use super::maps::{Maps, PairMap};
 use super::tuning::{LENIENCE, ROOTS, ROUNDS, SHAKES};
 use super::witnesses::Inputs;
-use crate::base::{Result, Run, UNMATCHED};
+use crate::base::{Order, Result, Run, UNMATCHED};
 use crate::solve::confidence::SIGNIFICANT;
 
 /// A pair of inputs, with its log odds.
@@ -27,7 +27,7 @@ pub fn label_all<I: Inputs>(
     let sizes = inputs.sizes();
     let maps = Maps::new(maps, &sizes);
     let mut links = maps.strengths(&run.unstoppable())?;
-    links.sort_by(|x, y| y.1.total_cmp(&x.1));
+    links.sort_falling(|x| x.1);
     let mut answer = Vec::from_iter(sizes.iter().map(|&size| Labelled::none(size)));
     let (mut is_open, mut first_label) = (vec![true; sizes.len()], 0);
     let (mut roots, mut bars) = (links.clone(), vec![f64::NEG_INFINITY; sizes.len()]);

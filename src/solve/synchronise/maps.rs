@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::routes::{Relations, Routes};
 use super::tuning::{PARTNER_STEPS, ROUTE_ODDS};
-use crate::base::{Result, Run, UNMATCHED, inverse_map, matched_pairs};
+use crate::base::{Order, Result, Run, UNMATCHED, inverse_map, matched_pairs};
 use crate::solve::confidence::log_odds;
 
 /// The pairs of `count` inputs that are matched, each with the lower number first.
@@ -46,7 +46,7 @@ impl Maps {
             partners[j].push(i);
         }
         for (i, own) in partners.iter_mut().enumerate() {
-            own.sort_by(|&j, &k| all[&[i, k]].whole.total_cmp(&all[&[i, j]].whole));
+            own.sort_falling(|&j| all[&[i, j]].whole);
         }
         Self { all, partners }
     }

@@ -5,7 +5,7 @@ use super::beam::{Beam, Path, suits_beam};
 use super::tuning::{SHORTLIST, SPREADS, USUAL_SPREAD, VOTERS, WILD};
 use super::witnesses::{Inputs, Weighing, Witnesses};
 use crate::assignment::Offer;
-use crate::base::{Lists, Result, Run, SparseMatrix, UNMATCHED, quantile};
+use crate::base::{Lists, Order, Result, Run, SparseMatrix, UNMATCHED, quantile};
 use crate::geometry::spread_sample;
 use crate::problem::partial::Pair;
 
@@ -146,7 +146,7 @@ impl Inputs for Graphs {
             (squares, free) = (squares + tie.squares, free + seen - 1.0);
             weights.extend((step % stride == 0).then_some(tie.mean));
         }
-        weights.sort_by(f64::total_cmp);
+        weights.sort_unstable_by(f64::total_cmp);
         let range = weights.last().map_or(0.0, |last| last - weights[0]) / 4.0;
         let graphs = witnesses.all.iter().map(|witness| self.get(witness.input));
         let densities = graphs.map(density);
@@ -233,7 +233,7 @@ impl Inputs for Graphs {
                     }
                 }
             }
-            voted.sort_by(|&l, &m| votes[m as usize].total_cmp(&votes[l as usize]));
+            voted.sort_falling(|&l| votes[l as usize]);
             let labels = voted.iter().copied().filter(|&label| label != own).take(SHORTLIST);
             let first = offers.len();
             let labels = labels.chain(Some(own).filter(|&own| own != UNMATCHED));

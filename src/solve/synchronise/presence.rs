@@ -4,6 +4,7 @@
 //! each such class has a share of its own, with a beta distribution around that of its holders.
 
 use super::tuning::{CLASS_BELIEF, COMPLETE, FEWEST_OUTLIERS};
+use crate::base::Order;
 use crate::problem::partial::Pair;
 use crate::solve::confidence::SIGNIFICANT;
 
@@ -51,7 +52,7 @@ impl Presence {
     pub fn worths(&self, labels: &[u32], size: usize) -> Vec<(u32, f64)> {
         let share = |&label: &u32| (label, self.classes[self.class_of[label as usize]].1);
         let mut all = Vec::from_iter(labels.iter().map(share));
-        all.sort_by(|x, y| y.1.total_cmp(&x.1));
+        all.sort_falling(|x| x.1);
         let outliers = (size as f64 - all.iter().map(|x| x.1).sum::<f64>()).max(1.0);
         let worth = |share: f64| (share / (1.0 - share) / (outliers * self.fading)).ln();
         all.into_iter().map(|(label, share)| (label, worth(share))).collect()

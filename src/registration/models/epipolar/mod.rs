@@ -13,7 +13,7 @@ use super::tuning::{
     DEEPER, EPIPOLAR_POOL, LEAST_ODDS, MOST_OFFERS, MOST_ROUNDS, STILL, SURE_PAIR,
 };
 use crate::assignment::Offer;
-use crate::base::{Result, Run, memory, quantile};
+use crate::base::{Order, Result, Run, memory, quantile};
 use crate::geometry::{Point, spread_sample};
 use crate::options::Model;
 use crate::problem::partial::{Pair, PairScore};
@@ -173,7 +173,7 @@ impl EpipolarEstimator<'_> {
                 let cost = -prior.ln() - self.odds.gain([i, j], density);
                 own.extend((cost < -LEAST_ODDS.ln()).then_some(Offer { pair: [i, j], cost }));
             }
-            own.sort_by(|x: &Offer, y| x.cost.total_cmp(&y.cost));
+            own.sort_rising(|x| x.cost);
             memory::reserve(&mut offers, MOST_OFFERS.0)?;
             offers.extend(own.drain(..).take(MOST_OFFERS.0));
         }

@@ -7,7 +7,7 @@ use super::joint::refine;
 use super::meeting::Meeting;
 use super::set::{Proposal, ScanSet};
 use super::tuning::{LOOKS, ODDS, STALE, SURE};
-use crate::base::{Result, Run};
+use crate::base::{Order, Result, Run};
 use crate::registration::models::Motion;
 use crate::solve::race::keep_distinct;
 use crate::solve::synchronise::{Forest, Link, Relations, Routes};
@@ -115,7 +115,7 @@ impl<'a> Groups<'a> {
             let rivals =
                 self.across(pair).filter(|(other, _)| !self.is_same(number, &motion, other));
             let mut rivals = Vec::from_iter(rivals.filter(|rival| rival.1.verdict.is_some()));
-            rivals.sort_by(|x, y| y.1.odds().total_cmp(&x.1.odds()));
+            rivals.sort_falling(|x| x.1.odds());
             let rivals = keep_distinct(rivals, usize::MAX, |x, y| self.is_same(number, &x.0, &y.0));
             let probability = confidence(odds, rivals.iter().map(|rival| odds - rival.1.odds()));
             if probability > beyond_chance(bar) {

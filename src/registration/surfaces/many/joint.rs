@@ -4,7 +4,7 @@ use nalgebra::{Matrix6, Rotation3, SMatrix, SVector, Vector6};
 
 use super::set::ScanSet;
 use super::tuning::{NEIGHBOURS, THRESHOLDS, TOUCHING};
-use crate::base::{Result, Run, conjugate_gradients};
+use crate::base::{Order, Result, Run, conjugate_gradients};
 use crate::geometry::{Point, spread_sample};
 use crate::registration::icp::{Correspondence, jacobian};
 use crate::registration::models::Motion;
@@ -36,7 +36,7 @@ pub fn refine(
         let touch = |&j: &usize| (set.touch([i, j], &poses[i].then(&poses[j].inverse())), j);
         let mut near =
             Vec::from_iter(group.iter().map(touch).filter(|x| x.0 > TOUCHING && x.1 != i));
-        near.sort_by(|x, y| y.0.total_cmp(&x.0));
+        near.sort_falling(|x| x.0);
         Ok(Vec::from_iter(spread_sample(&near, NEIGHBOURS.0).iter().map(|x| ([i, x.1], None))))
     })?;
     let mut edges = overlapping.concat();

@@ -3,7 +3,7 @@
 
 use super::set::ScanSet;
 use super::tuning::{CONTACTS, TOUCHING};
-use crate::base::{Result, Run};
+use crate::base::{Order, Result, Run};
 use crate::geometry::spread_sample;
 use crate::registration::icp::{Correspondence, IcpSettings, icp};
 use crate::registration::models::Motion;
@@ -33,7 +33,7 @@ impl Meeting {
             Ok(Vec::from_iter(touches.filter(|x| x.0 > TOUCHING)))
         })?;
         let mut touching = touching.concat();
-        touching.sort_by(|x, y| y.0.total_cmp(&x.0));
+        touching.sort_falling(|x| x.0);
         let pairs = spread_sample(&touching, CONTACTS.0 - 1).into_iter().map(|x| x.1).chain([pair]);
         let contacts = Vec::from_iter(pairs.filter_map(|pair| Some((pair, set.samplings(pair)?))));
 

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use self::joining::Groups;
 use self::set::Look;
 use self::tuning::{GLANCES, ROUNDS, SURE, TRIES};
-use crate::base::{Matrix, Result, Run, UNMATCHED, or_if_stopped};
+use crate::base::{Matrix, Order, Result, Run, UNMATCHED, or_if_stopped};
 use crate::registration::models::Motion;
 
 /// Where a scan belongs.
@@ -123,9 +123,7 @@ impl<'a> Assembly<'a> {
                 self.groups.forest.parts(*pair) && !self.seen.contains_key(pair)
             };
             let mut pairs = Vec::from_iter(pairs.filter(is_open));
-            pairs.sort_by(|&[a, b], &[c, d]| {
-                self.likeness[(c, d)].total_cmp(&self.likeness[(a, b)])
-            });
+            pairs.sort_falling(|&[a, b]| self.likeness[(a, b)]);
             Ok(pairs[..pairs.len().min(2 * GLANCES.0 + 4)].to_vec())
         })?;
         Ok(in_turns(&wishes, most))
@@ -137,7 +135,7 @@ impl<'a> Assembly<'a> {
         let forest = &self.groups.forest;
         let mut open =
             Vec::from_iter(self.seen.iter().filter(|x| x.1.0 < look && forest.parts(*x.0)));
-        open.sort_by(|x, y| y.1.1.total_cmp(&x.1.1));
+        open.sort_falling(|x| x.1.1);
         let wishes = |group: &&[usize]| {
             let leads_out =
                 |pair: &[usize; 2]| pair.iter().any(|&scan| !forest.parts([scan, group[0]]));

@@ -1,6 +1,6 @@
 //! The ends of a shape that have several tips, and their images.
 
-use crate::base::{Lists, Result, Run, UNMATCHED, inverse_map, quantile};
+use crate::base::{Lists, Order, Result, Run, UNMATCHED, inverse_map, quantile};
 use crate::geometry::{Graph, Relief, farthest_by, walk_downhill};
 use crate::shapes::prepare::pairing::Pairing;
 use crate::shapes::prepare::side::Oriented;
@@ -37,9 +37,7 @@ pub(super) fn ends(both: &[Working], reliefs: &[Relief]) -> Vec<[Vec<u32>; 2]> {
         let near_rim = own.iter().filter(|&&point| heights[point as usize] < level + depth / 4.0);
         let Some(shift) = quantile(&mut Vec::from_iter(near_rim.map(below)), 0.5) else { continue };
         let mut images: Vec<u32> = own.iter().map(image).collect();
-        images.sort_by(|&x, &y| {
-            reliefs[1].heights[x as usize].total_cmp(&reliefs[1].heights[y as usize])
-        });
+        images.sort_rising(|&x| reliefs[1].heights[x as usize]);
         let other = reliefs[1].above(
             &both[1].surface.graph,
             images[images.len() / 2],

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::ends::Part;
-use crate::base::{Matching, Matrix, Result, Run, random};
+use crate::base::{Matching, Matrix, Order, Result, Run, random};
 use crate::geometry::geodesic_distances;
 use crate::options::EnergyKind;
 use crate::problem::Pairwise;
@@ -78,7 +78,7 @@ pub(super) fn tip_pairs(parts: &[Part; 2], pairs: &[[usize; 2]]) -> Vec<[usize; 
             offers.push((climb(0) + climb(1), tops));
         }
     }
-    offers.sort_by(|x, y| x.0.total_cmp(&y.0));
+    offers.sort_rising(|x| x.0);
     for (_, pair) in offers.into_iter().filter(|offer| offer.0 < MOST_CLIMB) {
         if tips.iter().all(|other| other[0] != pair[0] && other[1] != pair[1]) {
             tips.push(pair);

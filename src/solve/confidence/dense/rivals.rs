@@ -2,7 +2,7 @@
 
 use super::lines::{Lines, Side};
 use crate::base::vector::dot;
-use crate::base::{Factor, Result, Run, multiply};
+use crate::base::{Factor, Order, Result, Run, multiply};
 use crate::solve::tuning::RIVALS;
 
 /// The sources whose distances to all targets are held at once.
@@ -59,7 +59,7 @@ fn of_pair(lines: &Lines, pair: usize, distances: &[f32]) -> Rivals {
     let of_all = nearest(distances, |l| l != j);
     let mut measured: Vec<(f64, usize)> =
         of_all.iter().map(|&l| (apart(ours.row(i), l), l)).collect();
-    measured.sort_by(|x, y| x.0.total_cmp(&y.0));
+    measured.sort_rising(|x| x.0);
     let distinct = || measured.iter().filter(|(misfit, _)| *misfit > rounding);
     let drift = distinct().next().map_or(0.0, |&(to_rival, l)| {
         let between = apart(theirs.row(j), l);

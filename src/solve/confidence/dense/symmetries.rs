@@ -5,7 +5,7 @@
 //! the symmetries along a chain of stabilisers, so the 120 of a dodecahedron take 19 + 2 + 1 maps.
 
 use super::lines::{Lines, squared_distance};
-use crate::base::{Result, Run, quantile};
+use crate::base::{Order, Result, Run, quantile};
 use crate::geometry::{farthest_by, spread_nodes};
 use crate::solve::tuning::{ANCHORS, SYMMETRY_PATIENCE, TIE_DEVIATIONS};
 use crate::solve::{SIGNIFICANT, share_among};
@@ -83,14 +83,14 @@ fn anchors(lines: &Lines, mut sound: Vec<usize>, run: &Run) -> Result<Vec<usize>
     let holds: Vec<f64> = (0..lines.pairs.len()).map(hold).collect();
     let mut held: Vec<usize> =
         sound.iter().copied().filter(|&t| holds[t] > lines.rounding()).collect();
-    held.sort_by(|&x, &y| holds[y].total_cmp(&holds[x]));
+    held.sort_falling(|&x| holds[x]);
     held.truncate(ANCHORS / 8);
 
     let remoteness = (0..sound.len()).map(|at| separation(lines, sound[at], sound[0]));
     let apart = |x: usize, y: usize| separation(lines, sound[x], sound[y]);
     let far = farthest_by(remoteness, ANCHORS * 5 / 8, apart, run)?;
     let far: Vec<usize> = far.into_iter().map(|at| sound[at as usize]).collect();
-    sound.sort_by_cached_key(|&pair| separation(lines, pair, far[0]).to_bits());
+    sound.sort_rising(|&pair| separation(lines, pair, far[0]));
     let mut anchors = Vec::new();
     for pair in held.into_iter().chain(far).chain(sound) {
         if anchors.len() < ANCHORS && !anchors.contains(&pair) {
@@ -238,7 +238,7 @@ impl<'a> Search<'a> {
             .map(|choice| choice.1 as usize)
             .filter(|&l| self.is_far(anchor, l))
             .collect();
-        targets.sort_by_cached_key(|&l| self.unlikeness(anchor, l).to_bits());
+        targets.sort_rising(|&l| self.unlikeness(anchor, l));
         let mut found = Vec::new();
         for l in targets {
             run.check()?;
@@ -273,7 +273,7 @@ impl<'a> Search<'a> {
         let spare = spare - (rest.len() - left.len());
         let is_placed = (0..left.len()).min_by_key(|&at| left[at].1.len()).is_none_or(|at| {
             let (anchor, mut choices) = left.remove(at);
-            choices.sort_by(|x, y| x.0.total_cmp(&y.0));
+            choices.sort_rising(|x| x.0);
             let mut tries = choices.into_iter().map(|choice| (anchor, choice.1 as usize));
             tries.any(|next| self.work < most_work && self.place(next, &left, spare, images))
         });
