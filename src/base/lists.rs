@@ -35,7 +35,7 @@ impl<T: Copy + Default> Lists<T> {
         // Nested iterators are far quicker when they drive the loop themselves.
         entries().enumerate().try_for_each(|(step, (list, _))| {
             offsets[list as usize + 2] += 1;
-            run.check_at(step)
+            run.check_seldom(step)
         })?;
         for list in 0..count {
             offsets[list + 2] += offsets[list + 1];
@@ -44,7 +44,7 @@ impl<T: Copy + Default> Lists<T> {
         entries().enumerate().try_for_each(|(step, (list, item))| {
             items[offsets[list as usize + 1]] = item;
             offsets[list as usize + 1] += 1;
-            run.check_at(step)
+            run.check_seldom(step)
         })?;
         offsets.pop();
         Ok(Self { offsets, items })

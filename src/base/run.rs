@@ -152,6 +152,12 @@ impl Run {
         if step % 32 == 31 { self.check() } else { Ok(()) }
     }
 
+    /// The same at every 1,024th `step` of a loop over single entries.
+    #[inline]
+    pub(crate) fn check_seldom(&self, step: usize) -> Result<()> {
+        if step % 1024 == 1023 { self.check() } else { Ok(()) }
+    }
+
     /// [`StopReason::Converged`] unless a [`Self::check`] has failed.
     pub fn stop_reason(&self) -> StopReason {
         self.shared.stopped.get().copied().unwrap_or(StopReason::Converged)

@@ -47,7 +47,7 @@ pub fn spread(
     distances[source as usize] = 0.0;
     let mut step = 0;
     while let Some(Reverse(bits)) = front.pop() {
-        run.check_at(step)?;
+        run.check_seldom(step)?;
         step += 1;
         let (distance, vertex) = (f32::from_bits((bits >> 32) as u32), bits as u32);
         if distance > distances[vertex as usize] {

@@ -80,7 +80,13 @@ impl PointTree {
     pub fn several_nearest(&self, query: &Point, count: usize, found: &mut Vec<(u32, f64)>) {
         found.clear();
         self.search(0, query, &mut { f64::INFINITY }, &|_| false, &mut |point, squared| {
-            found.insert(found.partition_point(|other| other.1 <= squared), (point, squared));
+            found.push((point, squared));
+            let mut at = found.len() - 1;
+            while at > 0 && found[at - 1].1 > squared {
+                found[at] = found[at - 1];
+                at -= 1;
+            }
+            found[at] = (point, squared);
             found.truncate(count);
             found.last().filter(|_| found.len() == count).map_or(f64::INFINITY, |last| last.1)
         });

@@ -112,6 +112,7 @@ pub(super) fn cells_from(
     let samples = farthest_first(&mut distances, first, count, |sample, gaps, peaks| {
         let reach = if (cells as usize) < first.len() { reach } else { f32::INFINITY };
         cells += 1;
+        run.check_at(cells as usize)?;
         spread(&shape.graph, sample as u32, (gaps, reach), run, |vertex| {
             cell_of[vertex as usize] = cells - 1;
             peaks.forget(vertex as usize);

@@ -1,52 +1,49 @@
 //! One cheap search on dense graphs. Most calls bring a noisy copy, and a map that stands far out
 //! and has no rival needs no race.
 
-use std::cell::Cell;
-
-use super::search::in_dense_form;
+use super::search::drop_unlisted;
 use super::second_look::Answer;
 use super::settings::GraphSettings;
 use super::tuning::{DOUBTED_FIT, GLANCE, OUTSTANDING, SHARED_FROM, STRAY};
 use crate::base::{Matching, Result, Run, matched_pairs, quantile, random};
 use crate::geometry::spread_sample;
-use crate::options::{EnergyKind, Strategy};
-use crate::problem::{DenseProblem, Pairwise, Problem, centre_and_spread};
+use crate::options::Strategy;
+use crate::problem::{DenseProblem, Pairwise, Problem, centre_and_spread, has_huge_values};
 use crate::solve::race::{RaceSettings, race_by_levels, starts};
 use crate::solve::{Algorithm, Descent, Effort, Start, Tabu, is_enumerable};
 
 /// The answer, if it is plain.
 pub fn if_plain(problem: &Problem, settings: &GraphSettings, run: &Run) -> Result<Option<Answer>> {
     let ((n, m), matching) = (problem.nodes.shape(), problem.nodes.matching);
-    let rewards_copies = matching == Matching::Bijective
-        || (matching == Matching::Injective && problem.energy == EnergyKind::Distortion);
+    let rewards_copies = problem.energy.rewards_copies(matching) && matching != Matching::OneSided;
     let is_chosen = settings.strategy != Strategy::Auto || settings.race.starts.is_some();
     if !rewards_copies || is_chosen || problem.linear.is_some() || is_enumerable(n, m, matching) {
         return Ok(None);
     }
-    let by_profiles = |dense: &DenseProblem, run: &Run| {
-        let (energy, start) = (dense.energy(run)?, starts::by_profiles([&dense.a, &dense.b], run)?);
-        let found = descended(&energy, start, run)?;
-        exchanged((dense, &energy), found, settings.seed, run)
-    };
-    let by_few_starts = |dense: &DenseProblem, run: &Run| {
-        let (energy, few) = (dense.energy(run)?, RaceSettings { effort: GLANCE, ..settings.race });
-        race_by_levels(dense, &energy, &few, Vec::new(), run)
-    };
-    let run = &if m < SHARED_FROM { run.alone() } else { run.clone() };
-    // The nodes of a part have other profiles than in the whole.
-    let has_huge_values = Cell::new(false);
-    let search = |dense: &DenseProblem, run: &Run| {
-        has_huge_values.set(has_huge_values.get() || dense.is_narrowed);
-        if n == m { by_profiles(dense, run) } else { by_few_starts(dense, run) }
-    };
-    let map = in_dense_form(problem, search, run)?;
     // Huge values correlate whatever becomes of the small ones.
-    if has_huge_values.get() || !stands_out(problem, &map, run)? {
+    if has_huge_values(problem, run)? {
+        return Ok(None);
+    }
+    let run = &if m < SHARED_FROM { run.alone() } else { run.clone() };
+    let mut map = problem.nodes.restore(&glance(&DenseProblem::new(problem, run)?, settings, run)?);
+    drop_unlisted(problem, &mut map);
+    if !stands_out(problem, &map, run)? {
         return Ok(None);
     }
     let map = problem.valid_start().into_iter().fold(map, |own, given| problem.better(given, own));
     let answer = Answer::new(problem, map, run)?;
     Ok((answer.sure.whole >= DOUBTED_FIT).then_some(answer))
+}
+
+fn glance(dense: &DenseProblem, settings: &GraphSettings, run: &Run) -> Result<Vec<u32>> {
+    let energy = dense.energy(run)?;
+    // The nodes of a part have other profiles than in the whole.
+    if dense.a.rows() != dense.b.rows() {
+        let few = RaceSettings { effort: GLANCE, ..settings.race };
+        return race_by_levels(dense, &energy, &few, Vec::new(), run);
+    }
+    let found = descended(&energy, starts::by_profiles([&dense.a, &dense.b], run)?, run)?;
+    exchanged((dense, &energy), found, settings.seed, run)
 }
 
 /// No gradient sees that two near nodes have changed places, but a short tabu search does.

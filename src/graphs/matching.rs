@@ -131,8 +131,7 @@ pub(super) fn copy_or(
     search: impl Fn(Option<&[u32]>) -> Result<Vec<u32>>,
     run: &Run,
 ) -> Result<Vec<u32>> {
-    let rewards_copies =
-        problem.energy == EnergyKind::Distortion || problem.nodes.matching == Matching::Bijective;
+    let rewards_copies = problem.energy.rewards_copies(problem.nodes.matching);
     let find = |described| match rewards_copies && !problem.nodes.is_empty() {
         true if described && problem.shape().0 != problem.shape().1 => {
             or_if_stopped(piece(problem, run), Some(None))

@@ -45,22 +45,20 @@ pub fn in_dense_form(
 }
 
 /// The dense searches give a node that has lost all its candidates any target.
-fn drop_unlisted(problem: &Problem, map: &mut [u32]) {
+pub fn drop_unlisted(problem: &Problem, map: &mut [u32]) {
     let pairs = map.iter_mut().enumerate().filter(|(_, j)| **j != UNMATCHED);
     pairs.filter(|(i, j)| !problem.allows(*i, **j as usize)).for_each(|(_, j)| *j = UNMATCHED);
 }
 
 fn by_skeletons(dense: &DenseProblem, found: &[u32], seed: u64, run: &Run) -> Result<Vec<u32>> {
-    let rewards_copies =
-        dense.kind == EnergyKind::Distortion || dense.matching == Matching::Bijective;
-    let applies = rewards_copies && dense.matching != Matching::OneSided;
+    let applies = dense.kind.rewards_copies(dense.matching) && dense.matching != Matching::OneSided;
     let is_copy = || pairwise_value(&dense.a, &dense.b, EnergyKind::Distortion, found) == 0.0;
     let skeletons = if applies { skeletons([&dense.a, &dense.b], run)? } else { None };
     let Some([a, b]) = skeletons.filter(|_| !is_copy()) else { return Ok(found.to_vec()) };
     let problem = dense.as_problem();
     let network = Network::new(&problem, [(&a).into(), (&b).into()], seed, run)?;
     let start = Start::Map(network.named(&sparse::search(&network, seed, run)?.map));
-    let descended = winner(&dense.energy(run)?, Effort::Thorough, 1, |_| start.clone(), run)?;
+    let descended = winner(&dense.energy(run)?, Effort::Exact, (1, false), |_| start.clone(), run)?;
     Ok(descended.map_or(found.to_vec(), |other| problem.better(found.to_vec(), other.map)))
 }
 

@@ -1,6 +1,6 @@
 //! The values of the options that are a choice of names.
 
-use crate::base::choice;
+use crate::base::{Matching, choice};
 
 choice! {
     /// How the affinities of matched pairs are compared.
@@ -118,5 +118,12 @@ choice! {
         EditDistance = "edit_distance",
         /// The number of edges that only one of them has.
         CommonSubgraph = "common_subgraph",
+    }
+}
+
+impl EnergyKind {
+    /// Whether no map is better than one under which the graphs are equal.
+    pub(crate) fn rewards_copies(self, matching: Matching) -> bool {
+        self == Self::Distortion || matching == Matching::Bijective
     }
 }

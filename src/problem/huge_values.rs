@@ -45,6 +45,13 @@ pub fn despite_huge_values(
     best_at_any_width(&widths, problem.valid_start(), at_width, |map| problem.cost(map), run)
 }
 
+/// Whether some entries dwarf the others.
+pub fn has_huge_values(problem: &Problem, run: &Run) -> Result<bool> {
+    let (a, b) = (problem.graphs[0].to_dense()?, problem.graphs[1].to_dense()?);
+    let survey = Survey::new([&a, &b], problem.nodes.matching, problem.energy, run)?;
+    Ok(!survey.widths(HARMLESS_GAP).is_empty())
+}
+
 /// The graphs, dense and with their gaps narrowed, so that the small entries count.
 pub fn without_huge_values<'a>(problem: &Problem<'a>, run: &Run) -> Result<[Cow<'a, Matrix>; 2]> {
     let [a, b] = [problem.graphs[0].to_dense()?, problem.graphs[1].to_dense()?];

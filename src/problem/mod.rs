@@ -31,7 +31,7 @@ pub use energy::{
 pub use gaps::{LongSum, Magnitudes, Narrowing, best_at_any_width};
 pub use held_pairs::HeldPairs;
 pub use hints::Hints;
-pub use huge_values::{despite_huge_values, without_huge_values};
+pub use huge_values::{despite_huge_values, has_huge_values, without_huge_values};
 pub use levels::{centre_and_spread, typical_weight};
 pub use network::{
     GradientRow, Graph, Network, NetworkMap, Supported, WINDOW, agreement, keep_first, reach,

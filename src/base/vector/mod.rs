@@ -166,14 +166,47 @@ pub fn add_scaled(sum: &mut [f32], factor: f32, values: &[f32]) {
 pub fn columns_up_to(costs: &[f32], prices: &[f32], limit: f32, found: &mut Vec<u32>) {
     let (blocks, _) = costs.as_chunks::<LANES>();
     for (block, (costs, prices)) in blocks.iter().zip(prices.as_chunks::<LANES>().0).enumerate() {
-        let mut within = bits_where(|lane| costs[lane] + prices[lane] <= limit);
-        while within != 0 {
-            found.push((block * LANES) as u32 + within.trailing_zeros());
-            within &= within - 1;
-        }
+        push_bits(block, bits_where(|lane| costs[lane] + prices[lane] <= limit), found);
     }
     let rest = blocks.len() * LANES..costs.len();
     found.extend(rest.filter(|&j| costs[j] + prices[j] <= limit).map(|j| j as u32));
+}
+
+/// Appends to `found` every column whose value is below `limit`.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+pub fn columns_below(values: &[f32], limit: f32, found: &mut Vec<u32>) {
+    places_where(values, |value| value < limit, found);
+}
+
+/// Appends to `found` the place of each of `values` that passes `test`, where few do.
+#[inline(always)]
+pub fn places_where<T: Copy>(values: &[T], test: impl Fn(T) -> bool, found: &mut Vec<u32>) {
+    let (blocks, _) = values.as_chunks::<LANES>();
+    for (block, values) in blocks.iter().enumerate() {
+        push_bits(block, bits_where(|lane| test(values[lane])), found);
+    }
+    let rest = blocks.len() * LANES..values.len();
+    found.extend(rest.filter(|&at| test(values[at])).map(|at| at as u32));
+}
+
+#[inline(always)]
+fn push_bits(block: usize, mut bits: u16, found: &mut Vec<u32>) {
+    while bits != 0 {
+        found.push((block * LANES) as u32 + bits.trailing_zeros());
+        bits &= bits - 1;
+    }
+}
+
+/// e to a `power` between −80 and 80, to four digits, in a form that the compiler vectorises.
+#[inline(always)]
+pub fn rough_exp(power: f32) -> f32 {
+    // Adding this rounds to a whole number, which is then in the last bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    let power = power * std::f32::consts::LOG2_E;
+    let whole = power + ROUNDER;
+    let rest = power - (whole - ROUNDER);
+    let fraction = 1.0 + rest * (0.693_121 + rest * (0.242_226 + rest * 0.055_922));
+    f32::from_bits(fraction.to_bits().wrapping_add(whole.to_bits() << 23))
 }
 
 /// Whether any of `values` is below `limit`.

@@ -140,8 +140,13 @@ fn likely_targets(
             let rank =
                 |j: u32, support: f32| (1.0 + support - 0.1 * network.unlikeness(i, j)).max(1e-3);
             let own = Some(nodes.map[i]).filter(|&j| j != UNMATCHED);
-            let best =
-                row.best(i, |k| (nodes.map[k], 1.0), (count as usize / maps.len(), rank), own);
+            let best = row.best(
+                i,
+                |k| (nodes.map[k], 1.0),
+                (count as usize / maps.len(), rank),
+                own,
+                false,
+            );
             Vec::from_iter(best.iter().map(|entry| network.target.names[entry.target as usize]))
         };
         for (&i, targets) in network.source.names.iter().zip(nodes.for_each_source(best, run)?) {

@@ -1,7 +1,7 @@
 //! The lower bound of `solve_quadratic`. All maps here are those of the searches.
 
 use super::energy::Quadratic;
-use crate::base::{Matching, Matrix, Result, Run, UNMATCHED, inverse_map, matched_pairs};
+use crate::base::{Matching, Matrix, Result, Run, UNMATCHED, inverse_map};
 use crate::graphs::tuning::{BRANCHING_WORK, PROOF_PATIENCE, QUADRATIC_STEPS, RELAXED_TERMS};
 use crate::options::Options;
 use crate::problem::{Terms, grain, quadratic_terms};
@@ -102,13 +102,7 @@ impl Quadratic<'_> {
 
     /// The energy of the fixed pairs, and what each other pair adds to it alone.
     fn on_single_pairs(&self, run: &Run) -> Result<(f64, Matrix)> {
-        let (fixed, at) = (&self.reduction.fixed, |x, y| self.matrix.at(x, y));
-        let held = Vec::from_iter(matched_pairs(fixed).map(|(k, l)| k + l * fixed.len()));
-        let own = |i: usize, j: usize| {
-            let x = i + j * fixed.len();
-            let shared: f64 = held.iter().map(|&y| at(x, y) + at(y, x)).sum();
-            self.linear.map_or(0.0, |linear| linear[(i, j)]) + at(x, x) + shared
-        };
-        Ok((self.value(fixed), self.reduction.pair_matrix(own, run)?))
+        let own = self.beside_fixed(1.0, true, |_, _, value| value, run)?;
+        Ok((self.value(&self.reduction.fixed), own))
     }
 }

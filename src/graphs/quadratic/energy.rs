@@ -51,7 +51,7 @@ impl Quadratic<'_> {
             None => 0.5 * value,
         };
         let both = |x, y| half(x, y, self.matrix.at(x, y)) + half(y, x, self.matrix.at(y, x));
-        let (n, variables) = (self.reduction.fixed.len(), self.variables());
+        let variables = self.variables();
         let shape = (variables.len(), variables.len());
         let hessian = match self.matrix {
             MatrixRef::Dense(_) => {
@@ -72,18 +72,27 @@ impl Quadratic<'_> {
                 AnyMatrix::Sparse(SparseMatrix::from_entries_in(shape, entries, run)?)
             }
         };
+        let linear = self.beside_fixed(0.5, narrowing.is_some(), half, run)?;
+        General::new(hessian, linear, self.reduction.matching, run)
+    }
+
+    /// What each pair that is left adds to the fixed ones: `scale` times its own cost, perhaps
+    /// `with_diagonal`, and the `term` of each entry that it shares with them.
+    pub fn beside_fixed(
+        &self,
+        scale: f64,
+        with_diagonal: bool,
+        term: impl Fn(usize, usize, f64) -> f64,
+        run: &Run,
+    ) -> Result<Matrix> {
+        let (n, entry) = (self.reduction.fixed.len(), |x, y| term(x, y, self.matrix.at(x, y)));
         let fixed: Vec<_> = matched_pairs(&self.reduction.fixed).map(|(k, l)| k + l * n).collect();
-        let linear = |i: usize, j: usize| {
-            let (x, own) = (i + j * n, self.linear.map_or(0.0, |linear| 0.5 * linear[(i, j)]));
-            let diagonal = if narrowing.is_some() { 0.5 * self.matrix.at(x, x) } else { 0.0 };
-            own + diagonal + fixed.iter().map(|&y| both(x, y)).sum::<f64>()
+        let of_pair = |i: usize, j: usize| {
+            let (x, own) = (i + j * n, self.linear.map_or(0.0, |linear| scale * linear[(i, j)]));
+            let diagonal = if with_diagonal { scale * self.matrix.at(x, x) } else { 0.0 };
+            own + diagonal + fixed.iter().map(|&y| entry(x, y) + entry(y, x)).sum::<f64>()
         };
-        General::new(
-            hessian,
-            self.reduction.pair_matrix(linear, run)?,
-            self.reduction.matching,
-            run,
-        )
+        self.reduction.pair_matrix(of_pair, run)
     }
 
     /// The caller's variable of each pair that is left, row by row.

@@ -13,7 +13,7 @@ use crate::options::{Job, Options};
 use crate::problem::{
     Energy, GAP_WIDTHS, General, HARMLESS_GAP, Reduction, best_at_any_width, require_nodes,
 };
-use crate::solve::race::{best_after_stop, starts, until_repeated, winner};
+use crate::solve::race::{best_after_stop, starts, winner};
 use crate::solve::{Bracket, Descent, Effort, Start, enumerate, is_enumerable};
 
 /// Minimises xᵀMx + aᵀx over the maps from `n` nodes into `m`, where x is the column stack of the
@@ -107,7 +107,6 @@ fn search(
             Start::Map(starts::scattered(n, m, kept, &mut random))
         })
     };
-    let race = if options.starts.is_some() { winner } else { until_repeated };
-    let best = race(energy, Effort::Thorough, count, start, run)?;
+    let best = winner(energy, Effort::Thorough, (count, options.starts.is_none()), start, run)?;
     best_after_stop(energy, best.map(|best| best.map), own, run)
 }

@@ -4,9 +4,9 @@
 use std::borrow::Cow;
 
 use super::affinity::{largest_entry, shrink_for};
-use super::tuning::SPARSE;
+use super::tuning::{FAINT, SPARSE};
 use crate::assignment::{ScaledCosts, linear_term};
-use crate::base::vector::{add_scaled, sum_of};
+use crate::base::vector::{add_scaled, places_where, sum_of};
 use crate::base::{Lists, Matching, Matrix, MatrixRef, Result, Run, multiply_add};
 use crate::options::EnergyKind;
 
@@ -68,14 +68,7 @@ impl Adjacency {
             let own = if transposed { self.matrix.t() } else { (&self.matrix).into() };
             return multiply_add(sum, 1.0, own, x, run);
         };
-        let (edges, cols) = (&edges[usize::from(transposed)], x.cols());
-        let mut bands: Vec<_> = sum.values_mut().chunks_mut(BAND * cols).collect();
-        run.try_for_each(&mut bands, |band, sum| {
-            (0..cols).step_by(WIDTH).try_for_each(|first| {
-                add_left(edges, band * BAND, x, first, sum);
-                run.check()
-            })
-        })
+        edges_times(&edges[usize::from(transposed)], x, sum, run)
     }
 
     /// Adds `x` times the matrix, or its transpose, to `sum`.
@@ -90,16 +83,68 @@ impl Adjacency {
             let own = if transposed { self.matrix.t() } else { (&self.matrix).into() };
             return multiply_add(sum, 1.0, x, own, run);
         };
-        let (edges, cols) = (&edges[usize::from(!transposed)], x.cols());
-        let blocks = x.values().chunks(WIDTH * cols);
-        let mut blocks: Vec<_> = blocks.zip(sum.values_mut().chunks_mut(WIDTH * cols)).collect();
-        let room = || vec![[0.0; WIDTH]; cols];
-        run.for_each_with(&mut blocks, room, |columns, _, (x, sum)| {
-            if run.check().is_ok() {
-                add_right(edges, x, columns, sum);
-            }
-        });
-        run.check()
+        times_edges(x, &edges[usize::from(!transposed)], sum, run)
+    }
+}
+
+/// Adds the matrix with the rows `edges`, times `x`, to `sum`.
+fn edges_times(
+    edges: &Lists<Edge>,
+    x: &Matrix<f32>,
+    sum: &mut Matrix<f32>,
+    run: &Run,
+) -> Result<()> {
+    let mut bands: Vec<_> = sum.values_mut().chunks_mut(BAND * x.cols()).collect();
+    run.try_for_each(&mut bands, |band, sum| {
+        (0..x.cols()).step_by(WIDTH).try_for_each(|first| {
+            add_left(edges, band * BAND, x, first, sum);
+            run.check()
+        })
+    })
+}
+
+/// Adds `x` times the matrix with the columns `edges` to `sum`.
+fn times_edges(
+    x: &Matrix<f32>,
+    edges: &Lists<Edge>,
+    sum: &mut Matrix<f32>,
+    run: &Run,
+) -> Result<()> {
+    let sums = sum.values_mut().chunks_mut(WIDTH * edges.count());
+    let mut blocks: Vec<_> = x.values().chunks(WIDTH * x.cols()).zip(sums).collect();
+    let room = || vec![[0.0; WIDTH]; x.cols()];
+    run.for_each_with(&mut blocks, room, |columns, _, (x, sum)| {
+        if run.check().is_ok() {
+            add_right(edges, x, columns, sum);
+        }
+    });
+    run.check()
+}
+
+impl Adjacencies<'_> {
+    /// Adds AX to `left` and XB to `right`, for a soft map X. Between dense graphs, only its weights
+    /// above [`FAINT`] count once they are few.
+    pub fn on_both_sides(
+        &self,
+        x: &Matrix<f32>,
+        [left, right]: [&mut Matrix<f32>; 2],
+        run: &Run,
+    ) -> Result<()> {
+        let is_few = |count: usize| (count as f64) < SPARSE * x.values().len() as f64;
+        if self.source.edges.is_some() || !is_few(x.values().iter().filter(|&&w| w > FAINT).count())
+        {
+            self.source.times(false, x, left, run)?;
+            return self.target.after(false, x, right, run);
+        }
+        let mut targets = Vec::new();
+        let heavy = |i: usize, edges: &mut Vec<Edge>| {
+            places_where(x.row(i), |weight| weight > FAINT, &mut targets);
+            edges.extend(targets.drain(..).map(|j| (j, x[(i, j as usize)])));
+        };
+        let rows = Lists::from_fn(x.rows(), heavy, run)?;
+        let turned = || rows.entries().map(|(i, &(j, weight))| (j, (i, weight)));
+        times_edges(&self.source.matrix, &Lists::group(x.cols(), turned, run)?, left, run)?;
+        edges_times(&rows, &self.target.matrix, right, run)
     }
 }
 
@@ -147,7 +192,7 @@ fn add_right(edges: &Lists<Edge>, x: &[f32], columns: &mut [[f32; WIDTH]], sum: 
             entries.for_each(|(column, &entry)| column[lane] = entry);
         }
     }
-    let mut totals = [[0.0; WIDTH]; 16];
+    let (mut totals, cols) = ([[0.0; WIDTH]; 16], edges.count());
     for first in (0..cols).step_by(16) {
         for (j, total) in (first..cols).zip(&mut totals) {
             *total = weighted_sum(edges, j, |l| &columns[l]);

@@ -11,3 +11,5 @@ pub const LEAST_SHARE: f32 = 0.9;
 /// Up to this share of entries that are not zero, a product by lists of edges is quicker than the
 /// dense one (`benches/graphs.py`).
 pub const SPARSE: f64 = 0.15;
+/// The weight in a soft map below which a pair may be left out of such a product (`benches/matrices.py`).
+pub const FAINT: f32 = 1e-4;

@@ -32,21 +32,12 @@ pub struct GradientRow<'a> {
     touched: Vec<u32>,
     windowed: Vec<Windowed>,
     best: Vec<Supported>,
-    /// A witness with more links than this is a hub.
-    pub hub_links: usize,
 }
 
 impl<'a> GradientRow<'a> {
     pub fn new(network: &'a Network) -> Self {
         let support = vec![0.0; network.target.nodes()];
-        Self {
-            network,
-            support,
-            touched: Vec::new(),
-            windowed: Vec::new(),
-            best: Vec::new(),
-            hub_links: NAMING.1,
-        }
+        Self { network, support, touched: Vec::new(), windowed: Vec::new(), best: Vec::new() }
     }
 
     /// One entry of the gradient.
@@ -63,13 +54,15 @@ impl<'a> GradientRow<'a> {
     }
 
     /// The `count` targets of source `i` that `rank` puts first, and the `standing` ones, with their
-    /// support. `witness` gives each neighbour's pair. A rank of 0 is out.
+    /// support. `witness` gives each neighbour's pair. A rank of 0 is out. With `few_name`,
+    /// every witness is treated as a hub.
     pub fn best(
         &mut self,
         i: usize,
         witness: impl Fn(usize) -> Witness,
         (count, rank): (usize, impl Fn(u32, f32) -> f32),
         standing: impl IntoIterator<Item = u32>,
+        few_name: bool,
     ) -> &mut Vec<Supported> {
         let (network @ Network { source, target, .. }, mut peer) = (self.network, None);
         // The lightest neighbours come first. Once they have named enough targets, a hub only votes on those.
@@ -78,7 +71,7 @@ impl<'a> GradientRow<'a> {
             let ((l, weight), link) = (witness(k as usize), source.weights(at));
             if l == UNMATCHED {
                 continue;
-            } else if heard >= NAMING.0 && target.degree(l as usize) > self.hub_links {
+            } else if heard >= NAMING.0 && (few_name || target.degree(l as usize) > NAMING.1) {
                 self.windowed.push(Windowed { hub: l, link, weight, seen: [UNMATCHED, 0] });
             } else {
                 let peer = || *peer.get_or_insert_with(|| target.peer(source, i, source.degree(i)));

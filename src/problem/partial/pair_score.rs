@@ -98,6 +98,38 @@ impl<'a> PairScore<'a> {
         outward + if self.symmetric { outward } else { inward() }
     }
 
+    /// [`Self::beside`] for source `i` and any target. It lays the source's affinities out in the
+    /// `room` by their targets, where that lets each target's row be read straight through.
+    pub fn beside_source<'b>(
+        &'b self,
+        i: u32,
+        others: &'b [Pair],
+        calibration: Calibration,
+        room: &'b mut Vec<f64>,
+    ) -> impl Fn(u32) -> f64 + 'b {
+        let m = self.target.size();
+        room.clear();
+        let mut absent = m;
+        if let Some(ours) = self.source.row(i).filter(|_| self.symmetric && 4 * others.len() > m) {
+            room.resize(m, f64::NAN);
+            for &[k, l] in others.iter().filter(|other| other[0] != i) {
+                (room[l as usize], absent) = (ours[k as usize], absent - 1);
+            }
+        }
+        move |j| match self.target.row(j).filter(|_| !room.is_empty()) {
+            // What is not a number costs the most, which is taken off again.
+            Some(theirs) => {
+                let own = room[j as usize];
+                let shared =
+                    if own.is_nan() { 0.0 } else { calibration.cost()(own, theirs[j as usize]) };
+                2.0 * (along_rows([room, theirs], calibration)
+                    - shared
+                    - absent as f64 * (1.0 - REWARD))
+            }
+            None => self.beside([i, j], others, calibration),
+        }
+    }
+
     /// The energy of a matching.
     pub fn energy(&self, pairs: &[Pair], calibration: Calibration, run: &Run) -> Result<f64> {
         if let (SideAffinities::Distances(a), SideAffinities::Distances(b)) =
@@ -142,6 +174,11 @@ fn beside_rows(rows: [&[f64]; 2], pair: Pair, others: &[Pair], calibration: Cali
         let own = cost(rows[0][k as usize], rows[1][l as usize]);
         if (k != pair[0]) & (l != pair[1]) { own } else { 0.0 }
     })
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn along_rows([ours, theirs]: [&[f64]; 2], calibration: Calibration) -> f64 {
+    sum_of(ours, theirs, calibration.cost())
 }
 
 /// The cost of all unordered pairs of `pairs`, which share no node. It goes by the shift between their

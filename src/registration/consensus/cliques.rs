@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::tuning::MOST_MEMBERS;
+use crate::base::vector::places_where;
 use crate::geometry::{Point, spread_sample};
 use crate::registration::models::Motion;
 
@@ -14,6 +15,7 @@ const PIVOTS: usize = 2;
 /// factors of 2 that are covered.
 const BIN_BITS: u32 = 4;
 const OCTAVES: u32 = 32;
+const BINS: usize = (OCTAVES << BIN_BITS) as usize;
 
 /// Candidate pairs by columns: x, y and z of the source, then of the target.
 #[derive(Default)]
@@ -79,14 +81,12 @@ impl Columns {
         if !self.axes[0].is_empty() {
             clear_unlike_angles([&self.places, &self.axes], anchor, cosine, &mut bins);
         }
-        let mut counts = [0.0_f32; (OCTAVES << BIN_BITS) as usize];
-        bins.iter().for_each(|&bin| counts[bin as usize] += 1.0);
+        let mut counts = [0; BINS];
+        bins.iter().for_each(|&bin| counts[bin as usize % BINS] += 1);
         // Bins are even steps between powers of 2, so their widths in the logarithm differ.
         let steps = 1 << BIN_BITS;
-        counts
-            .iter_mut()
-            .enumerate()
-            .for_each(|(bin, count)| *count *= (steps + bin % steps) as f32);
+        let counts: [f32; BINS] =
+            std::array::from_fn(|bin| counts[bin] as f32 * (steps + bin % steps) as f32);
         let excess = |around: &[f32]| {
             let (peak, all) = (around[4] + around[5], around.iter().sum::<f32>());
             (peak - all / 5.0) / (all + 1e3).sqrt()
@@ -119,21 +119,24 @@ impl Columns {
     }
 
     fn agreeing(&self, at: usize, agreement: Tolerances, flags: &mut Vec<u32>) -> Self {
-        let mut kept = vec![0; self.flag_agreeing(at, agreement, flags) + 1];
-        let mut count = 0;
-        for (k, &flag) in flags.iter().enumerate() {
-            kept[count] = k;
-            count += flag as usize;
-        }
-        let kept = spread_sample(&kept[..count], MOST_MEMBERS);
-        let pick =
-            |column: &Vec<f32>| kept.iter().filter_map(|&k| column.get(k).copied()).collect();
+        let mut kept = Vec::with_capacity(self.flag_agreeing(at, agreement, flags));
+        list_flagged(flags, &mut kept);
+        let kept = spread_sample(&kept, MOST_MEMBERS);
+        let pick = |column: &Vec<f32>| match column.is_empty() {
+            true => Vec::new(),
+            false => kept.iter().map(|&k| column[k as usize]).collect(),
+        };
         Self {
-            ids: kept.iter().map(|&k| self.ids[k]).collect(),
+            ids: kept.iter().map(|&k| self.ids[k as usize]).collect(),
             places: self.places.each_ref().map(pick),
             axes: self.axes.each_ref().map(pick),
         }
     }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn list_flagged(flags: &[u32], found: &mut Vec<u32>) {
+    places_where(flags, |flag| flag != 0, found);
 }
 
 const BIN_SHIFT: u32 = f32::MANTISSA_DIGITS - 1 - BIN_BITS;
@@ -257,6 +260,6 @@ fn bin_ratios(places: &[Vec<f32>; 6], at: usize, bins: &mut [u32]) {
     for (k, bin) in (0..bins.len()).zip(bins) {
         let [here, there] = row(&places, k, origin);
         let bits = (dot(there, there) / dot(here, here)).to_bits() >> BIN_SHIFT;
-        *bin = bits.saturating_sub(FIRST_BIN).min((OCTAVES << BIN_BITS) - 1);
+        *bin = bits.saturating_sub(FIRST_BIN).min(BINS as u32 - 1);
     }
 }

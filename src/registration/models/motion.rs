@@ -2,8 +2,9 @@
 //!
 //! A *covariance* is the weighted sum of `to · fromᵀ` over pairs of centred points.
 
-use nalgebra::{DMatrix, Matrix3, Matrix4, Quaternion, UnitQuaternion, Vector3};
+use nalgebra::{DMatrix, Matrix3, Matrix4, Quaternion, UnitQuaternion, Vector3, Vector4};
 
+use crate::base::vector::LANES;
 use crate::geometry::Point;
 
 /// The orthogonal matrix that agrees best with a covariance, in any dimension.
@@ -41,25 +42,61 @@ impl Procrustes {
         Matrix3::from_column_slice(turn.matrix.as_slice())
     }
 
-    /// [`Self::in_space`] in single precision and many times as fast, for inner loops. The turn's
-    /// quaternion is the leading eigenvector of Horn's matrix, found by repeated squaring.
-    #[inline]
-    pub fn quickly(covariance: Matrix3<f32>, mirrored: bool) -> Matrix3<f32> {
+    /// Replaces each covariance by its [`Self::in_space`], in single precision and many times as fast.
+    /// A turn's quaternion is the leading eigenvector of Horn's matrix, found by repeated squaring.
+    pub fn quickly(covariances: &mut [Matrix3<f32>], mirrored: bool) {
         let sign = if mirrored { -1.0 } else { 1.0 };
-        let h = covariance * (sign / covariance.norm().max(1e-18));
-        let twist = Vector3::new(h.m32 - h.m23, h.m13 - h.m31, h.m21 - h.m12);
-        let mut horn = Matrix4::identity() * 1.75;
-        horn.m44 += h.trace();
-        let block = h + h.transpose() + Matrix3::identity() * (1.75 - h.trace());
-        horn.fixed_view_mut::<3, 3>(0, 0).copy_from(&block);
-        horn.fixed_view_mut::<3, 1>(0, 3).copy_from(&twist);
-        horn.fixed_view_mut::<1, 3>(3, 0).copy_from(&twist.transpose());
-        for _ in 0..3 {
-            (0..3).for_each(|_| horn *= horn);
-            horn *= horn.trace().recip();
+        for batch in covariances.chunks_mut(LANES) {
+            let mut all = [[[1.0; LANES]; 4]; 4];
+            for (lane, covariance) in batch.iter().enumerate() {
+                let horn = horn_matrix(covariance * (sign / covariance.norm().max(1e-18)));
+                (0..16).for_each(|at| all[at / 4][at % 4][lane] = horn[at]);
+            }
+            raise_to_high_power(&mut all);
+            for (lane, turn) in batch.iter_mut().enumerate() {
+                let longest = Vector4::from_fn(|r, _| all[r][r][lane]).imax();
+                let leading = Quaternion::from(Vector4::from_fn(|r, _| all[longest][r][lane]));
+                *turn = UnitQuaternion::from_quaternion(leading).to_rotation_matrix().into_inner()
+                    * sign;
+            }
         }
-        let leading = Quaternion::from(horn.column(horn.diagonal().imax()).into_owned());
-        UnitQuaternion::from_quaternion(leading).to_rotation_matrix().into_inner() * sign
+    }
+}
+
+/// That of a covariance `h` of norm 1, shifted so that its eigenvalues are positive.
+fn horn_matrix(h: Matrix3<f32>) -> Matrix4<f32> {
+    let twist = Vector3::new(h.m32 - h.m23, h.m13 - h.m31, h.m21 - h.m12);
+    let mut horn = Matrix4::identity() * 1.75;
+    horn.m44 += h.trace();
+    let block = h + h.transpose() + Matrix3::identity() * (1.75 - h.trace());
+    horn.fixed_view_mut::<3, 3>(0, 0).copy_from(&block);
+    horn.fixed_view_mut::<3, 1>(0, 3).copy_from(&twist);
+    horn.fixed_view_mut::<1, 3>(3, 0).copy_from(&twist.transpose());
+    horn
+}
+
+/// The 512th power, up to a factor, of the symmetric matrix in each lane.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn raise_to_high_power(all: &mut [[[f32; LANES]; 4]; 4]) {
+    for _ in 0..3 {
+        for _ in 0..3 {
+            let old = *all;
+            for (r, c) in
+                [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (2, 2), (3, 0), (3, 1), (3, 2), (3, 3)]
+            {
+                let term = |k: usize, lane: usize| old[r][k][lane] * old[c][k][lane];
+                let entry = std::array::from_fn(|lane| {
+                    term(0, lane) + term(1, lane) + term(2, lane) + term(3, lane)
+                });
+                (all[r][c], all[c][r]) = (entry, entry);
+            }
+        }
+        let per_trace: [f32; LANES] = std::array::from_fn(|lane| {
+            (all[0][0][lane] + all[1][1][lane] + all[2][2][lane] + all[3][3][lane]).recip()
+        });
+        for entry in all.as_flattened_mut() {
+            (0..LANES).for_each(|lane| entry[lane] *= per_trace[lane]);
+        }
     }
 }
 
@@ -178,8 +215,9 @@ mod tests {
             let pairs = pairs.into_iter().chain([([draw(), draw()], 0.0)]);
             let found = Motion::fitted_by_weight(pairs, 2.0, None);
             assert!((found.linear - linear).norm() + (found.shift - planted.shift).norm() < 1e-12);
-            let quick = Procrustes::quickly(linear.cast(), ratio < 0.0);
-            assert!((2.0 * quick - linear.cast()).norm() < 1e-5);
+            let mut quick = [linear.cast(); LANES + 1];
+            Procrustes::quickly(&mut quick, ratio < 0.0);
+            assert!(quick.iter().all(|turn| (2.0 * turn - linear.cast()).norm() < 1e-5));
         }
     }
 }

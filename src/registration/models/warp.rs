@@ -5,9 +5,9 @@
 use nalgebra::{Cholesky, DMatrix, DVector};
 
 use super::tuning::{BUMP_WIDTH, BUMPS, EXPECTED_BEND};
-use crate::base::vector::sum_of;
-use crate::base::{Result, Run};
-use crate::geometry::{Point, squared_distance};
+use crate::base::vector::rough_exp;
+use crate::base::{Matrix, OuterProduct, OuterProducts, Result, Run};
+use crate::geometry::Point;
 use crate::problem::partial::Pair;
 use crate::registration::cloud::PointCloud;
 
@@ -16,8 +16,8 @@ const FARTHEST: f64 = 1e2;
 
 /// The value of every basis function at every source point.
 pub struct Basis {
-    /// A column for each point.
-    pub(super) features: DMatrix<f64>,
+    /// A row for each function. Single precision is far finer than the least noise.
+    pub(super) features: Matrix<f32>,
     /// The part that each function belongs to. The shift counts as affine.
     pub(super) parts: Vec<usize>,
 }
@@ -47,10 +47,18 @@ impl Basis {
             );
             parts.resize(terms.len(), 2 + kind);
         }
-        Ok(Self {
-            features: DMatrix::from_fn(terms.len(), places.len(), |f, i| terms[f].at(places[i])),
-            parts,
-        })
+        let coordinate = |c: usize, i: usize| {
+            if c == 0 { 1.0 } else { places[i][c - 1].clamp(-FARTHEST, FARTHEST) as f32 }
+        };
+        let (coordinates, mut features) = (
+            Matrix::from_fn(4, places.len(), coordinate)?,
+            Matrix::zeros(terms.len(), places.len())?,
+        );
+        for (f, term) in terms.iter().enumerate() {
+            run.check()?;
+            evaluate(term, &coordinates, features.row_mut(f));
+        }
+        Ok(Self { features, parts })
     }
 
     /// Bends the `predictions` toward the targets of the weighted pairs, sets their variances in
@@ -68,27 +76,40 @@ impl Basis {
         let (dimension, rank) = (target.centre.len(), target.rank as f64);
         // In these units the coefficients and the noise have the same variance.
         let reach = DVector::from_fn(parts.len(), |f, _| (bends.0[parts[f]] / noise).sqrt());
-        let mut design = DMatrix::zeros(parts.len(), pairs.len());
+        let roots = Vec::from_iter(weights.iter().map(|weight| weight.sqrt()));
+        let mut design = DMatrix::zeros(pairs.len(), parts.len());
+        for (f, column) in design.as_mut_slice().chunks_mut(pairs.len()).enumerate() {
+            let (values, reach) = (features.row(f), reach[f]);
+            for ((entry, pair), root) in column.iter_mut().zip(pairs).zip(&roots) {
+                *entry = root * reach * f64::from(values[pair[0] as usize]);
+            }
+        }
         let mut wanted = DMatrix::zeros(pairs.len(), dimension);
-        for (at, (&[i, j], weight)) in pairs.iter().zip(weights).enumerate() {
+        for (at, (&[i, j], root)) in pairs.iter().zip(&roots).enumerate() {
             let (from, to) = (predictions[i as usize].place, target.places[j as usize]);
-            design.column_mut(at).cmpy(weight.sqrt(), &features.column(i as usize), &reach, 0.0);
-            (0..dimension).for_each(|c| wanted[(at, c)] = weight.sqrt() * (to[c] - from[c]));
+            (0..dimension).for_each(|c| wanted[(at, c)] = root * (to[c] - from[c]));
         }
         let mut whitening = DMatrix::identity(parts.len(), parts.len());
-        let factor = Cholesky::new(&design * design.transpose() + &whitening)?;
-        let coefficients = factor.solve(&(design * wanted));
+        let factor = Cholesky::new(design.transpose() * &design + &whitening)?;
+        let coefficients = factor.solve(&design.tr_mul(&wanted));
         factor.l_dirty().solve_lower_triangular_mut(&mut whitening);
 
         // One product gives each point's shift, and the terms of its variance.
         let mut readout = whitening.clone().insert_rows(0, dimension, 0.0);
         readout.rows_mut(0, dimension).copy_from(&coefficients.transpose());
         readout.column_iter_mut().zip(&reach).for_each(|(mut column, reach)| column *= *reach);
-        let terms = readout * features;
-        for (own, terms) in predictions.iter_mut().zip(terms.as_slice().chunks(terms.nrows())) {
-            let (shift, uncertain) = terms.split_at(dimension);
-            own.place.iter_mut().zip(shift).for_each(|(place, shift)| *place += shift);
-            own.variance = sum_of(uncertain, uncertain, |x, _| x * x);
+        let (readout, count) = (readout.cast::<f32>(), parts.len());
+        let columns = Vec::from_iter(readout.as_slice().chunks(readout.nrows()));
+        let term = |f: usize| OuterProduct::new(columns[f], features.row(f));
+        let shape = (readout.nrows(), features.cols());
+        let terms = OuterProducts::sum(shape, 1.0, count, term, &Run::serial()).ok()?;
+        let mut variances = vec![0.0; features.cols()];
+        for row in dimension..terms.rows() {
+            variances.iter_mut().zip(terms.row(row)).for_each(|(sum, term)| *sum += term * term);
+        }
+        for (i, (own, variance)) in predictions.iter_mut().zip(variances).enumerate() {
+            (0..dimension).for_each(|c| own.place[c] += f64::from(terms[(c, i)]));
+            own.variance = variance.into();
         }
 
         let of_feature = |f: usize| {
@@ -107,16 +128,23 @@ enum Feature {
     Bump(Point, f64),
 }
 
-impl Feature {
-    fn at(&self, place: Point) -> f64 {
-        match *self {
-            Self::Product(factors) => {
-                let terms = [1.0, place.x, place.y, place.z];
-                factors.iter().map(|&c| terms[c].clamp(-FARTHEST, FARTHEST)).product()
-            }
-            // The floor keeps products of bumps from being subnormal, and slow.
-            Self::Bump(centre, width) => {
-                (-0.5 * squared_distance(place, centre) / (width * width)).max(-60.0).exp()
+/// Sets `values` to those of `feature` at the points whose 1, x, y and z are the rows of `coordinates`.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+fn evaluate(feature: &Feature, coordinates: &Matrix<f32>, values: &mut [f32]) {
+    let rows @ [_, x, y, z] = [0, 1, 2, 3].map(|c| &coordinates.row(c)[..values.len()]);
+    match *feature {
+        Feature::Product([first, second]) => {
+            (0..values.len()).for_each(|i| values[i] = rows[first][i] * rows[second][i]);
+        }
+        Feature::Bump(centre, width) => {
+            let centre = centre.map(|c| c.clamp(-FARTHEST, FARTHEST) as f32);
+            let fall = (-0.5 / (width * width)) as f32;
+            for i in 0..values.len() {
+                let squared = (x[i] - centre[0]).powi(2)
+                    + (y[i] - centre[1]).powi(2)
+                    + (z[i] - centre[2]).powi(2);
+                // The floor keeps products of bumps from being subnormal, and slow.
+                values[i] = rough_exp((fall * squared).max(-20.0));
             }
         }
     }

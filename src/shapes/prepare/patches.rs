@@ -6,6 +6,7 @@
 use nalgebra::Matrix3;
 
 use super::side::{Oriented, Pair, Side, Vector};
+use crate::base::vector::columns_below;
 use crate::base::{Lists, Result, Run};
 use crate::registration::Procrustes;
 use crate::shapes::tuning::{LEVER, PATCH_OVERLAP};
@@ -24,6 +25,15 @@ pub(crate) struct Patches {
 #[derive(Clone, Copy, Default)]
 struct Moments([f32; 32]);
 
+/// The centres of a patch's pairs, their covariances, and the sum of both ends' variances.
+struct Means {
+    weight: f32,
+    centres: [Vector; 2],
+    positions: Matrix3<f32>,
+    normals: Matrix3<f32>,
+    spread: f32,
+}
+
 /// The rigid motion that best explains a patch's pairs, and the mean squares that it leaves.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PatchMotion {
@@ -40,23 +50,20 @@ impl Patches {
     pub fn new(side: &Side, radius: f32, nodes: usize, run: &Run) -> Result<Self> {
         let count = side.samples_within(radius / PATCH_OVERLAP);
         let radius = radius.max(PATCH_OVERLAP * side.reach_of(count));
-        let mut entries = Vec::new();
-        let limit = radius / side.scale;
-        for node in 0..nodes as u32 {
-            run.check_at(node as usize)?;
-            let first = entries.len();
-            let near = (0..).zip(&side.sampled.distances.row(node as usize)[..count]);
-            let bump =
-                |(patch, d): (u32, &f32)| (node, (patch, (1.0 - (d / limit).powi(2)).powi(2)));
-            entries.extend(near.clone().filter(|near| *near.1 < 0.99 * limit).map(bump));
-            if entries.len() == first {
-                let nearest = near.min_by(|a, b| a.1.total_cmp(b.1)).map_or(0, |near| near.0);
-                entries.push((node, (nearest, 1.0)));
+        let (limit, mut near) = (radius / side.scale, Vec::new());
+        let of_node = |node: usize, entries: &mut Vec<(u32, f32)>| {
+            let distances = &side.sampled.distances.row(node)[..count];
+            columns_below(distances, 0.99 * limit, &mut near);
+            let bump = |patch: u32| (1.0 - (distances[patch as usize] / limit).powi(2)).powi(2);
+            entries.extend(near.drain(..).map(|patch| (patch, bump(patch))));
+            if entries.is_empty() {
+                let nearest = (0..).zip(distances).min_by(|a, b| a.1.total_cmp(b.1));
+                entries.push((nearest.map_or(0, |near| near.0), 1.0));
             }
-            let total: f32 = entries[first..].iter().map(|entry| entry.1.1).sum();
-            entries[first..].iter_mut().for_each(|entry| entry.1.1 /= total);
-        }
-        let members = Lists::group(nodes, || entries.iter().copied(), run)?;
+            let total: f32 = entries.iter().map(|entry| entry.1).sum();
+            entries.iter_mut().for_each(|entry| entry.1 /= total);
+        };
+        let members = Lists::from_fn(nodes, of_node, run)?;
         Ok(Self { radius, lever: LEVER * radius, count, members })
     }
 
@@ -74,7 +81,11 @@ impl Patches {
         mirrored: bool,
     ) -> Vec<PatchMotion> {
         let sums = summed_moments(&self.members, self.count, [&own.nodes, &other.nodes], pairs);
-        sums.iter().map(|sum| sum.motion(self.radius, self.lever, mirrored)).collect()
+        let means = Vec::from_iter(sums.iter().map(Moments::means));
+        let covariance = |own: &Means| own.positions + own.normals * (self.lever * self.lever);
+        let mut turns = Vec::from_iter(means.iter().map(covariance));
+        Procrustes::quickly(&mut turns, mirrored);
+        means.iter().zip(turns).map(|(own, turn)| own.motion(turn, self.radius)).collect()
     }
 
     /// The area of each patch, given that of each node.
@@ -169,17 +180,22 @@ impl Moments {
         Self(std::hint::black_box(all))
     }
 
-    fn motion(&self, radius: f32, lever: f32, mirrored: bool) -> PatchMotion {
-        let weight = self.0[0];
+    fn means(&self) -> Means {
+        let (weight, per_weight) = (self.0[0], self.0[0].max(1e-20).recip());
+        let means = self.0.map(|sum| sum * per_weight);
+        let centres @ [from, to] = [1, 4].map(|at| Vector::from_fn(|c, _| means[at + c]));
+        let [products, normals] = [8, 17].map(|at| Matrix3::from_fn(|r, c| means[at + r + 3 * c]));
+        let spread = means[7] - from.norm_squared() - to.norm_squared();
+        Means { weight, centres, positions: products - to * from.transpose(), normals, spread }
+    }
+}
+
+impl Means {
+    fn motion(&self, turn: Matrix3<f32>, radius: f32) -> PatchMotion {
+        let Self { weight, centres: [from, to], positions, normals, spread } = *self;
         if weight < 1e-20 {
             return PatchMotion::default();
         }
-        let means = self.0.map(|sum| sum / weight);
-        let [from, to] = [1..4, 4..7].map(|at| Vector::from_column_slice(&means[at]));
-        let [products, normals] = [8..17, 17..26].map(|at| Matrix3::from_column_slice(&means[at]));
-        let positions = products - to * from.transpose();
-        let turn = Procrustes::quickly(positions + normals * (lever * lever), mirrored);
-        let spread = means[7] - from.norm_squared() - to.norm_squared();
         PatchMotion {
             turn,
             shift: to - turn * from,

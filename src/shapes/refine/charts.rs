@@ -35,7 +35,7 @@ impl<'a> Charts<'a> {
                 .filter(|&(a, b)| a.max(b) != UNMATCHED)
         };
         let partners = Lists::group(surface.count(), pairs, run)?;
-        let chart = |node: usize| {
+        let fit = |node: usize| {
             let (centre, image) =
                 (surface.positions[node], other.positions.get(images[node] as usize)?);
             let mut fit = AffineFit::default();
@@ -51,10 +51,19 @@ impl<'a> Charts<'a> {
                     }
                 }
             }
-            let (linear, shift) = fit.solve(0.1 * spacing * spacing, ratio, two_way.mirrored);
+            Some((fit, centre, image))
+        };
+        let (fits, ridge) = (gather((0..surface.count()).map(fit), run)?, 0.1 * spacing * spacing);
+        let mut turns =
+            Vec::from_iter(fits.iter().flatten().map(|own| own.0.covariance(ratio * ridge).cast()));
+        Procrustes::quickly(&mut turns, two_way.mirrored);
+        let mut turns = turns.into_iter();
+        let chart = |own: Option<(AffineFit, Point, &Point)>| {
+            let (fit, centre, image) = own?;
+            let (linear, shift) = fit.solve(ridge, ratio * turns.next()?.cast::<f64>());
             Some((linear, image + shift - linear * centre))
         };
-        let maps = gather((0..surface.count()).map(chart), run)?;
+        let maps = gather(fits.into_iter().map(chart), run)?;
         Ok(Self { surface, maps, tear: 2.0 * other.spacing().max(ratio * spacing) })
     }
 
@@ -99,16 +108,21 @@ impl AffineFit {
         self.cross += to * from.transpose() * weight;
     }
 
-    /// Where the pairs say little, as they do across the surface, the `ridge` makes the map a rigid
-    /// motion enlarged by `ratio`.
-    fn solve(&self, ridge: f64, ratio: f64, mirrored: bool) -> (Matrix3<f64>, Point) {
+    fn cross_covariance(&self) -> Matrix3<f64> {
+        (self.cross - self.to * self.from.transpose() / self.weight) / self.weight
+    }
+
+    /// What the turn is fitted to, if the normals have this `say`.
+    fn covariance(&self, say: f64) -> Matrix3<f64> {
+        self.cross_covariance() + self.normals * (say / self.weight)
+    }
+
+    /// Where the pairs say little, as they do across the surface, the `ridge` makes the map `rigid`.
+    fn solve(&self, ridge: f64, rigid: Matrix3<f64>) -> (Matrix3<f64>, Point) {
         let (from, to) = (self.from / self.weight, self.to / self.weight);
         let spread = self.spread / self.weight - from * from.transpose();
-        let cross = self.cross / self.weight - to * from.transpose();
-        let covariance = cross + self.normals * (ratio * ridge / self.weight);
-        let turn = Procrustes::quickly(covariance.cast(), mirrored).cast::<f64>();
         let inverse = (spread + Matrix3::identity() * ridge).try_inverse().unwrap_or_default();
-        let linear = (cross + turn * (ratio * ridge)) * inverse;
+        let linear = (self.cross_covariance() + rigid * ridge) * inverse;
         (linear, to - linear * from)
     }
 }

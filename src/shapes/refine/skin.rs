@@ -159,8 +159,8 @@ impl<'a> Skin<'a> {
             };
             covariances = points.clone().map(shared).collect();
         }
-        let best_turn = |covariance| Procrustes::quickly(covariance, self.mirrored);
-        self.turns = covariances.into_iter().map(best_turn).collect();
+        Procrustes::quickly(&mut covariances, self.mirrored);
+        self.turns = covariances;
     }
 }
 

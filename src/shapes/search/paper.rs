@@ -65,6 +65,6 @@ fn upsample(pairing: &Pairing, map: &[u32], run: &Run) -> Result<Vec<u32>> {
     let sizes = pairing.sizes(pairing.settings.samples);
     let start = |_| Start::Map(upsampled(map, sizes[0], pairing.sides[0].between_samples()));
     let energy = pairing.energy(pairing.settings.matchings[0], sizes, run)?;
-    let finished = winner(&energy, Effort::Exact, 1, start, run)?;
+    let finished = winner(&energy, Effort::Exact, (1, false), start, run)?;
     finished.map(|finished| finished.map).ok_or(Error::Stopped(run.stop_reason()))
 }

@@ -62,16 +62,10 @@ pub fn rivals(nodes: &NetworkMap, i: usize, row: &mut GradientRow) -> Vec<(u32, 
     let is_plain = own != UNMATCHED && nodes.network.cost_work().is_none();
     let kept = if is_plain { nodes.kept(i, own) } else { 0.0 };
     // A target that is nearly as good as one that keeps its links is next to one of any few of them.
-    let usual = row.hub_links;
-    if kept + 1.0 > nodes.attached[0][i] as f32 {
-        row.hub_links = 0;
-    }
-    let best = row.best(i, |k| (nodes.map[k], 1.0), (RIVALS, rank), []);
+    let keeps_links = kept + 1.0 > nodes.attached[0][i] as f32;
+    let best = row.best(i, |k| (nodes.map[k], 1.0), (RIVALS, rank), [], keeps_links);
     let near = best.iter().filter(|rival| rival.support > kept - FARTHEST_RIVAL);
-    let found =
-        near.filter_map(|rival| Some((rival.target, gain(nodes, i, rival.target)?))).collect();
-    row.hub_links = usual;
-    found
+    near.filter_map(|rival| Some((rival.target, gain(nodes, i, rival.target)?))).collect()
 }
 
 /// How many fewer links are broken if `i` is given `j`, less what the pairs are more unlike. `None`

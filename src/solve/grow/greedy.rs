@@ -170,7 +170,7 @@ impl<'a, 'b> Growth<'a, 'b> {
         };
         let standing = hubs.take(SCORED_TARGETS).filter_map(last_free);
         let rank = |j, support: f32| if nodes.is_free(j) { support } else { 0.0 };
-        let best = row.best(i, |k| (nodes.map[k], 1.0), (SCORED_TARGETS, rank), standing);
+        let best = row.best(i, |k| (nodes.map[k], 1.0), (SCORED_TARGETS, rank), standing, false);
         let supported = best.iter().filter(|entry| entry.support > 0.0);
         let supported = supported.map(|entry| (entry.target, entry.support));
         self.work += 1 + source.degree(i) / 8;

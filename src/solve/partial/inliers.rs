@@ -5,10 +5,10 @@ use super::tuning::{
     CALIBRATING_PAIRS, GROWTH_BONUS, REACH, SCREENED_TARGETS, SCREENING_LIMIT, SCREENING_PAIRS,
 };
 use crate::assignment::{Offer, cheapest_offers};
-use crate::base::vector::columns_up_to;
+use crate::base::vector::{columns_up_to, least_of_lanes};
 use crate::base::{Order, Result, Run, memory};
 use crate::geometry::spread_sample;
-use crate::problem::partial::{Calibration, Pair, PairCosts, PairScore, REWARD};
+use crate::problem::partial::{Calibration, Pair, PairScore, REWARD};
 
 /// A partial matching, with the scale and tolerance at which it is read.
 #[derive(Clone, Debug, PartialEq)]
@@ -131,6 +131,7 @@ impl Inliers {
     /// The negative entries in the `rows` of the gradient, with `bonus` added to the reward.
     fn offers(&self, score: &PairScore, rows: &[u32], bonus: f64, run: &Run) -> Result<Vec<Offer>> {
         let (mut screen, mut targets, mut offers) = (None, Vec::new(), Vec::new());
+        let mut room = Vec::new();
         for (step, &i) in rows.iter().enumerate() {
             run.check_at(step)?;
             targets.clear();
@@ -148,10 +149,10 @@ impl Inliers {
                 }
             }
             memory::reserve(&mut offers, targets.len())?;
+            let beside = score.beside_source(i, &self.pairs, self.calibration, &mut room);
             offers.extend(targets.iter().filter_map(|&j| {
                 let pair = [i, j];
-                let cost = score.alone(pair, self.calibration)
-                    + score.beside(pair, &self.pairs, self.calibration)
+                let cost = score.alone(pair, self.calibration) + beside(j)
                     - 2.0 * bonus * self.pairs.len() as f64;
                 (cost < 0.0).then_some(Offer { pair, cost })
             }));
@@ -181,7 +182,7 @@ impl Screen {
             score.target.append_row(l, per_tolerance / calibration.scale, &mut rows);
         }
         let weight = 2.0 * pairs.len().max(1) as f64 / anchors.len().max(1) as f64;
-        Self { anchors, per_tolerance, weight, rows, misfits: vec![0.0; m], linear: vec![0.0; m] }
+        Self { anchors, per_tolerance, weight, rows, misfits: vec![0.0; m], linear: Vec::new() }
     }
 
     fn shortlist(&mut self, score: &PairScore, i: u32, targets: &mut Vec<u32>) {
@@ -191,17 +192,21 @@ impl Screen {
             *wanted = (score.source.at(k, i) * self.per_tolerance) as f32;
         }
         sum_misfits(&wanted, &self.rows, misfits);
-        if let PairCosts::Dense(costs) = score.allowed.costs() {
-            let scaled = costs.row(i as usize).iter().map(|cost| (cost / self.weight) as f32);
-            linear.iter_mut().zip(scaled).for_each(|(entry, cost)| *entry = cost);
+        // Without costs, all sources that have no list may take the same targets.
+        if linear.is_empty() || score.allowed.has_costs() {
+            let cost = |j| (score.allowed.cost([i, j]) / self.weight) as f32;
+            linear.clear();
+            linear.extend((0..misfits.len() as u32).map(cost));
         }
+        // Under a wide tolerance most targets pass, and few of them beat the best of other lanes.
+        let mut leasts = least_of_lanes(misfits, linear);
+        let beaten = *leasts.select_nth_unstable_by(SCREENED_TARGETS - 1, f32::total_cmp).1;
         let limit = (SCREENING_LIMIT * anchors.len() as f32).max(REWARD as f32);
-        columns_up_to(misfits, linear, limit, targets);
-        // Under a wide tolerance most targets pass, and few of them beat those that are held.
+        columns_up_to(misfits, linear, limit.min(beaten), targets);
         let mut best = [(f32::INFINITY, 0); SCREENED_TARGETS];
         for j in targets.drain(..) {
             let rough = misfits[j as usize] + linear[j as usize];
-            if rough < best[SCREENED_TARGETS - 1].0 && score.allowed.cost([i, j]).is_finite() {
+            if rough < best[SCREENED_TARGETS - 1].0 {
                 let rank = best.partition_point(|held| held.0 <= rough);
                 best[rank..].rotate_right(1);
                 best[rank] = (rough, j);
@@ -213,11 +218,25 @@ impl Screen {
 
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 fn sum_misfits(wanted: &[f32], rows: &[f32], misfits: &mut [f32]) {
-    misfits.fill(0.0);
-    for (wanted, row) in wanted.iter().zip(rows.chunks_exact(misfits.len().max(1))) {
-        for (sum, entry) in misfits.iter_mut().zip(row) {
-            let misfit = (entry - wanted) * (entry - wanted);
-            *sum += if misfit < 1.0 { misfit } else { 1.0 };
+    const BLOCK: usize = 64;
+    let width = misfits.len();
+    let misfit = |entry: f32, wanted: f32| {
+        let square = (entry - wanted) * (entry - wanted);
+        if square < 1.0 { square } else { 1.0 }
+    };
+    let rows = || wanted.iter().zip(rows.chunks_exact(width.max(1)));
+    let (blocks, rest) = misfits.as_chunks_mut::<BLOCK>();
+    for (block, out) in blocks.iter_mut().enumerate() {
+        let mut sums = [0.0; BLOCK];
+        for (&wanted, row) in rows() {
+            let entries = &row.as_chunks::<BLOCK>().0[block];
+            (0..BLOCK).for_each(|k| sums[k] += misfit(entries[k], wanted));
         }
+        *out = sums;
+    }
+    rest.fill(0.0);
+    for (&wanted, row) in rows() {
+        let entries = &row[width - rest.len()..];
+        rest.iter_mut().zip(entries).for_each(|(sum, &entry)| *sum += misfit(entry, wanted));
     }
 }

@@ -96,40 +96,22 @@ impl Round for Descents<'_> {
     }
 }
 
-/// The best result of `count` starts, descended to a stationary map. `None` if the job stopped
-/// before any had a map.
+/// The best result of `count` starts, descended to a stationary map. With `ends_on_repeats`, the rest
+/// are skipped once it has been reached again and again. `None` if the job stopped before any had a map.
 pub fn winner(
     energy: &dyn Energy,
     effort: Effort,
-    count: usize,
+    (count, ends_on_repeats): (usize, bool),
     start: impl Fn(usize) -> Start + Sync,
     run: &Run,
 ) -> Result<Option<Scored>> {
-    let effort = if count == 1 { Effort::Exact } else { effort };
-    match best_of(energy, effort, count, start, (1, |_, _| true), run)?.pop() {
+    let (effort, alike) =
+        (if count == 1 { Effort::Exact } else { effort }, &|_: &[u32], _: &[u32]| true);
+    let round = Descents { energy, effort, count, start: &start, keep: 1, alike, ends_on_repeats };
+    match race_once(round, run)?.pop() {
         Some(best) if effort < Effort::Exact => polished(energy, best, run).map(Some),
         best => Ok(best),
     }
-}
-
-/// As [`winner`], but it ends once the best map has been reached again and again.
-pub fn until_repeated(
-    energy: &dyn Energy,
-    effort: Effort,
-    count: usize,
-    start: impl Fn(usize) -> Start + Sync,
-    run: &Run,
-) -> Result<Option<Scored>> {
-    let round = Descents {
-        energy,
-        effort,
-        count,
-        start: &start,
-        keep: 1,
-        alike: &|_, _| true,
-        ends_on_repeats: true,
-    };
-    race_once(round, run)?.pop().map(|best| polished(energy, best, run)).transpose()
 }
 
 /// `best`, descended to a map that is stationary in double precision, unless the job stops.

@@ -10,7 +10,7 @@ mod rounds;
 pub mod starts;
 
 pub use couplings::race_couplings;
-pub use descents::{best_of, descend_all, until_repeated, winner};
+pub use descents::{best_of, descend_all, winner};
 pub use levels::{best_after_stop, race_by_levels};
 pub use plan::RaceSettings;
 pub use rounds::{Round, keep_distinct, race, race_once};

@@ -10,10 +10,10 @@ use super::iterate::Iterate;
 use super::sinkhorn::{Kernel, sinkhorn};
 use crate::assignment::{Auction, FORBIDDEN};
 use crate::base::random::Random;
-use crate::base::vector::{add_scaled, dot, sum_of};
+use crate::base::vector::{add_scaled, dot, rough_exp, sum_of};
 use crate::base::{Error, Matching, Matrix, Result, Run};
 use crate::problem::Adjacencies;
-use crate::solve::tuning::{BENDING, SHAKE, SINKHORN_SWEEPS};
+use crate::solve::tuning::{BENDING, QUIET, SHAKE, SINKHORN_SWEEPS};
 
 /// No weight falls below e to minus this, relative to the largest of its row.
 const DEEPEST: f32 = 40.0;
@@ -113,6 +113,12 @@ impl Iterate for DenseIterate<'_> {
         }
         Ok(n as f64)
     }
+
+    /// A map that the convex energy has led to stays as the energy bends.
+    fn is_quiet(&self) -> bool {
+        let weights = self.point.values();
+        f64::from(dot(weights, weights)) > (1.0 - QUIET.0) * self.point.rows() as f64
+    }
 }
 
 impl DenseIterate<'_> {
@@ -129,8 +135,7 @@ impl DenseIterate<'_> {
             left.row_mut(i).fill(0.0);
             right.row_mut(i).fill(0.0);
         }
-        source.times(false, point, left, run)?;
-        target.after(false, point, right, run)?;
+        self.graphs.on_both_sides(point, [left, right], run)?;
         for i in 0..n {
             run.check_at(i)?;
             blend(left.row_mut(i), right.row_mut(i), point.row_mut(i), convexity, sharpening);
@@ -239,16 +244,10 @@ fn range(values: &[f32]) -> f32 {
 /// Brings `logs` to between −[`DEEPEST`] and 0, and sets `weights` to e to their power.
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 fn exponentiate(logs: &mut [f32], weights: &mut [f32]) {
-    // Adding this rounds to a whole number, which is then in the last bits.
-    const ROUNDER: f32 = 12_582_912.0;
     let most = extremes(logs).1;
     for (log, weight) in logs.iter_mut().zip(weights) {
         *log = if *log - most > -DEEPEST { *log - most } else { -DEEPEST };
-        let power = *log * std::f32::consts::LOG2_E;
-        let whole = power + ROUNDER;
-        let rest = power - (whole - ROUNDER);
-        let fraction = 1.0 + rest * (0.693_121 + rest * (0.242_226 + rest * 0.055_922));
-        *weight = f32::from_bits(fraction.to_bits().wrapping_add(whole.to_bits() << 23));
+        *weight = rough_exp(*log);
     }
 }
 

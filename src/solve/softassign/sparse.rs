@@ -225,7 +225,7 @@ impl SparseIterate<'_> {
             }
             let standing = row.held().iter().map(|entry| entry.target);
             let rank = |j: u32, support: f32| support * theirs[j as usize];
-            let best = gradient.best(i, witness, (SCORED_TARGETS, rank), standing);
+            let best = gradient.best(i, witness, (SCORED_TARGETS, rank), standing, false);
             for Supported { target: j, support, rank } in best.iter_mut() {
                 let pull = sharpness * *support * ours[i] * theirs[*j as usize];
                 *rank = pull - UNLIKENESS_WEIGHT * network.unlikeness(i, *j) - prices[*j as usize];

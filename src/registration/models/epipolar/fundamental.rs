@@ -10,6 +10,9 @@ use crate::solve::log_choose;
 /// The pairs of a linear fit.
 pub const MINIMAL: usize = 8;
 
+/// The steps of inverse iteration in a fit to more.
+const STEPS: usize = 6;
+
 /// A source's place and its target's.
 pub type Ends = [Point; 2];
 
@@ -57,7 +60,7 @@ impl Fundamental {
             }
             let drawn = rand::seq::index::sample(&mut random, count, MINIMAL);
             let drawn = Vec::from_iter(drawn.iter().map(|at| (pool[at], 1.0)));
-            let mut next = null_vector(&moments(&drawn)).map(Self);
+            let mut next = null_vector(&moments(&drawn), 1).map(Self);
             // Each better fit is fitted again to its inliers, as in LO-RANSAC.
             while let Some(fit) = next
                 && let Some((alarms, inliers, reach)) = weigh(&fit).filter(|x| x.0 < least - 0.1)
@@ -89,7 +92,7 @@ impl Fundamental {
             ([from - centres[0], to - centres[1]], weight / steepness)
         }));
         let mut moments = moments(&centred);
-        let free = null_vector(&moments)?;
+        let free = null_vector(&moments, STEPS)?;
         let axes = (free.transpose() * free).try_symmetric_eigen(1e-14, 100)?;
         let epipole = axes.eigenvectors.column(axes.eigenvalues.imin());
         let hold = 1e3 * moments.trace() * epipole * epipole.transpose();
@@ -97,7 +100,8 @@ impl Fundamental {
             let mut block = moments.fixed_view_mut::<3, 3>(at, at);
             block += hold;
         }
-        let fit = null_vector(&moments)? * (Matrix3::identity() - epipole * epipole.transpose());
+        let fit =
+            null_vector(&moments, STEPS)? * (Matrix3::identity() - epipole * epipole.transpose());
         let [from, to] = centres.map(|centre| Matrix3::new_translation(&-centre.xy()));
         Some(Self((to.transpose() * fit * from).normalize()))
     }
@@ -138,10 +142,10 @@ fn moments(weighted: &[(Ends, f64)]) -> Moments {
     sum
 }
 
-/// By inverse iteration.
-fn null_vector(moments: &Moments) -> Option<Matrix3<f64>> {
+/// By inverse iteration. One step is enough where the equations can all hold.
+fn null_vector(moments: &Moments, steps: usize) -> Option<Matrix3<f64>> {
     let factor = (moments + Moments::identity() * (1e-15 * moments.trace())).cholesky()?;
     let start = SVector::<f64, 9>::from_fn(|at, _| (at as f64).cos());
-    let least = (0..6).try_fold(start, |x, _| factor.solve(&x).try_normalize(0.0))?;
+    let least = (0..steps).try_fold(start, |x, _| factor.solve(&x).try_normalize(0.0))?;
     least.sum().is_finite().then(|| Matrix3::from_row_slice(least.as_slice()))
 }

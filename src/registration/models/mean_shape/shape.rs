@@ -73,11 +73,13 @@ impl MeanShape {
         let poles = units.iter().rev().take(rank * (rank - 1) / 2);
         poles.for_each(|pole| add(None, &|label| POSE_SPREAD * pole.cross(&places[label])));
         let basis = Basis::new(&cloud, run)?;
-        for (values, &part) in basis.features.row_iter().zip(&basis.parts) {
+        for (f, &part) in basis.parts.iter().enumerate() {
             run.check()?;
             let is_used = part != NARROW || common.len() >= FEWEST_FOR_NARROW;
             let (units, size) = (units[..rank].iter().filter(|_| is_used), spreads[part].sqrt());
-            units.for_each(|unit| add(Some(part), &|label| size * values[label] * unit));
+            units.for_each(|unit| {
+                add(Some(part), &|label| size * f64::from(basis.features[(f, label)]) * unit)
+            });
         }
         let size = MODES.0 * shrink / (total + MODES.1).sqrt();
         for shape in &shapes {

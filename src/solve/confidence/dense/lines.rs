@@ -17,7 +17,7 @@ const FARTHEST: f64 = 1e8;
 pub struct Side<'a> {
     graph: &'a Matrix,
     centre: f64,
-    spread: f64,
+    per_spread: f64,
     /// For each node its affinities to the matched nodes, and then from them if those differ.
     pub lines: Matrix<f32>,
     /// The lines, with their entries hashed into fewer columns. Distances stay about the same.
@@ -32,8 +32,9 @@ impl<'a> Side<'a> {
         let (centre, spread) = centre_and_spread(few.iter().flat_map(row));
         // Equal entries have no spread of their own.
         let spread = [spread.max(1e-9 * centre.abs()), 1.0].into_iter().find(|x| x.is_normal());
-        let (lines, hashed, spread) = (Matrix::default(), Matrix::default(), spread.unwrap_or(1.0));
-        let side = Self { graph, centre, spread, lines, hashed };
+        let (lines, hashed) = (Matrix::default(), Matrix::default());
+        let side =
+            Self { graph, centre, per_spread: spread.map_or(1.0, f64::recip), lines, hashed };
 
         let (n, count) = (graph.rows(), matched.len());
         let mut lines = Matrix::zeros(n, halves * count)?;
@@ -64,8 +65,7 @@ impl<'a> Side<'a> {
 
     #[inline]
     fn in_units(&self, entry: f64) -> f64 {
-        let per_spread = self.spread.recip();
-        entry * per_spread - self.centre * per_spread
+        entry * self.per_spread - self.centre * self.per_spread
     }
 
     pub fn nodes(&self) -> usize {
@@ -172,8 +172,8 @@ impl<'a> Lines<'a> {
             linear.map_or(0.0, |costs| costs[(source, target)]) + hints.energy(source, target);
         let given = match (nodes.matching, energy) {
             (Matching::Partial, _) => given,
-            (_, EnergyKind::Distortion) => given / self.source.spread / self.target.spread,
-            _ => 2.0 * given / self.source.spread / self.target.spread,
+            (_, EnergyKind::Distortion) => given * self.source.per_spread * self.target.per_spread,
+            _ => 2.0 * given * self.source.per_spread * self.target.per_spread,
         };
         let loops = self.source.in_units(self.source.graph[(i, i)])
             - self.target.in_units(self.target.graph[(j, j)]);

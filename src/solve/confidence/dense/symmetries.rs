@@ -118,6 +118,8 @@ struct Search<'a> {
     patience: usize,
     source_moments: Vec<[f32; 2]>,
     target_moments: Vec<[f32; 2]>,
+    /// For one domain while it is narrowed.
+    room: Vec<Choice>,
 }
 
 impl<'a> Search<'a> {
@@ -140,6 +142,7 @@ impl<'a> Search<'a> {
                 * (target.nodes() + ANCHORS),
             source_moments: (0..source.nodes()).map(|i| source.moments(i)).collect(),
             target_moments: (0..target.nodes()).map(|j| target.moments(j)).collect(),
+            room: vec![(0.0, 0); target.nodes()],
             own,
         }
     }
@@ -173,15 +176,28 @@ impl<'a> Search<'a> {
     }
 
     /// The squared differences between anchor `at` on target `j` and `other` on `l`, if they agree.
-    #[inline]
-    fn misfit(&self, (at, j): (usize, usize), (other, l): (usize, usize)) -> Option<f32> {
+    fn misfit(&self, pair: (usize, usize), (other, l): (usize, usize)) -> Option<f32> {
+        let (squares, agrees) = self.misfits(pair, other)(l);
+        agrees.then_some(squares)
+    }
+
+    /// The same for any `l`, with no branch that depends on it.
+    #[inline(always)]
+    fn misfits(
+        &self,
+        (at, j): (usize, usize),
+        other: usize,
+    ) -> impl Fn(usize) -> (f32, bool) + use<'a> {
         let (Lines { source, target, halves, .. }, i, k) =
             (self.lines, self.own[at][0], self.own[other][0]);
-        let agreeing = |gap: f32| (gap.abs() <= self.tolerance).then_some(gap * gap);
-        let outward = agreeing(source.at(i, k) - target.at(j, l))?;
-        let inward =
-            if *halves == 1 { outward } else { agreeing(source.at(k, i) - target.at(l, j))? };
-        (j != l || !self.lines.is_exclusive()).then_some(outward + inward)
+        let (wanted, tolerance) = ([source.at(i, k), source.at(k, i)], self.tolerance);
+        let is_shared = !self.lines.is_exclusive();
+        move |l| {
+            let outward = wanted[0] - target.at(j, l);
+            let inward = if *halves == 1 { outward } else { wanted[1] - target.at(l, j) };
+            let agrees = (outward.abs() <= tolerance) & (inward.abs() <= tolerance);
+            (outward * outward + inward * inward, agrees & ((j != l) | is_shared))
+        }
     }
 
     /// What is left of `domains` once `anchor` is on target `j`, without the empty ones. `None` if
@@ -196,12 +212,15 @@ impl<'a> Search<'a> {
         // The last anchors are the near ones, which most often have no place.
         for (other, choices) in domains.iter().rev() {
             self.work += choices.len();
-            let fits = |&(sum, l): &Choice| {
-                Some((sum + self.misfit((anchor, j), (*other, l as usize))?, l))
-            };
-            match Vec::from_iter(choices.iter().filter_map(fits)) {
-                choices if choices.is_empty() => spare = spare.checked_sub(1)?,
-                choices => left.push((*other, choices)),
+            let (misfits, mut count) = (self.misfits((anchor, j), *other), 0);
+            for &(sum, l) in choices {
+                let (squares, agrees) = misfits(l as usize);
+                self.room[count] = (sum + squares, l);
+                count += usize::from(agrees);
+            }
+            match count {
+                0 => spare = spare.checked_sub(1)?,
+                _ => left.push((*other, self.room[..count].to_vec())),
             }
         }
         left.reverse();
