@@ -14,6 +14,11 @@ const LANES: usize = 32;
 /// Edge lengths are kept in this range, so that distinct vertices are apart and sums are finite.
 const LENGTHS: (f32, f32) = (1e-12, 1e12);
 
+/// One vertex's distances from the sources of a batch, on whole cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Lanes([f32; LANES]);
+
 /// The graph of `edges`, which may repeat.
 pub(super) fn join_both_ways<I: Iterator<Item = [u32; 2]>>(
     positions: &[Point],
@@ -71,9 +76,11 @@ pub fn spread(
 /// algorithm gives a whole batch an order in which a few sweeps settle all its lanes.
 pub fn geodesic_distances(graph: &Graph, sources: &[u32], run: &Run) -> Result<Matrix<f32>> {
     let mut table = Matrix::zeros(graph.count(), sources.len())?;
-    let columns = Lists::group(graph.count(), || sources.iter().copied().zip(0usize..), run)?;
-    let mut waiting: Vec<bool> = (0..graph.count()).map(|v| !columns[v].is_empty()).collect();
-    let mut lanes = memory::filled(graph.count(), [0.0; LANES])?;
+    let mut waiting: Vec<bool> = memory::zeroed(graph.count())?;
+    sources.iter().for_each(|&source| waiting[source as usize] = true);
+    // Each batch fills the next columns, which are put in the sources' order at the end.
+    let (mut column_of, mut filled): (Vec<u32>, _) = (memory::zeroed(graph.count())?, 0);
+    let mut lanes = memory::filled(graph.count(), Lanes([0.0; LANES]))?;
     let mut order = memory::with_capacity(graph.count())?;
     for &leader in sources {
         if !waiting[leader as usize] {
@@ -84,46 +91,51 @@ pub fn geodesic_distances(graph: &Graph, sources: &[u32], run: &Run) -> Result<M
         spread(graph, leader, (&mut from_leader, f32::INFINITY), run, |vertex| order.push(vertex))?;
         let batch = order.iter().map(|&v| v as usize).filter(|&v| std::mem::take(&mut waiting[v]));
         let batch: Vec<usize> = batch.take(LANES).collect();
-        lanes.fill([f32::INFINITY; LANES]);
+        lanes.fill(Lanes([f32::INFINITY; LANES]));
         let mut stale: Vec<bool> = memory::zeroed(graph.count())?;
         for (lane, &source) in batch.iter().enumerate() {
-            lanes[source][lane] = 0.0;
+            (lanes[source].0[lane], column_of[source]) = (0.0, (filled + lane) as u32);
             graph[source].iter().for_each(|edge| stale[edge.0 as usize] = true);
         }
         while sweep(graph, &order, &mut lanes, &mut stale) {
             run.check()?;
             order.reverse();
         }
-        let places = |(lane, &source): (usize, &usize)| {
-            columns[source].iter().map(move |&column| (lane, column))
-        };
-        let places: Vec<(usize, usize)> = batch.iter().enumerate().flat_map(places).collect();
-        for (vertex, distances) in lanes.iter().enumerate() {
-            let row = table.row_mut(vertex);
-            places.iter().for_each(|&(lane, column)| row[column] = distances[lane % LANES]);
+        for (vertex, Lanes(distances)) in lanes.iter().enumerate() {
+            table.row_mut(vertex)[filled..][..batch.len()]
+                .copy_from_slice(&distances[..batch.len()]);
         }
+        filled += batch.len();
+    }
+    let columns = Vec::from_iter(sources.iter().map(|&source| column_of[source as usize]));
+    let mut by_batch = vec![0.0; sources.len()];
+    for vertex in 0..graph.count() {
+        run.check_at(vertex)?;
+        by_batch.copy_from_slice(table.row(vertex));
+        let entries = table.row_mut(vertex).iter_mut().zip(&columns);
+        entries.for_each(|(entry, &column)| *entry = by_batch[column as usize]);
     }
     Ok(table)
 }
 
 /// Lowers each stale vertex to what its neighbours offer, and tells whether any changed.
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
-fn sweep(graph: &Graph, order: &[u32], lanes: &mut [[f32; LANES]], stale: &mut [bool]) -> bool {
+fn sweep(graph: &Graph, order: &[u32], lanes: &mut [Lanes], stale: &mut [bool]) -> bool {
     let mut changed = false;
     for &vertex in order {
         let vertex = vertex as usize;
         if !std::mem::take(&mut stale[vertex]) {
             continue;
         }
-        let mut best = lanes[vertex];
+        let Lanes(mut best) = lanes[vertex];
         for &(other, length) in &graph[vertex] {
-            for (best, distance) in best.iter_mut().zip(&lanes[other as usize]) {
+            for (best, distance) in best.iter_mut().zip(&lanes[other as usize].0) {
                 let offer = distance + length;
                 *best = if *best < offer { *best } else { offer };
             }
         }
-        if best.iter().zip(&lanes[vertex]).fold(false, |any, (new, old)| any | (new < old)) {
-            lanes[vertex] = best;
+        if best.iter().zip(&lanes[vertex].0).fold(false, |any, (new, old)| any | (new < old)) {
+            lanes[vertex] = Lanes(best);
             graph[vertex].iter().for_each(|edge| stale[edge.0 as usize] = true);
             changed = true;
         }

@@ -146,7 +146,10 @@ impl<'a> PairScore<'a> {
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx2+fma"
+))]
 fn beside_points(
     sides: [&[Point]; 2],
     pair: Pair,
@@ -167,7 +170,10 @@ fn beside_points(
     total
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx2+fma"
+))]
 fn beside_rows(rows: [&[f64]; 2], pair: Pair, others: &[Pair], calibration: Calibration) -> f64 {
     let cost = calibration.cost();
     sum_of(others, others, |[k, l], _| {
@@ -176,7 +182,10 @@ fn beside_rows(rows: [&[f64]; 2], pair: Pair, others: &[Pair], calibration: Cali
     })
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx2+fma"
+))]
 fn along_rows([ours, theirs]: [&[f64]; 2], calibration: Calibration) -> f64 {
     sum_of(ours, theirs, calibration.cost())
 }
@@ -207,7 +216,10 @@ fn among_points(
 }
 
 /// The cost of each pair that `costs` has room for, together with the one `shift` places after it.
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx2+fma"
+))]
 fn at_shift(
     columns: &[Vec<f64>; 6],
     shift: usize,

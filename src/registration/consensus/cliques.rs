@@ -134,7 +134,10 @@ impl Columns {
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx2+fma"
+))]
 fn list_flagged(flags: &[u32], found: &mut Vec<u32>) {
     places_where(flags, |flag| flag != 0, found);
 }
@@ -172,7 +175,10 @@ fn lengths_agree(here: f32, there: f32, tolerance: f32) -> bool {
         & (here + there > 8.0 * squared)
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx2+fma"
+))]
 fn flag_by_distance(
     places: &[Vec<f32>; 6],
     at: usize,
@@ -190,7 +196,10 @@ fn flag_by_distance(
     count
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx2+fma"
+))]
 fn flag_by_distance_and_axes(
     [places, axes]: [&[Vec<f32>; 6]; 2],
     at: usize,
@@ -218,7 +227,10 @@ fn flag_by_distance_and_axes(
     count
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx2+fma"
+))]
 fn count_within(places: &[Vec<f32>; 6], [x, y, z]: [Triple; 3], shift: Triple, reach: f32) -> u32 {
     let (length, mut count) = (places[0].len(), 0);
     let places = trimmed(places, length);
@@ -231,7 +243,10 @@ fn count_within(places: &[Vec<f32>; 6], [x, y, z]: [Triple; 3], shift: Triple, r
 }
 
 /// Moves the candidates whose angles differ from those of `at`, at any scale, to the first bin.
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx2+fma"
+))]
 fn clear_unlike_angles(
     [places, axes]: [&[Vec<f32>; 6]; 2],
     at: usize,
@@ -253,7 +268,10 @@ fn clear_unlike_angles(
 }
 
 /// The bits of a float are nearly its logarithm.
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx2+fma"
+))]
 fn bin_ratios(places: &[Vec<f32>; 6], at: usize, bins: &mut [u32]) {
     let places = trimmed(places, bins.len());
     let origin = row(&places, at, ORIGIN);

@@ -216,7 +216,10 @@ impl Screen {
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx2+fma"
+))]
 fn sum_misfits(wanted: &[f32], rows: &[f32], misfits: &mut [f32]) {
     const BLOCK: usize = 64;
     let width = misfits.len();

@@ -208,7 +208,10 @@ fn misfits(anchor: &Anchor, seed: &Seed, gaps: [f32; 2]) -> Gaps {
 }
 
 /// Each neighbour of the source gives up to one vote, by how well its best partner fits.
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx2+fma"
+))]
 fn votes(anchor: &Anchor, gaps: [&[f32]; 2], barred: &[Gaps], seed: &Seed) -> f32 {
     let mut least = [1.0; NEIGHBOURS];
     for ((&first, &second), barred) in gaps[0].iter().zip(gaps[1]).zip(barred) {
