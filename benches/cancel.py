@@ -14,6 +14,7 @@ import numpy as np
 import scipy.sparse
 from scipy.spatial.distance import cdist
 
+import growth
 import pcgm
 from timing import duration, machine, print_table
 
@@ -53,6 +54,21 @@ def jobs(folder: Path) -> Iterator[tuple[str, Job]]:
     quadratic = sparse(300 * 300, 50)
     yield "`solve_quadratic`, 300×300 pairs", partial(pcgm.solve_quadratic, quadratic, (300, 300))
     yield "`match_points`, 3,000 points", partial(pcgm.match_points, *random.random((2, 3000, 2)))
+    a, b = distances(4000), distances(4000)
+    yield "`gromov_wasserstein`, 4,000 nodes", partial(pcgm.gromov_wasserstein, a, b)
+    yield (
+        "`gromov_wasserstein`, 100,000 points",
+        partial(pcgm.gromov_wasserstein, *random.random((2, 100_000, 3)), metric="euclidean"),
+    )
+    yield "`edit_distance`, 10,000 nodes", growth.labelled(pcgm.edit_distance, 10_000, False)
+    yield "`common_subgraph`, 10,000 nodes", growth.labelled(pcgm.common_subgraph, 10_000, False)
+    graphs = [cdist(x, x) for x in growth.point_sets(500, 3, True, 20)]
+    yield "`distance_matrix`, 20 graphs of 500", partial(pcgm.distance_matrix, graphs)
+    yield "`match_many_graphs`, the same", partial(pcgm.match_many_graphs, graphs)
+    sets = growth.point_sets(500, 3, True, 20)
+    yield "`match_many_points`, 20 sets of 500", partial(pcgm.match_many_points, sets)
+    scans = [mesh[0] for mesh in growth.lumps(100_000, True, 10)]
+    yield "`align_many_scans`, 10 of 100,000 points", partial(pcgm.align_many_scans, scans)
     source, target, _ = pcgm.creature(1_000_000)
     yield "`match_shapes`, a million vertices", partial(pcgm.match_shapes, source, target)
     yield "`match_shapes`, partial", partial(pcgm.match_shapes, source, target, matching="partial")

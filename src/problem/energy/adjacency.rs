@@ -14,6 +14,8 @@ use crate::options::EnergyKind;
 const WIDTH: usize = 32;
 /// Rows of a product in one task.
 const BAND: usize = 256;
+/// See [`edges_times`].
+const REUSES: usize = 4;
 
 /// The far end of an edge, and its weight.
 type Edge = (u32, f32);
@@ -95,7 +97,15 @@ fn edges_times(
     run: &Run,
 ) -> Result<()> {
     let mut bands: Vec<_> = sum.values_mut().chunks_mut(BAND * x.cols()).collect();
+    // Tiles pay only if a band takes each row of `x` several times.
+    let by_rows = x.cols() < WIDTH || BAND * edges.total() < REUSES * edges.count() * x.rows();
     run.try_for_each(&mut bands, |band, sum| {
+        if by_rows {
+            return (band * BAND..).zip(sum.chunks_mut(x.cols())).try_for_each(|(i, sum)| {
+                edges[i].iter().for_each(|&(k, weight)| add_scaled(sum, weight, x.row(k as usize)));
+                run.check_at(i)
+            });
+        }
         (0..x.cols()).step_by(WIDTH).try_for_each(|first| {
             add_left(edges, band * BAND, x, first, sum);
             run.check()
@@ -169,12 +179,6 @@ fn weighted_sum<'a>(
 fn add_left(edges: &Lists<Edge>, top: usize, x: &Matrix<f32>, first: usize, sum: &mut [f32]) {
     let cols = x.cols();
     for (i, sum) in (top..).zip(sum.chunks_mut(cols)) {
-        if cols < WIDTH {
-            for &(k, weight) in &edges[i] {
-                add_scaled(sum, weight, x.row(k as usize));
-            }
-            continue;
-        }
         // The last tile reaches back into the one before it.
         let start = first.min(cols - WIDTH);
         let total = weighted_sum(edges, i, |k| &x.values()[k * cols + start..].as_chunks().0[0]);

@@ -23,14 +23,16 @@ impl General {
         let shape = (linear.rows(), linear.cols());
         // A map takes one variable from each row of X, which bounds every gradient.
         let mut bound = 0.0_f64;
-        let mut largest = vec![0.0_f64; shape.0];
         for variable in 0..shape.0 * shape.1 {
             run.check_at(variable)?;
-            largest.fill(0.0);
+            let (mut sum, mut largest, mut row) = (0.0, 0.0_f64, 0);
             for_each_in_row(&hessian, variable, |other, value| {
-                largest[other / shape.1] = largest[other / shape.1].max(value.abs());
+                if other / shape.1 != row {
+                    (sum, largest, row) = (sum + largest, 0.0, other / shape.1);
+                }
+                largest = largest.max(value.abs());
             });
-            bound = bound.max(largest.iter().sum::<f64>().min(f64::MAX));
+            bound = bound.max((sum + largest).min(f64::MAX));
         }
         let shrink = shrink_for(bound);
         let (linear, weight) = linear_term(Cow::Owned(linear), matching, shrink, 2.0, run)?;
@@ -51,7 +53,24 @@ impl General {
 
     /// The quadratic part of the gradient at `map`, for one variable.
     fn slope(&self, map: &[u32], variable: usize) -> f64 {
-        matched_pairs(map).map(|(k, l)| self.at(variable, self.variable(k, l))).sum()
+        self.slope_without(map, variable, usize::MAX)
+    }
+
+    /// The same without the pair of source `i`. It reads the map or the variable's row, whichever
+    /// is shorter.
+    fn slope_without(&self, map: &[u32], variable: usize, i: usize) -> f64 {
+        if let AnyMatrix::Sparse(matrix) = &self.hessian
+            && let (others, values) = matrix.row(variable)
+            && others.len() < map.len()
+        {
+            let m = self.shape.1 as u32;
+            let is_held =
+                |other: u32| (other / m) as usize != i && map[(other / m) as usize] == other % m;
+            let held = others.iter().zip(values).filter(|entry| is_held(*entry.0));
+            return held.map(|(_, value)| value * self.shrink * self.weight).sum();
+        }
+        let others = matched_pairs(map).filter(|&(k, _)| k != i);
+        others.map(|(k, l)| self.at(variable, self.variable(k, l))).sum()
     }
 
     fn add_row(&self, i: usize, j: u32, factor: f64, gradient: &mut Gradient) {
@@ -101,9 +120,7 @@ impl Energy for General {
                 return 0.0;
             }
             let own = self.variable(i, j as usize);
-            let others = matched_pairs(map).filter(|&(k, _)| k != i);
-            0.5 * self.at(own, own)
-                + others.map(|(k, l)| self.at(own, self.variable(k, l))).sum::<f64>()
+            0.5 * self.at(own, own) + self.slope_without(map, own, i)
         };
         share(j) - share(map[i])
     }
