@@ -1,7 +1,6 @@
-"""Many small calls of `match_graphs` beside SciPy, and how the time of unrelated input grows."""
+"""Many small calls of `match_graphs` beside SciPy."""
 
 import argparse
-from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -29,43 +28,11 @@ def noisy_copies(n: int, noise: float) -> list[object]:
     return [n, noise, *times, f"{ours / theirs:.2f}", f"{lower:.0f}; {higher:.0f}"]
 
 
-def unrelated() -> Iterator[list[object]]:
-    random = np.random.default_rng(0)
-
-    def distances(n: int) -> object:
-        return pcgm.match_graphs(
-            *(cdist(X, X) for X in random.random((2, n, 3))), matching="partial", threads=1
-        )
-
-    def correlations(n: int) -> object:
-        return pcgm.match_graphs(*map(np.corrcoef, random.normal(size=(2, n, 100))), threads=1)
-
-    def points(dimension: int, n: int) -> object:
-        return pcgm.match_points(*random.random((2, n, dimension)), threads=1)
-
-    jobs: list[tuple[str, Callable[[int], object], tuple[int, int]]] = [
-        ("partial matching of distances", distances, (150, 600)),
-        ("correlation matrices", correlations, (100, 1000)),
-        ("points in 3 dimensions", partial(points, 3), (500, 5000)),
-        ("points in 8 dimensions", partial(points, 8), (100, 1000)),
-    ]
-    for name, job, sizes in jobs:
-        small, large = (timed(partial(job, n))[1] for n in sizes)
-        yield [
-            name,
-            f"{sizes[0]:,}; {sizes[1]:,}",
-            duration(small),
-            duration(large),
-            f"{large / small:.0f}×",
-        ]
-
-
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     print(machine())
     rows = (noisy_copies(n, noise) for noise in (0.01, 0.03) for n in (8, 20, 50))
     print_table(["Nodes", "Noise", "pcgm", "SciPy", "Ratio", "Energy lower; higher"], rows)
-    print_table(["Unrelated", "Nodes", "Small", "Large", "Growth"], unrelated())
 
 
 if __name__ == "__main__":

@@ -85,7 +85,13 @@ impl<T: Copy + Zeroable> Matrix<T> {
 
     /// The listed rows and columns, in the order given.
     pub fn select(&self, rows: &[u32], cols: &[u32]) -> Result<Self> {
-        Self::from_fn(rows.len(), cols.len(), |i, j| self[(rows[i] as usize, cols[j] as usize)])
+        self.select_in(rows, cols, &Run::serial())
+    }
+
+    /// The same, unless `run` stops first.
+    pub(crate) fn select_in(&self, rows: &[u32], cols: &[u32], run: &Run) -> Result<Self> {
+        let entry = |i: usize, j: usize| self[(rows[i] as usize, cols[j] as usize)];
+        Self::from_fn_in((rows.len(), cols.len()), run, entry)
     }
 
     /// The top left block.

@@ -45,8 +45,9 @@ pub fn unfold(
     let nowhere = Location { position: Point::repeat(f64::NAN), vertex: 0, face: UNMATCHED };
     let mut all = gather(images.iter().map(|image| image.unwrap_or(nowhere)), run)?;
     let mut cloth = Cloth::new(&mut all, held, [source, target], run)?;
-    let mut suspects =
-        gather((0..source.shape.faces.len() as u32).filter(|&face| cloth.is_crumpled(face)), run)?;
+    let is_crumpled = (0..source.shape.faces.len() as u32).map(|face| cloth.is_crumpled(face));
+    let faces = (0..).zip(gather(is_crumpled, run)?);
+    let mut suspects = Vec::from_iter(faces.filter(|face| face.1).map(|face| face.0));
     for rings in SMOOTHED_RINGS {
         for patch in cloth.about_folds(&suspects, rings, run)? {
             suspects.extend(cloth.smooth(&patch, SWEEPS * (rings + 1), run)?);

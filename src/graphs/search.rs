@@ -80,6 +80,7 @@ pub fn sparse_first(network: &Network, settings: &GraphSettings, run: &Run) -> R
 
 /// The better of `nodes` and what the dense searches make of it.
 fn with_dense(nodes: &NetworkMap, settings: &GraphSettings, run: &Run) -> Result<Vec<u32>> {
+    run.check()?;
     let (network, unexplained) = (nodes.network, nodes.unexplained());
     let (problem, own) = (network.problem, network.named(&nodes.map));
     if nodes.is_perfect() && network.cost_work().is_none() && unexplained == 0.0 {

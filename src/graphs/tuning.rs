@@ -57,6 +57,8 @@ pub const PAIR_SCORE_NODES: usize = 500;
 
 /// The default number of starts is what fits this many entries of one gradient each,
 pub const QUADRATIC_WORK: f64 = 2e7;
+/// where a pair counts as so many entries in the assignments (`benches/growth.py`),
+pub const ASSIGNMENT_WORK: f64 = 8.0;
 /// within these limits.
 pub const QUADRATIC_STARTS: (f64, f64) = (16.0, 500.0);
 

@@ -38,6 +38,29 @@ record! {
     }
 }
 
+impl Labelling {
+    /// Of inputs with these `sizes`. If the job stopped while they were prepared, none has a label.
+    fn new(
+        all: Result<Vec<Labelled>>,
+        sizes: impl Iterator<Item = usize>,
+        run: &Run,
+    ) -> Result<Self> {
+        let all = match all {
+            Err(Error::Stopped(_)) => sizes.map(Labelled::none).collect(),
+            all => all?,
+        };
+        let labels = all.iter().flat_map(|own| &own.labels).filter(|&&label| label != UNMATCHED);
+        Ok(Self {
+            count: labels.max().map_or(0, |&last| last as usize + 1),
+            match_confidence: all.iter().map(|own| own.whole).collect(),
+            confidence: all.iter().map(|own| own.confidence.clone()).collect(),
+            sizes: all.iter().map(|own| own.labels.len() as u64).collect(),
+            labels: all.into_iter().map(|own| own.labels).collect(),
+            stop_reason: run.stop_reason(),
+        })
+    }
+}
+
 /// Common labels for the nodes of `graphs`: square matrices that may differ in size, lack nodes and
 /// hold outliers. A node that no other graph shares gets none, unless there is only one graph.
 pub fn match_many_graphs(graphs: &[MatrixRef], options: &Options) -> Result<Labelling> {
@@ -57,8 +80,10 @@ pub fn match_many_graphs_knowing(
     options: &Options,
 ) -> Result<Labelling> {
     let run = &Job::MatchManyGraphs.begin(options)?;
-    let work = of_graphs(graphs, options, run)?;
-    work.as_graphs(|at| graphs::compressed(graphs[at]).map(|x| x.into_owned()), known, options, run)
+    let graph = |at: usize| graphs::compressed(graphs[at]).map(|x| x.into_owned());
+    let all =
+        of_graphs(graphs, options, run).and_then(|work| work.as_graphs(graph, known, options, run));
+    Labelling::new(all, graphs.iter().map(|graph| graph.shape().0), run)
 }
 
 /// As [`match_many_points`], in the same way.
@@ -68,17 +93,26 @@ pub fn match_many_points_knowing(
     options: &Options,
 ) -> Result<Labelling> {
     let run = &Job::MatchManyPoints.begin(options)?;
+    Labelling::new(label_points(sets, known, options, run), sets.iter().map(|set| set.rows()), run)
+}
+
+fn label_points(
+    sets: &[&Matrix],
+    known: &[u8],
+    options: &Options,
+    run: &Run,
+) -> Result<Vec<Labelled>> {
     let (work, dimension) = (of_points(sets, options, run)?, dimension_of(sets));
     if dimension > SPACE {
         let distances = |at: usize| {
             let (set, n) = (sets[at], sets[at].rows());
             let entry = |i, k| distance(set.row(i), set.row(k)).min(f64::MAX);
-            SparseMatrix::from_dense(&Matrix::from_fn_in((n, n), &run.unstoppable(), entry)?)
+            SparseMatrix::from_dense(&Matrix::from_fn_in((n, n), run, entry)?)
         };
         return work.as_graphs(distances, known, options, run);
     }
     let limits = TurnLimits::new(options, Mirror::Allow, dimension);
-    let inputs = PointSets::new(sets, limits, fits_scale(options), &run.unstoppable())?;
+    let inputs = PointSets::new(sets, limits, fits_scale(options), run)?;
     let search = |mean: &MeanShape, input: usize, _, run: &Run| {
         let (template, labels) = mean.template()?;
         // A beam tries every pose, and weighs a loose fit better.
@@ -102,7 +136,6 @@ pub fn of_graphs<'a>(
     options: &'a Options,
     run: &Run,
 ) -> Result<LabelWork<'a>> {
-    let run = &run.unstoppable();
     let check = |at: usize| {
         let graph = graphs[at];
         let checked = graph.require_square("A").and_then(|n| graph.require_finite("A").map(|()| n));
@@ -142,7 +175,7 @@ pub fn of_points<'a>(
     options: &'a Options,
     run: &Run,
 ) -> Result<LabelWork<'a>> {
-    let (run, dimension) = (&run.unstoppable(), dimension_of(sets));
+    let dimension = dimension_of(sets);
     if options.mirror == Some(Mirror::Require) {
         return Err(invalid!("mirror is require, but three sets cannot all be mirror images"));
     }
@@ -194,10 +227,8 @@ impl<'a> LabelWork<'a> {
         known: &[u8],
         options: &Options,
         run: &Run,
-    ) -> Result<Labelling> {
-        let steady = &run.unstoppable();
-        let inputs =
-            Graphs::new(steady.try_map(self.sizes.len(), graph)?, fits_scale(options), steady)?;
+    ) -> Result<Vec<Labelled>> {
+        let inputs = Graphs::new(run.try_map(self.sizes.len(), graph)?, fits_scale(options), run)?;
         let search = |mean: &<Graphs as Inputs>::Mean, input: usize, tries: usize, run: &Run| {
             let (template, labels) = mean.template()?;
             let options =
@@ -214,7 +245,7 @@ impl<'a> LabelWork<'a> {
         search: Search<I>,
         known: &[u8],
         run: &Run,
-    ) -> Result<Labelling> {
+    ) -> Result<Vec<Labelled>> {
         let (sizes, (held, per_thread)) = (&self.sizes, self.pairs.bytes);
         let results = self.pairs.results(&partners(sizes.len()), known, &run.part(0.0, 0.5))?;
         let as_map = |(pair, numbers): ([usize; 2], Vec<f64>)| {
@@ -223,23 +254,9 @@ impl<'a> LabelWork<'a> {
         };
         let maps = results.into_iter().map(as_map).collect::<Result<_>>()?;
         let run = &run.part(0.5, 1.0).fitting(held, held + per_thread);
-        let all = match sizes[..] {
-            [size] => vec![Labelled {
-                labels: (0..size as u32).collect(),
-                confidence: vec![1.0; size],
-                whole: 1.0,
-            }],
-            _ => label_all(inputs, maps, search, run)?,
-        };
-        let labels = all.iter().flat_map(|own| &own.labels).filter(|&&label| label != UNMATCHED);
-        Ok(Labelling {
-            count: labels.max().map_or(0, |&last| last as usize + 1),
-            match_confidence: all.iter().map(|own| own.whole).collect(),
-            confidence: all.iter().map(|own| own.confidence.clone()).collect(),
-            labels: all.into_iter().map(|own| own.labels).collect(),
-            sizes: sizes.iter().map(|&size| size as u64).collect(),
-            stop_reason: run.stop_reason(),
-        })
+        let &[size] = &sizes[..] else { return label_all(inputs, maps, search, run) };
+        let labels = (0..size as u32).collect();
+        Ok(vec![Labelled { labels, confidence: vec![1.0; size], whole: 1.0 }])
     }
 }
 

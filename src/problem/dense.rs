@@ -110,9 +110,9 @@ impl<'a> DenseProblem<'a> {
         targets: Option<&[u32]>,
         run: &Run,
     ) -> Result<Pairwise<'_>> {
-        let a = Cow::Owned(self.a.select(sources, sources)?);
+        let a = Cow::Owned(self.a.select_in(sources, sources, run)?);
         let b = match targets {
-            Some(targets) => Cow::Owned(self.b.select(targets, targets)?),
+            Some(targets) => Cow::Owned(self.b.select_in(targets, targets, run)?),
             None => Cow::Borrowed(&*self.b),
         };
         // The linear term has n terms where the quadratic one has n².
@@ -140,11 +140,13 @@ impl<'a> DenseProblem<'a> {
 fn folded(problem: &Problem, run: &Run) -> Result<(Matrix, Matrix, Matrix)> {
     let Problem { graphs: [a, b], linear, nodes, hints, .. } = problem;
     let largest = |matrix: MatrixRef| {
-        let entries = (0..matrix.shape().0).flat_map(|i| matrix.stored_row(i));
-        entries.map(|entry| entry.1.abs()).filter(|x| x.is_finite()).fold(0.0, f64::max)
+        (0..matrix.shape().0).try_fold(0.0, |most, i| {
+            let sizes = matrix.stored_row(i).map(|entry| entry.1.abs()).filter(|x| x.is_finite());
+            run.check_at(i).map(|()| sizes.fold(most, f64::max))
+        })
     };
-    let costs = linear.map_or(0.0, |linear| largest(linear.into()));
-    let shrink = shrink_for(largest(*a).max(largest(*b)).max(costs.sqrt()));
+    let costs = linear.map_or(Ok(0.0), |linear| largest(linear.into()))?;
+    let shrink = shrink_for(largest(*a)?.max(largest(*b)?).max(costs.sqrt()));
     let block = |matrix: MatrixRef, nodes: &[u32]| {
         let entry = |i: usize, k: usize| shrink * matrix.at(nodes[i] as usize, nodes[k] as usize);
         Matrix::from_fn_in((nodes.len(), nodes.len()), run, entry)

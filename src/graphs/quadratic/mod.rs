@@ -6,7 +6,7 @@ mod energy;
 use energy::Quadratic;
 
 use super::outcome::Match;
-use super::tuning::{QUADRATIC_STARTS, QUADRATIC_WORK};
+use super::tuning::{ASSIGNMENT_WORK, QUADRATIC_STARTS, QUADRATIC_WORK};
 use crate::assignment::exact_bytes;
 use crate::base::{MatrixRef, Result, Run, invalid, or_if_stopped, random};
 use crate::options::{Job, Options};
@@ -39,7 +39,7 @@ pub fn solve_quadratic<'a>(
         MatrixRef::Dense(_) => ((size as f64).powi(2), 8.0),
         MatrixRef::Sparse(matrix) => (matrix.stored() as f64, 64.0),
     };
-    let gradient_work = stored / m as f64 + size as f64;
+    let gradient_work = stored / m as f64 + ASSIGNMENT_WORK * size as f64;
     let fitting = (QUADRATIC_WORK / gradient_work).clamp(QUADRATIC_STARTS.0, QUADRATIC_STARTS.1);
     let count = options.starts.unwrap_or(fitting as usize);
     // A partial descent holds two more gradients, and the prices of a linear term a wider matrix.

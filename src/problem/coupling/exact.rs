@@ -37,9 +37,11 @@ impl<'a> Exact<'a> {
         let mut singles = Vec::new();
         for term in exact.terms() {
             if let [MatrixRef::Dense(a), MatrixRef::Dense(b)] = term {
-                let single = |side: usize| move |x| sides[side].scaled(x);
-                singles.push([a.map(single(0))?, b.map(single(1))?]);
-                run.check()?;
+                let single = |matrix: &Matrix, side: usize| {
+                    let entry = |i, k| sides[side].scaled(matrix[(i, k)]);
+                    Matrix::from_fn_in((matrix.rows(), matrix.cols()), run, entry)
+                };
+                singles.push([single(a, 0)?, single(b, 1)?]);
             }
         }
         exact.singles = singles;

@@ -71,18 +71,15 @@ impl<'a> Space<'a> {
 
     /// The affinities from `rows` to `cols`.
     pub fn block(self, rows: &[u32], cols: &[u32], run: &Run) -> Result<Matrix> {
-        let mut block = Matrix::zeros(rows.len(), cols.len())?;
         let (coordinates, squared) = match self {
             Self::Points { coordinates, squared } => (coordinates, squared),
-            Self::Stored(matrix) => {
-                for (at, &i) in rows.iter().enumerate() {
-                    let entries = block.row_mut(at).iter_mut().zip(cols);
-                    entries.for_each(|(entry, &k)| *entry = matrix.at(i as usize, k as usize));
-                }
-                return run.check().map(|()| block);
+            Self::Stored(MatrixRef::Dense(matrix)) => return matrix.select_in(rows, cols, run),
+            Self::Stored(MatrixRef::Sparse(matrix)) => {
+                let entry = |i: usize, k: usize| matrix.get(rows[i] as usize, cols[k] as usize);
+                return Matrix::from_fn_in((rows.len(), cols.len()), run, entry);
             }
         };
-        let dimension = self.dimension();
+        let (dimension, mut block) = (self.dimension(), Matrix::zeros(rows.len(), cols.len())?);
         let mut panels = Matrix::zeros(cols.len().div_ceil(PANEL), dimension)?;
         for (at, &k) in cols.iter().enumerate() {
             let panel: &mut [[f64; PANEL]] = panels.row_mut(at / PANEL);
