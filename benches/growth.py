@@ -1,4 +1,4 @@
-"""Every job at its usual size and at ten times that, on input that matches and on input that does not."""
+"""Every job at its usual size and at ten times that, on matching and on unrelated input."""
 
 import argparse
 import re

@@ -82,3 +82,30 @@ fn sort_by_bits<T>(items: &mut [T], key: &dyn Fn(&T) -> u64) {
 fn sort_keys(keys: &mut [u128]) {
     keys.sort_unstable();
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::base::random::stream;
+
+    #[test]
+    fn it_agrees_with_the_standard_stable_sort() {
+        let values = [f64::NEG_INFINITY, -2.5, -0.0, 0.0, 1e-310, 1.0, f64::INFINITY, f64::NAN];
+        for count in (0..2 * FEW).chain([1000]) {
+            let mut random = stream(0, count as u64);
+            let draw = |place| (values[random.random_range(0..values.len())], place);
+            let items = Vec::from_iter((0..count).map(draw));
+            let sorted = |sort: fn(&mut [(f64, usize)])| {
+                let mut items = items.clone();
+                sort(&mut items);
+                Vec::from_iter(items.iter().map(|item| item.1))
+            };
+            let rising = sorted(|items| items.sort_by(|x, y| x.0.total_cmp(&y.0)));
+            assert_eq!(sorted(|items| items.sort_rising(|x| x.0)), rising);
+            let falling = sorted(|items| items.sort_by(|x, y| y.0.total_cmp(&x.0)));
+            assert_eq!(sorted(|items| items.sort_falling(|x| x.0)), falling);
+        }
+    }
+}

@@ -81,8 +81,8 @@ pub fn match_many_graphs_knowing(
 ) -> Result<Labelling> {
     let run = &Job::MatchManyGraphs.begin(options)?;
     let graph = |at: usize| graphs::compressed(graphs[at]).map(|x| x.into_owned());
-    let all =
-        of_graphs(graphs, options, run).and_then(|work| work.as_graphs(graph, known, options, run));
+    let all = of_graphs(graphs, options, &preparing(known, run))
+        .and_then(|work| work.as_graphs(graph, known, options, run));
     Labelling::new(all, graphs.iter().map(|graph| graph.shape().0), run)
 }
 
@@ -102,17 +102,18 @@ fn label_points(
     options: &Options,
     run: &Run,
 ) -> Result<Vec<Labelled>> {
-    let (work, dimension) = (of_points(sets, options, run)?, dimension_of(sets));
+    let steady = &preparing(known, run);
+    let (work, dimension) = (of_points(sets, options, steady)?, dimension_of(sets));
     if dimension > SPACE {
         let distances = |at: usize| {
             let (set, n) = (sets[at], sets[at].rows());
             let entry = |i, k| distance(set.row(i), set.row(k)).min(f64::MAX);
-            SparseMatrix::from_dense(&Matrix::from_fn_in((n, n), run, entry)?)
+            SparseMatrix::from_dense(&Matrix::from_fn_in((n, n), steady, entry)?)
         };
         return work.as_graphs(distances, known, options, run);
     }
     let limits = TurnLimits::new(options, Mirror::Allow, dimension);
-    let inputs = PointSets::new(sets, limits, fits_scale(options), run)?;
+    let inputs = PointSets::new(sets, limits, fits_scale(options), steady)?;
     let search = |mean: &MeanShape, input: usize, _, run: &Run| {
         let (template, labels) = mean.template()?;
         // A beam tries every pose, and weighs a loose fit better.
@@ -123,6 +124,11 @@ fn label_points(
         Ok(in_labels(labels, &found.map, |i| found.confidence[i]))
     };
     work.label(&inputs, &search, known, run)
+}
+
+/// The handle for preparing the inputs. Pairs that are `known` give labels even to a job that has stopped.
+fn preparing(known: &[u8], run: &Run) -> Run {
+    if known.is_empty() { run.clone() } else { run.unstoppable() }
 }
 
 /// Checked inputs, and how two of them are matched.
@@ -228,7 +234,9 @@ impl<'a> LabelWork<'a> {
         options: &Options,
         run: &Run,
     ) -> Result<Vec<Labelled>> {
-        let inputs = Graphs::new(run.try_map(self.sizes.len(), graph)?, fits_scale(options), run)?;
+        let steady = &preparing(known, run);
+        let inputs =
+            Graphs::new(steady.try_map(self.sizes.len(), graph)?, fits_scale(options), steady)?;
         let search = |mean: &<Graphs as Inputs>::Mean, input: usize, tries: usize, run: &Run| {
             let (template, labels) = mean.template()?;
             let options =

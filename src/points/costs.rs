@@ -68,7 +68,8 @@ impl PointCosts {
         }
         let shortlist = || listed(cheapest(&costs, SHORTLIST, run)?, shape, run);
         let likeliest = (m > 4 * SHORTLIST).then(shortlist).transpose()?;
-        (0..n).try_for_each(|i| run.check_at(i).map(|()| rank(costs.row_mut(i))))?;
+        let mut room = Vec::new();
+        (0..n).try_for_each(|i| run.check_at(i).map(|()| rank(costs.row_mut(i), &mut room)))?;
         Ok(Self { all: PairCosts::Dense(Cow::Owned(costs)), likeliest })
     }
 }
@@ -115,18 +116,20 @@ fn listed(
     (n, m): (usize, usize),
     run: &Run,
 ) -> Result<PairCosts<'static>> {
+    let (mut costs, mut room) = (Vec::new(), Vec::new());
     for (step, row) in entries.chunk_by_mut(|x, y| x.0 == y.0).enumerate() {
         run.check_at(step)?;
-        let mut costs: Vec<f64> = row.iter().map(|entry| entry.2).collect();
-        rank(&mut costs);
-        row.iter_mut().zip(costs).for_each(|(entry, cost)| entry.2 = cost);
+        costs.extend(row.iter().map(|entry| entry.2));
+        rank(&mut costs, &mut room);
+        row.iter_mut().zip(costs.drain(..)).for_each(|(entry, cost)| entry.2 = cost);
     }
     SparseMatrix::from_entries(n, m, entries).map(PairCosts::Listed)
 }
 
-/// Replaces one point's finite costs as the module describes.
-fn rank(costs: &mut [f64]) {
-    let mut best: Vec<f64> = costs.iter().copied().filter(|cost| cost.is_finite()).collect();
+/// Replaces one point's finite costs as the module describes. `best` is room to work in.
+fn rank(costs: &mut [f64], best: &mut Vec<f64>) {
+    best.clear();
+    best.extend(costs.iter().filter(|cost| cost.is_finite()));
     let count = best.len();
     if count > RANKED {
         best.select_nth_unstable_by(RANKED, f64::total_cmp);

@@ -42,7 +42,11 @@ pub fn listings(
         entries.push((i, j, listed.unwrap_or_else(|| cost_of(i as usize, j as usize))));
     }
     entries.retain(|entry| entry.2.is_finite());
-    entries.sort_unstable_by(|x, y| (x.0, x.1).cmp(&(y.0, y.1)).then(x.2.total_cmp(&y.2)));
+    // Searches give their sources in order, which leaves only short rows to sort.
+    entries.sort_unstable_by_key(|entry| entry.0);
+    for row in entries.chunk_by_mut(|x, y| x.0 == y.0) {
+        row.sort_unstable_by(|x, y| x.1.cmp(&y.1).then(x.2.total_cmp(&y.2)));
+    }
     entries.dedup_by_key(|entry| (entry.0, entry.1));
     Ok(entries)
 }

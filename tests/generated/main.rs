@@ -1,6 +1,6 @@
 //! The C header, and the parts of the C++ headers, the Python package and the manual that come from
 //! the table of options and from the structs of the results.
-//! `PCGM_WRITE=1 cargo test --test generated` rewrites them.
+//! `PCGM_WRITE=1 cargo test --release --test generated` rewrites them.
 //!
 //! Such a part lies between a comment "generated: WHAT" and a comment "end of generated".
 
@@ -79,7 +79,7 @@ fn read(file: &str) -> String {
 
 fn require(file: &str, new: &str) {
     if read(file) != new {
-        let advice = "run `PCGM_WRITE=1 cargo test --test generated`";
+        let advice = "run `PCGM_WRITE=1 cargo test --release --test generated`";
         assert!(std::env::var_os("PCGM_WRITE").is_some(), "{file} is stale: {advice}");
         std::fs::write(path(file), new).unwrap();
     }

@@ -147,3 +147,25 @@ fn sparse_products_match_the_definition() {
         }
     }
 }
+
+#[test]
+fn products_with_a_soft_map_match_the_definition_whether_its_weights_are_few_or_many() {
+    let (mut random, run) = (random(10), Run::serial());
+    for (n, m, share) in [(20, 25, 0.05), (70, 90, 0.01), (70, 90, 0.1), (70, 70, 0.5)] {
+        let (a, b) = (uniform(n, n, &mut random), uniform(m, m, &mut random));
+        let graphs =
+            Adjacencies::new([&a, &b], None, EnergyKind::Distortion, Matching::Injective, &run)
+                .unwrap();
+        let weight =
+            |_, _| if random.random_bool(share) { random.random_range(0.1..1.0) } else { 1e-9 };
+        let x: Matrix<f32> = Matrix::from_fn(n, m, weight).unwrap();
+        let [mut left, mut right] = [(); 2].map(|()| Matrix::zeros(n, m).unwrap());
+        graphs.on_both_sides(&x, [&mut left, &mut right], &run).unwrap();
+        let (a, b) = (&graphs.source.matrix, &graphs.target.matrix);
+        for (i, j) in (0..n * m).map(|at| (at / m, at % m)) {
+            let ax: f32 = (0..n).map(|k| a[(i, k)] * x[(k, j)]).sum();
+            let xb: f32 = (0..m).map(|l| x[(i, l)] * b[(l, j)]).sum();
+            assert!((left[(i, j)] - ax).abs() + (right[(i, j)] - xb).abs() < 1e-4, "{n} {share}");
+        }
+    }
+}

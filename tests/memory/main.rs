@@ -94,8 +94,8 @@ fn jobs_on_sparse_matrices() {
 #[test]
 fn jobs_on_points() {
     let _alone = ALONE.lock();
-    let (x, grid) = (noise(1500, 2, 0), lattice([9, 10, 11]));
-    let (holed, features) = (grid.leading(989, 3).unwrap(), Some(Arc::new(noise(1500, 8, 1))));
+    let (x, grid) = (noise(1500, 2, 0), lattice([10, 11, 12]));
+    let (holed, features) = (grid.leading(1319, 3).unwrap(), Some(Arc::new(noise(1500, 8, 1))));
     let scattered = |options: &Options| match_points(&x, &x, options).map(drop);
     let body = creature(6000).unwrap();
     let sampling = |first: usize| {

@@ -99,7 +99,14 @@ impl Axes {
 }
 
 fn triples(count: usize) -> impl Iterator<Item = [usize; 3]> {
-    (0..count).flat_map(|a| (0..=a).flat_map(move |b| (0..=b).map(move |c| [a, b, c])))
+    // Nested iterators compile to branches on unset bytes, which valgrind reports.
+    let mut all = Vec::new();
+    for a in 0..count {
+        for b in 0..=a {
+            all.extend((0..=b).map(|c| [a, b, c]));
+        }
+    }
+    all.into_iter()
 }
 
 struct Moments {

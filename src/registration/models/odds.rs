@@ -193,7 +193,16 @@ impl<'a> Odds<'a> {
         near.clear();
         let tree = self.survey.neighbourhoods[1].tree();
         match allowed.list(i) {
-            Some(list) => near.extend(list.iter().map(with_gap).filter(|x| x.0 < reach)),
+            // Which of them is in reach is too irregular to branch on.
+            Some(list) => {
+                near.resize(list.len(), (0.0, 0));
+                let mut count = 0;
+                for found in list.iter().map(with_gap) {
+                    near[count] = found;
+                    count += usize::from(found.0 < reach);
+                }
+                near.truncate(count);
+            }
             None => tree.within(&place, reach, |j, gap| near.push((gap, j))),
         }
         near.retain(|&(_, j)| allowed.cost([i, j]).is_finite());

@@ -41,7 +41,7 @@ struct Seed {
 /// The source's side of the seeds of one anchor.
 struct Anchor<'a> {
     around: &'a Neighbourhood,
-    /// The gaps to the neighbours from the anchor, and then from each of them.
+    /// The gaps to the neighbours from the anchor, and then from each that may be the second.
     gaps: Vec<Gaps>,
     /// In radii.
     tolerance: f32,
@@ -94,7 +94,7 @@ impl Seeding<'_> {
             around.gaps_from(self.score.source, k, &mut gaps);
             gaps
         };
-        let gaps = around.nodes.iter().map(gaps_from).collect();
+        let gaps = around.nodes.iter().take(1 + BASELINES.end).map(gaps_from).collect();
         // A crowded target makes votes by chance commoner.
         let crowding = self.neighbourhoods[1].size as f64 / NEIGHBOURS as f64;
         let tolerance = (SEED_TOLERANCE / crowding.sqrt()).min(self.widest / around.radius) as f32;
