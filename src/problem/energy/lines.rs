@@ -1,7 +1,7 @@
 //! Sums along one row of each matrix, in the units of the cost.
 
 use super::affinity::Units;
-use crate::base::vector::{sum_in_order, sum_of};
+use crate::base::vector::{sum_in_order, sum_of, touch};
 
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 pub(super) fn line_cost(a: &[f64], b: &[f64], map: &[u32], units: [Units; 2], square: f64) -> f64 {
@@ -43,14 +43,12 @@ pub(super) fn mapped_line(
     means: Option<&[f64]>,
     map: &[u32],
 ) -> Vec<f64> {
-    let mut scaled = line.to_vec();
-    for entry in &mut scaled {
-        *entry = units.apply(*entry);
+    let mut mapped = vec![0.0; map.len()];
+    touch(line);
+    for (entry, &l) in mapped.iter_mut().zip(map) {
+        *entry = units.apply(line[l as usize]) - means.map_or(0.0, |means| means[l as usize]);
     }
-    for (entry, mean) in scaled.iter_mut().zip(means.unwrap_or_default()) {
-        *entry -= mean;
-    }
-    map.iter().map(|&l| scaled[l as usize]).collect()
+    mapped
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
