@@ -1,4 +1,4 @@
-//! One cheap search on dense graphs. Most calls bring a noisy copy, and a map that stands far out
+//! Cheap searches on dense graphs. Most calls bring a noisy copy, and a map that stands far out
 //! and has no rival needs no race.
 
 use super::search::drop_unlisted;
@@ -25,25 +25,29 @@ pub fn if_plain(problem: &Problem, settings: &GraphSettings, run: &Run) -> Resul
         return Ok(None);
     }
     let run = &if m < SHARED_FROM { run.alone() } else { run.clone() };
-    let mut map = problem.nodes.restore(&glance(&DenseProblem::new(problem, run)?, settings, run)?);
-    drop_unlisted(problem, &mut map);
-    if !stands_out(problem, &map, run)? {
-        return Ok(None);
-    }
-    let map = problem.valid_start().into_iter().fold(map, |own, given| problem.better(given, own));
-    let answer = Answer::new(problem, map, run)?;
-    Ok((answer.sure.whole >= DOUBTED_FIT).then_some(answer))
-}
-
-fn glance(dense: &DenseProblem, settings: &GraphSettings, run: &Run) -> Result<Vec<u32>> {
-    let energy = dense.energy(run)?;
+    let dense = &DenseProblem::new(problem, run)?;
+    let energy = &dense.energy(run)?;
+    let if_sure = |found: Vec<u32>| {
+        let mut map =
+            problem.nodes.restore(&exchanged((dense, energy), found, settings.seed, run)?);
+        drop_unlisted(problem, &mut map);
+        if !stands_out(problem, &map, run)? {
+            return Ok(None);
+        }
+        let map =
+            problem.valid_start().into_iter().fold(map, |own, given| problem.better(given, own));
+        let answer = Answer::new(problem, map, run)?;
+        Ok((answer.sure.whole >= DOUBTED_FIT).then_some(answer))
+    };
     // The nodes of a part have other profiles than in the whole.
-    if dense.a.rows() != dense.b.rows() {
-        let few = RaceSettings { effort: GLANCE, ..settings.race };
-        return race_by_levels(dense, &energy, &few, Vec::new(), run);
+    if n == m {
+        let found = descended(energy, starts::by_profiles([&dense.a, &dense.b], run)?, run)?;
+        if let answer @ Some(_) = if_sure(found)? {
+            return Ok(answer);
+        }
     }
-    let found = descended(&energy, starts::by_profiles([&dense.a, &dense.b], run)?, run)?;
-    exchanged((dense, &energy), found, settings.seed, run)
+    let few = RaceSettings { effort: GLANCE, ..settings.race };
+    if_sure(race_by_levels(dense, energy, &few, Vec::new(), run)?)
 }
 
 /// No gradient sees that two near nodes have changed places, but a short tabu search does.

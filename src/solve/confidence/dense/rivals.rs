@@ -60,8 +60,8 @@ fn of_pair(lines: &Lines, pair: usize, distances: &[f32]) -> Rivals {
     let mut measured: Vec<(f64, usize)> =
         of_all.iter().map(|&l| (apart(ours.row(i), l), l)).collect();
     measured.sort_rising(|x| x.0);
-    let distinct = || measured.iter().filter(|(misfit, _)| *misfit > rounding);
-    let drift = distinct().next().map_or(0.0, |&(to_rival, l)| {
+    let distinct = &measured[measured.partition_point(|rival| rival.0 <= rounding)..];
+    let drift = distinct.first().map_or(0.0, |&(to_rival, l)| {
         let between = apart(theirs.row(j), l);
         (misfit + between - to_rival).powi(2) / (4.0 * between + rounding)
     });
@@ -78,7 +78,7 @@ fn of_pair(lines: &Lines, pair: usize, distances: &[f32]) -> Rivals {
     }
     Rivals {
         misfit: misfit.max(rounding * 1e-3),
-        misfits: distinct().map(|rival| rival.0).collect(),
+        misfits: distinct.iter().map(|rival| rival.0).collect(),
         gains,
         drift,
         allowed_share: choices.max(1) as f64 / distances.len() as f64,

@@ -77,7 +77,8 @@ fn separation(lines: &Lines, pair: usize, other: usize) -> f64 {
 fn anchors(lines: &Lines, mut sound: Vec<usize>, run: &Run) -> Result<Vec<usize>> {
     let hold = |pair: usize| {
         let ([i, j], targets) = (lines.pairs[pair], spread_nodes(lines.target.nodes(), 8));
-        let dearer = |l| (lines.own_cost(i, l as usize) - lines.own_cost(i, j)).min(1e100);
+        let own = lines.own_cost(i, j);
+        let dearer = |l| (lines.own_cost(i, l as usize) - own).min(1e100);
         targets.map(dearer).sum::<f64>()
     };
     let holds: Vec<f64> = (0..lines.pairs.len()).map(hold).collect();
@@ -91,7 +92,7 @@ fn anchors(lines: &Lines, mut sound: Vec<usize>, run: &Run) -> Result<Vec<usize>
     let far = farthest_by(remoteness, ANCHORS * 5 / 8, apart, run)?;
     let far: Vec<usize> = far.into_iter().map(|at| sound[at as usize]).collect();
     sound.sort_rising(|&pair| separation(lines, pair, far[0]));
-    let mut anchors = Vec::new();
+    let mut anchors = Vec::with_capacity(ANCHORS);
     for pair in held.into_iter().chain(far).chain(sound) {
         if anchors.len() < ANCHORS && !anchors.contains(&pair) {
             anchors.push(pair);
