@@ -4,7 +4,7 @@
 use super::search::drop_unlisted;
 use super::second_look::Answer;
 use super::settings::GraphSettings;
-use super::tuning::{DOUBTED_FIT, GLANCE, GLANCE_STEPS, OUTSTANDING, SHARED_FROM, STRAY};
+use super::tuning::{DOUBTED_FIT, GLANCE, OUTSTANDING, SHARED_FROM, STRAY};
 use crate::base::{Matching, Result, Run, matched_pairs, quantile, random};
 use crate::geometry::spread_sample;
 use crate::options::Strategy;
@@ -61,9 +61,7 @@ fn exchanged(
         return Ok(map);
     }
     let tabu = Tabu::new(&dense.adjacencies(run)?, run)?;
-    let (fewest, most) = GLANCE_STEPS;
-    let steps = (map.len().pow(3) / 1000).clamp(fewest, most);
-    let found = tabu.search(&map, steps, &mut random::stream(seed, 0), run)?;
+    let found = tabu.search(&map, 4 + map.len() / 2, &mut random::stream(seed, 0), run)?;
     Ok(if found == map { map } else { dense.lower(map, descended(energy, found, run)?) })
 }
 

@@ -26,9 +26,6 @@ pub const OUTSTANDING: f64 = 0.04;
 pub const STRAY: f64 = 12.0;
 /// The share of the usual starts that may find such a map.
 pub const GLANCE: f64 = 0.04;
-/// The tabu steps that follow are (n / 10)³, as crowded nodes tie more often, within these limits. With
-/// 29 steps on 50 noisy points, 6 maps of 600 had a lower one nearby, and with 150 none.
-pub const GLANCE_STEPS: (usize, usize) = (12, 150);
 /// Below this many nodes, starting a thread takes longer than it saves there, and a tabu search little.
 pub const SHARED_FROM: usize = 200;
 
