@@ -71,7 +71,8 @@ impl<'a> Fitter<'a> {
         let mut complexity = LEVELS;
         if bends {
             let data = (pairs, &weights[..], target);
-            let bent = self.basis.bend(&mut predictions, data, self.noise, &mut self.bends, doubt);
+            let bent =
+                self.basis.bend(&mut predictions, data, self.noise, &mut self.bends, doubt, run)?;
             let Some(of_bend) = bent else { return Ok(None) };
             complexity += of_bend + LEVELS;
         }

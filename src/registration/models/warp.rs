@@ -71,7 +71,8 @@ impl Basis {
         noise: f64,
         bends: &mut Bends,
         doubt: f64,
-    ) -> Option<f64> {
+        run: &Run,
+    ) -> Result<Option<f64>> {
         let Self { features, parts } = self;
         let (dimension, rank) = (target.centre.len(), target.rank as f64);
         // In these units the coefficients and the noise have the same variance.
@@ -90,7 +91,9 @@ impl Basis {
             (0..dimension).for_each(|c| wanted[(at, c)] = root * (to[c] - from[c]));
         }
         let mut whitening = DMatrix::identity(parts.len(), parts.len());
-        let factor = Cholesky::new(design.transpose() * &design + &whitening)?;
+        let Some(factor) = Cholesky::new(design.transpose() * &design + &whitening) else {
+            return Ok(None);
+        };
         let coefficients = factor.solve(&design.tr_mul(&wanted));
         factor.l_dirty().solve_lower_triangular_mut(&mut whitening);
 
@@ -102,7 +105,7 @@ impl Basis {
         let columns = Vec::from_iter(readout.as_slice().chunks(readout.nrows()));
         let term = |f: usize| OuterProduct::new(columns[f], features.row(f));
         let shape = (readout.nrows(), features.cols());
-        let terms = OuterProducts::sum(shape, 1.0, count, term, &Run::serial()).ok()?;
+        let terms = OuterProducts::sum(shape, 1.0, count, term, run)?;
         let mut variances = vec![0.0; features.cols()];
         for row in dimension..terms.rows() {
             variances.iter_mut().zip(terms.row(row)).for_each(|(sum, term)| *sum += term * term);
@@ -117,7 +120,7 @@ impl Basis {
             (parts[f], squares, rank * (1.0 - whitening.column(f).norm_squared()))
         };
         *bends = Bends::learnt((0..parts.len()).map(of_feature), noise, doubt);
-        Some(0.5 * coefficients.norm_squared() / noise + 0.5 * rank * factor.ln_determinant())
+        Ok(Some(0.5 * coefficients.norm_squared() / noise + 0.5 * rank * factor.ln_determinant()))
     }
 }
 
